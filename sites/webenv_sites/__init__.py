@@ -1,0 +1,1 @@
+"""The built-in sites, one package each, and the kit that they share."""

@@ -1,0 +1,1 @@
+"""The built-in task templates, one package a site, and the suites."""

@@ -1,0 +1,1 @@
+"""Templates for the shop, one module a theme."""

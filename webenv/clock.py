@@ -1,0 +1,27 @@
+"""The logical clock. Every episode starts at one moment, and time moves only with the agent's steps."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+START = datetime(2025, 6, 17, 9, 0)
+TODAY: date = START.date()
+STEP = timedelta(seconds=10)
+TIME_ZONE = "UTC"
+LOCALE = "en-US"
+
+
+def stamp(moment: datetime) -> str:
+    """A moment as the databases store it, `2025-06-17 09:00:00`: it sorts, and SQLite's date functions read it."""
+    return moment.isoformat(sep=" ", timespec="seconds")
+
+
+@dataclass
+class Clock:
+    steps: int = 0
+
+    @property
+    def now(self) -> datetime:
+        return START + self.steps * STEP
+
+    def tick(self) -> None:
+        self.steps += 1

@@ -1,0 +1,56 @@
+"""The options that every environment takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal, get_args
+
+from webenv.errors import UsageError, unknown
+
+TextMode = Literal["tree", "html", "marks"]
+ImageMode = Literal["screenshot", "marks"]
+MIN_CHARS = 500
+VIEWPORT_SIDES = range(200, 4001)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    max_steps: int | None = None
+    """By default, the task's own budget."""
+    text: TextMode = "tree"
+    image: ImageMode | None = None
+    viewport_only: bool = False
+    max_chars: int | None = None
+    viewport: tuple[int, int] = (1280, 720)
+    headless: bool = True
+
+    def __post_init__(self) -> None:
+        if self.text not in get_args(TextMode):
+            raise unknown("text mode", str(self.text), get_args(TextMode))
+        if self.image is not None and self.image not in get_args(ImageMode):
+            raise unknown("image mode", str(self.image), get_args(ImageMode))
+        for name, least in (("max_steps", 1), ("max_chars", MIN_CHARS)):
+            value = getattr(self, name)
+            if value is not None and (not hasattr(value, "__index__") or value < least):
+                raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        object.__setattr__(self, "viewport", _size(self.viewport))
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> "Options":
+        names = [field.name for field in fields(cls)]
+        for name in given:
+            if name not in names:
+                raise unknown("option", name, names)
+        return cls(**given)
+
+
+def _size(viewport: Any) -> tuple[int, int]:
+    """Takes `(1280, 720)`, `"1280x720"` or `{"width": 1280, "height": 720}`."""
+    sides = viewport.lower().split("x") if isinstance(viewport, str) else viewport
+    try:
+        width, height = map(int, (sides["width"], sides["height"]) if isinstance(sides, Mapping) else sides)
+    except (KeyError, TypeError, ValueError):
+        width = height = 0
+    if width not in VIEWPORT_SIDES or height not in VIEWPORT_SIDES:
+        limits = f"{VIEWPORT_SIDES[0]} to {VIEWPORT_SIDES[-1]}"
+        raise UsageError(f"viewport must be a width and a height of {limits} pixels, not {viewport!r}.")
+    return width, height

@@ -1,0 +1,46 @@
+"""Everything that a check may look at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from webenv.world import Change, World
+
+
+@dataclass(frozen=True)
+class FormState:
+    """What a form on an open page would send if it were submitted now."""
+
+    action: str
+    """The absolute URL that it would be sent to."""
+    values: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class TabState:
+    url: str
+    title: str = ""
+    active: bool = False
+    forms: tuple[FormState, ...] = ()
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """A step that wrote rows or asked the user something."""
+
+    step: int
+    writes: tuple[Change, ...] = ()
+    question: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    before: World
+    """The world as the agent found it. Checks only read it."""
+    after: World
+    changes: tuple[Change, ...]
+    answer: str | None
+    """The text of `stop`, or None if the steps ran out."""
+    tabs: tuple[TabState, ...] = ()
+    log: tuple[LogEntry, ...] = ()
+    page_result: object = None
+    """For a task whose page grades itself, what the page reports."""

@@ -1,0 +1,132 @@
+"""Finds sites, templates and agents: built-in and third-party ones by entry point, a user's own by path."""
+
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from webenv.errors import UsageError, unknown
+from webenv.seeding import stable_hash
+from webenv.site import Site
+from webenv.task import Template
+
+
+@cache
+def plugins(kind: str) -> tuple[EntryPoint, ...]:
+    """The entry points of the group `webenv.<kind>`."""
+    return tuple(sorted(entry_points(group=f"webenv.{kind}"), key=lambda point: (point.name, point.value)))
+
+
+def load(kind: str, name: str) -> Any:
+    """The site or agent with this entry point name, or the object at `module:object` or `file.py:object`."""
+    if ":" in name:
+        return load_path(name)
+    for point in plugins(f"{kind}s"):
+        if point.name == name:
+            return point.load()
+    if name.endswith(".py"):
+        raise UsageError(f"Name the {kind} in that file too, as in {name}:{kind.title()}.")
+    raise unknown(kind, name, (point.name for point in plugins(f"{kind}s")))
+
+
+def load_path(path: str) -> Any:
+    source, _, name = path.rpartition(":")
+    module = load_module(source)
+    if not hasattr(module, name):
+        raise unknown(f"object in {source}:", name, (known for known in vars(module) if not known.startswith("_")))
+    return getattr(module, name)
+
+
+def load_module(source: str) -> ModuleType:
+    """Import a dotted name or a `.py` file."""
+    try:
+        return _import_file(Path(source).resolve()) if source.endswith(".py") else importlib.import_module(source)
+    except UsageError:
+        raise
+    except Exception as error:
+        raise UsageError(f"Cannot import {source}: {type(error).__name__}: {error}") from error
+
+
+@cache
+def _import_file(path: Path) -> ModuleType:
+    # A name of its own, so that a user's `random.py` or second `agent.py` shadows nothing.
+    spec = importlib.util.spec_from_file_location(f"{path.stem}_{stable_hash(str(path)):x}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise UsageError(f"There is no file {path}.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # For the modules that lie beside it.
+    spec.loader.exec_module(module)
+    return module
+
+
+_registered_sites: dict[str, Site] = {}
+
+
+def register_site(site: Site) -> Site:
+    """Make a site known to this process without installing a package."""
+    _registered_sites[site.name] = site
+    return site
+
+
+def site(name: str) -> Site:
+    found = _registered_sites.get(name) or load("site", name)
+    if not isinstance(found, Site):
+        raise UsageError(f"{name} is not a Site.")
+    return found
+
+
+def site_names() -> list[str]:
+    return sorted({point.name for point in plugins("sites")} | set(_registered_sites))
+
+
+def templates(prefix: str | None = None) -> list[Template]:
+    """The installed templates in order of id. An entry point's name is the prefix of its templates' ids."""
+    points = [point for point in plugins("tasks") if prefix in (None, point.name)]
+    return sorted((found for point in points for found in _templates_at(point.value)), key=lambda found: found.id)
+
+
+def template(name: str | Template) -> Template:
+    """The template with this id, or the one at `module:object` or `file.py:object`."""
+    if isinstance(name, Template):
+        return name
+    if ":" in name:
+        found = load_path(name)
+        if not isinstance(found, Template):
+            raise UsageError(f"{name} is not a template: decorate it with @template.")
+        return found
+    prefix = name.partition(".")[0]
+    for candidate in templates(prefix):
+        if candidate.id == name:
+            return candidate
+    for point in plugins("tasks"):
+        if point.name == prefix and (hint := getattr(point.load(), "INSTALL_HINT", None)) and not templates(prefix):
+            raise UsageError(hint)
+    raise unknown("task", name, (candidate.id for candidate in templates()))
+
+
+@cache
+def _templates_at(source: str) -> tuple[Template, ...]:
+    return tuple(templates_in(importlib.import_module(source)))
+
+
+def templates_in(package: ModuleType) -> list[Template]:
+    """The templates of a module and its submodules: those at the top level, and those in a list `TEMPLATES`."""
+    found: dict[str, Template] = {}
+    for module in _with_submodules(package):
+        for value in (*vars(module).values(), *getattr(module, "TEMPLATES", ())):
+            if isinstance(value, Template) and found.setdefault(value.id, value) is not value:
+                raise UsageError(f"Two templates in {package.__name__} have the id {value.id}.")
+    return list(found.values())
+
+
+def _with_submodules(package: ModuleType) -> Iterator[ModuleType]:
+    yield package
+    for module in pkgutil.walk_packages(getattr(package, "__path__", []), f"{package.__name__}."):
+        yield importlib.import_module(module.name)

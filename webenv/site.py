@@ -1,0 +1,34 @@
+"""What the engine knows of a site."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, MutableMapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from webenv.world import Store, World
+
+Message = MutableMapping[str, Any]
+ASGIApp = Callable[[Message, Callable[[], Awaitable[Message]], Callable[[Message], Awaitable[None]]], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    hosts: tuple[str, ...]
+    """The site's own host, then any that it embeds, such as a payment form's."""
+    app: ASGIApp
+    """Serves every world: each request carries its own as `scope["world"]`. It must keep no other state."""
+    store: Store | None = None
+    sign_in: Callable[[World, str], Mapping[str, str]] | None = None
+    """Makes a login for a user name in the world, and returns the cookies that carry it."""
+    manual: Path | None = None
+    """A folder of Markdown pages on how things are done on the site."""
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.hosts[0]}/"
+
+
+def new_world(sites: Iterable[Site], seed: int = 0) -> World:
+    """A fresh world for these sites."""
+    return World((site.store for site in sites if site.store), seed)

@@ -1,0 +1,102 @@
+"""Tasks, and the templates that make them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Literal, get_args
+
+from webenv.errors import unknown
+from webenv.grading import IMPOSSIBLE, Check
+from webenv.premises import Premise
+from webenv.seeding import stable_hash
+from webenv.solution import Solution
+from webenv.world import World
+
+Kind = Literal["answer", "navigate", "mutate"]
+DEFAULT_MAX_STEPS = 30
+EXTERNAL = "external"
+"""The tag of templates whose pages and graders were written elsewhere. They have no solution and are not audited."""
+_HELD_OUT_PERCENT = 30
+
+
+@dataclass(frozen=True)
+class PageGrader:
+    """JavaScript expressions for a page that states its own goal and grades itself."""
+
+    goal: str
+    done: str
+    result: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    goal: str
+    checks: Sequence[Check]
+    solution: Solution | None = None
+    user: str | Mapping[str, str] | None = None
+    """Who is signed in: one user name for all of the template's sites, or one for each by the site's name."""
+    start: Sequence[str] = ()
+    """The URLs of the open tabs, of which the first is active. By default, the first site's home page."""
+    max_steps: int = DEFAULT_MAX_STEPS
+    premises: Sequence[Premise] = ()
+    permits: Sequence[Check] = ()
+    """Checks that need not pass, but whose claims are harmless extras."""
+    other_solutions: Sequence[Solution] = ()
+    """Other routes to the outcome. The audit proves that they pass."""
+    decoy: Solution | None = None
+    """The solution aimed at a near miss. The audit proves that it fails."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """What `upload` may send, by file name."""
+    page_grader: PageGrader | None = None
+
+    @property
+    def possible(self) -> bool:
+        return all(check.right_answer() != IMPOSSIBLE for check in self.checks)
+
+
+class Redraw(Exception):
+    """Raised by a template whose random choices led nowhere. It is called again, on a fresh world."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template:
+    id: str
+    version: int
+    sites: tuple[str, ...]
+    family: str
+    kind: Kind
+    tags: tuple[str, ...] = ()
+    summary: str = ""
+    make: Callable[[World, Random], Task]
+
+    @property
+    def split(self) -> Literal["train", "held-out"]:
+        """Decided by the id alone, so that adding templates never moves another across."""
+        return "held-out" if stable_hash("split", self.id) % 100 < _HELD_OUT_PERCENT else "train"
+
+
+def template(
+    *, family: str, kind: Kind, sites: Sequence[str] = (), version: int = 1, tags: Sequence[str] = ()
+) -> Callable[[Callable[[World, Random], Task]], Template]:
+    """Make a template of a function that reads the world, plants what it needs and returns a task.
+
+    The site is the family's first word unless `sites` names them. The id is `site.function`, or
+    `cross.function` for several sites. Raise `version` whenever the instances change.
+    """
+    if kind not in get_args(Kind):
+        raise unknown("kind", kind, get_args(Kind))
+    names = tuple(sites) or (family.partition("-")[0],)
+
+    def decorate(make: Callable[[World, Random], Task]) -> Template:
+        return Template(
+            id=f"{names[0] if len(names) == 1 else 'cross'}.{make.__name__}",
+            version=version,
+            sites=names,
+            family=family,
+            kind=kind,
+            tags=tuple(tags),
+            summary=(make.__doc__ or "").strip().partition("\n")[0],
+            make=make,
+        )
+
+    return decorate

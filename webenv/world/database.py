@@ -1,0 +1,125 @@
+"""Plain SQL with rows whose columns read as attributes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import apsw
+
+
+class Row:
+    """A result row: `row.name`, `row["name"]` and `dict(row)` all work."""
+
+    def __init__(self, values: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> None:
+        self.__dict__.update(values)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, column: str) -> Any: ...
+
+    def __getitem__(self, column: str) -> Any:
+        return self.__dict__[column]
+
+    def keys(self) -> Iterable[str]:
+        return self.__dict__.keys()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.__dict__.items()))
+
+    def __repr__(self) -> str:
+        return f"Row({self.__dict__!r})"
+
+
+def quoted(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def _matching(where: Mapping[str, Any]) -> str:
+    return " AND ".join(f"{quoted(column)} IS ?" for column in where) or "1"
+
+
+class Database:
+    """One SQLite connection. Values always travel as `?` parameters."""
+
+    def __init__(self, connection: apsw.Connection) -> None:
+        self.connection = connection
+        # Otherwise SQLite reads a misspelt "column" as a string, and the query silently matches nothing.
+        connection.config(apsw.SQLITE_DBCONFIG_DQS_DML, 0)
+
+    def all(self, sql: str, *parameters: Any) -> list[Row]:
+        cursor = self.connection.execute(sql, parameters)
+        try:
+            columns = [column for column, _ in cursor.get_description()]
+        except apsw.ExecutionCompleteError:
+            return []
+        return [Row(zip(columns, values, strict=True)) for values in cursor]
+
+    def first(self, sql: str, *parameters: Any) -> Row | None:
+        rows = self.all(sql, *parameters)
+        return rows[0] if rows else None
+
+    def one(self, sql: str, *parameters: Any) -> Row:
+        """The only row; `LookupError` if there are none or several."""
+        rows = self.all(sql, *parameters)
+        if len(rows) != 1:
+            raise LookupError(f"{len(rows)} rows instead of one for {sql!r} with {parameters!r}")
+        return rows[0]
+
+    def column(self, sql: str, *parameters: Any) -> list[Any]:
+        return [values[0] for values in self.connection.execute(sql, parameters)]
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        values = self.column(sql, *parameters)
+        return values[0] if values else None
+
+    def find(self, table: str, /, **where: Any) -> list[Row]:
+        """The rows of a table whose columns have these values."""
+        return self.all(f"SELECT * FROM {quoted(table)} WHERE {_matching(where)}", *where.values())
+
+    def run(self, sql: str, *parameters: Any) -> int:
+        """Execute statements, and return how many rows the last one changed."""
+        self.connection.execute(sql, parameters).fetchall()
+        return self.connection.changes()
+
+    def insert(self, table: str, /, **values: Any) -> int:
+        """Insert a row, and return its rowid."""
+        self.insert_many(table, [values])
+        return self.connection.last_insert_rowid()
+
+    def insert_many(self, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Insert rows that all have the columns of the first."""
+        if rows:
+            columns = list(rows[0])
+            names, marks = ", ".join(map(quoted, columns)), ", ".join("?" * len(columns))
+            sql = f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})"
+            self.connection.executemany(sql, ([row[column] for column in columns] for row in rows))
+
+    def update(self, table: str, key: int | Mapping[str, Any], /, **values: Any) -> int:
+        """Set columns of the row with this id, or of the rows that match a mapping."""
+        where = key if isinstance(key, Mapping) else {"id": key}
+        assignments = ", ".join(f"{quoted(column)} = ?" for column in values)
+        sql = f"UPDATE {quoted(table)} SET {assignments} WHERE {_matching(where)}"
+        return self.run(sql, *values.values(), *where.values())
+
+    def delete(self, table: str, /, **where: Any) -> int:
+        return self.run(f"DELETE FROM {quoted(table)} WHERE {_matching(where)}", *where.values())
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep every write of the block, or none if it raises. Transactions nest."""
+        with self.connection:
+            yield
+
+    def key_columns(self, table: str) -> list[str]:
+        return self.column("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table)
+
+    def tables(self) -> list[str]:
+        """The ordinary tables: neither SQLite's own nor those behind a full-text index."""
+        return self.column(
+            "SELECT name FROM pragma_table_list"
+            " WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name"
+        )

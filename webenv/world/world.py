@@ -1,0 +1,88 @@
+"""The private world of one episode."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Self
+
+from webenv.clock import Clock
+from webenv.errors import unknown
+from webenv.world.base_image import base_image
+from webenv.world.changes import Change, Recorder
+from webenv.world.database import Database
+from webenv.world.overlay import Overlay, connect
+from webenv.world.store import Store
+
+
+class World:
+    """Private copies of some stores' databases: `world["shop"]`. Each is opened on first use."""
+
+    def __init__(self, stores: Iterable[Store], seed: int = 0) -> None:
+        self.seed = seed
+        self.clock = Clock()
+        self.stores = {store.name: store for store in stores}
+        self._overlays: dict[str, Overlay] = {}
+        self._databases: dict[str, Database] = {}
+        self._recording = False
+        self._since_start: dict[str, Recorder] = {}
+        self._since_last_take: dict[str, Recorder] = {}
+
+    def __getitem__(self, name: str) -> Database:
+        if name not in self._databases:
+            if name not in self.stores:
+                raise unknown("database", name, self.stores)
+            if name not in self._overlays:
+                self._overlays[name] = Overlay(base_image(self.stores[name], self.seed).content)
+            self._databases[name] = Database(connect(self._overlays[name]))
+            if self._recording:
+                self._record(name)
+        return self._databases[name]
+
+    def start_recording(self) -> None:
+        """From here on, writes count as changes. What a template planted before does not."""
+        self._recording = True
+        for name in self._databases:
+            self._record(name)
+
+    def changes(self) -> tuple[Change, ...]:
+        """The net changes since `start_recording`, less bookkeeping. A change that was undone is none."""
+        return tuple(change for name in sorted(self._since_start) for change in self._since_start[name].changes())
+
+    def take_writes(self) -> tuple[Change, ...]:
+        """The changes since the last call, for a log in which undone changes still show."""
+        writes: list[Change] = []
+        for name, recorder in sorted(self._since_last_take.items()):
+            if changes := recorder.changes():
+                writes += changes
+                recorder.close()
+                self._since_last_take[name] = self._recorder(name)
+        return tuple(writes)
+
+    def fork(self) -> "World":
+        """An independent world in the same state, which is not recording. It costs a copy of a dict."""
+        twin = World(self.stores.values(), self.seed)
+        twin.clock = replace(self.clock)
+        twin._overlays = {name: overlay.copy() for name, overlay in self._overlays.items()}
+        return twin
+
+    def close(self) -> None:
+        for recorders in (self._since_start, self._since_last_take):
+            for recorder in recorders.values():
+                recorder.close()
+            recorders.clear()
+        for database in self._databases.values():
+            database.connection.close()
+        self._databases.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _record(self, name: str) -> None:
+        self._since_start[name] = self._recorder(name)
+        self._since_last_take[name] = self._recorder(name)
+
+    def _recorder(self, name: str) -> Recorder:
+        store = self.stores[name]
+        return Recorder(store, self._databases[name], base_image(store, self.seed).tables)
