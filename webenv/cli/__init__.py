@@ -1,0 +1,43 @@
+"""The `webenv` command.
+
+Each command is one function in one module. It imports what it needs when it runs, so that `--help` is quick. It
+raises `UsageError` for bad input, `EnvError` for a fault of the set-up, and `typer.Exit(1)` for a bad result.
+"""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from webenv.cli import tasks
+from webenv.cli.usage import explain
+from webenv.errors import EnvError, UsageError
+
+__all__ = ["main"]
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app.command()(tasks.tasks)
+
+
+@app.callback()
+def _webenv() -> None:
+    """A testbed for browser agents: real sites, a private world per episode, grades from the database."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    command = typer.main.get_command(app)
+    try:
+        return int(command.main(arguments or ["--help"], prog_name="webenv", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        return _fail(explain(error, arguments), 2)
+    except UsageError as error:
+        return _fail(" ".join(str(error).split("\n")), 2)
+    except EnvError as error:
+        return _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"webenv: {message}", file=sys.stderr)
+    return status
