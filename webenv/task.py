@@ -16,6 +16,8 @@ Kind = Literal["answer", "navigate", "mutate"]
 DEFAULT_MAX_STEPS = 30
 EXTERNAL = "external"
 """The tag of templates whose pages and graders were written elsewhere. They have no solution and are not audited."""
+FIXED = "fixed"
+"""The tag of templates that have few instances by nature. The audit does not ask them for twenty."""
 _HELD_OUT_PERCENT = 30
 
 

@@ -1,0 +1,1 @@
+"""The built-in suites and their lock. `webenv suites --update` writes the files beside this one."""

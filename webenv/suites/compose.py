@@ -1,0 +1,99 @@
+"""Composes `test`, its subsets `lite` and `smoke`, and `train`."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from webenv import registry
+from webenv.sample import digest
+from webenv.seeding import stable_hash
+from webenv.suites.picking import GuessBudget, Picker, Pool, Unit
+from webenv.suites.suite import Entry, Suite
+from webenv.task import FIXED, Template
+
+EPISODES_PER_TEMPLATE = 5
+LITE_EPISODES = 150
+SMOKE_EPISODES = 10
+EPISODES_PER_IMPOSSIBLE = 20
+_SEEDS_SEARCHED_FOR_IMPOSSIBLE = 40
+_EPISODES_PER_GUESSABLE_UNIT = 150
+"""Twins make units fewer than episodes, so this keeps any one answer under 1% of the units."""
+
+T = TypeVar("T")
+
+
+def pick_test(templates: Sequence[Template]) -> list[Unit]:
+    pools = [Pool(template, 0) for template in templates]
+    episodes = {template.id: EPISODES_PER_TEMPLATE for template in templates}
+    able = [
+        pool.template.id
+        for pool in sorted(pools, key=lambda pool: stable_hash("impossible", pool.template.id))
+        if not all(each.possible for each in pool.samples(_SEEDS_SEARCHED_FOR_IMPOSSIBLE))
+    ]
+    wanted = max(1, round(sum(episodes.values()) / EPISODES_PER_IMPOSSIBLE))
+    return _pick(pools, episodes, Counter((able * (EPISODES_PER_TEMPLATE // 2))[:wanted]))
+
+
+def _pick(pools: Iterable[Pool], episodes: Mapping[str, int], impossible: Counter[str]) -> list[Unit]:
+    budget = GuessBudget(max(1, sum(episodes.values()) // _EPISODES_PER_GUESSABLE_UNIT))
+    picked = (Picker(pool, budget).pick(episodes[pool.template.id], impossible[pool.template.id]) for pool in pools)
+    return list(chain(*picked))
+
+
+def pick_lite(test: Sequence[Unit]) -> list[Unit]:
+    """As many templates as fit, and the same share of impossible instances as `test`."""
+    shuffled = sorted(test, key=lambda unit: stable_hash("lite", unit[0].template.id, unit[0].seed))
+    spread = _in_turns(shuffled, lambda unit: unit[0].template.id)
+    impossible = [unit for unit in spread if not unit[0].possible][: LITE_EPISODES // EPISODES_PER_IMPOSSIBLE]
+    return _first(impossible + [unit for unit in spread if unit[0].possible], LITE_EPISODES)
+
+
+def pick_smoke(test: Sequence[Unit]) -> list[Unit]:
+    """Each site and kind in turn. With no browser to count steps, a small budget and a brief goal stand for short."""
+    ordinary = [unit for unit in test if len(unit) == 1 and set(unit[0].template.tags) <= {FIXED}]
+    ordinary.sort(key=lambda unit: (unit[0].max_steps, len(unit[0].goal)))
+    one_each = {unit[0].template.id: unit for unit in reversed(ordinary)}
+    shortest = [unit for unit in ordinary if one_each[unit[0].template.id] is unit]
+    by_kind = _in_turns(shortest, lambda unit: (unit[0].template.id.partition(".")[0], unit[0].template.kind))
+    return _first(_in_turns(by_kind, lambda unit: unit[0].template.id.partition(".")[0]), SMOKE_EPISODES)
+
+
+def _in_turns(items: Iterable[T], group_of: Callable[[T], Hashable]) -> list[T]:
+    """The first of each group, then the second of each, and so on."""
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(group_of(item), []).append(item)
+    return [item for turn in zip_longest(*groups.values()) for item in turn if item is not None]
+
+
+def _first(units: Iterable[Unit], episodes: int) -> list[Unit]:
+    taken = []
+    for unit in units:
+        if len(unit) <= episodes:
+            taken.append(unit)
+            episodes -= len(unit)
+    return taken
+
+
+def as_suite(name: str, units: Iterable[Unit], background: object) -> Suite:
+    """`background` is whatever else the suite's content depends on."""
+    named = [(each, f"{unit[0].template.id}/{min(twin.seed for twin in unit)}") for unit in units for each in unit]
+    # In order of seed, so that an episode's place does not tell whether it is the impossible twin.
+    named.sort(key=lambda pair: (pair[0].template.id, pair[0].seed))
+    return Suite(
+        name=name,
+        version=1,
+        templates=tuple(sorted({each.template.id for each, _ in named})),
+        episodes=tuple(Entry(s.template.id, s.template.version, s.seed, unit, s.possible) for s, unit in named),
+        content=digest([each.digest for each, _ in named], background),
+    )
+
+
+def in_world(suite: Suite, world_seed: int) -> Suite:
+    """The same templates in the same numbers, with seeds and twins that suit another world."""
+    episodes = Counter(entry.task for entry in suite.episodes)
+    impossible = Counter(entry.task for entry in suite.episodes if not entry.possible)
+    units = _pick((Pool(registry.template(name), world_seed) for name in suite.templates), episodes, impossible)
+    return replace(as_suite(suite.name, units, suite.content), version=suite.version, world_seed=world_seed)

@@ -1,0 +1,77 @@
+"""A suite, its entries, and the headline score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from webenv import observation, registry
+from webenv.errors import UsageError
+from webenv.sample import digest
+from webenv.suites.fingerprints import markup_digest
+
+TEST_SEEDS = range(1_000_000_000, 1_001_000_000)
+"""Kept for `test` and its subsets, far from the small seeds that people train on."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    task: str
+    version: int
+    seed: int
+    unit: str
+    """Entries that share a unit are twins: the headline score counts them as one, earned only if all pass."""
+    possible: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suite:
+    name: str
+    version: int
+    templates: tuple[str, ...]
+    episodes: tuple[Entry, ...] = ()
+    """Empty for an endless suite."""
+    world_seed: int = 0
+    content: str = ""
+    """A digest of the instances and the seed data, taken when the suite was generated. Empty if it was not."""
+
+    @cached_property
+    def hash(self) -> str:
+        """Equal for two runs only if they met the same tasks on the same pages.
+
+        The markup is read now and not stored, so editing a page changes the hash and leaves no file out of date.
+        """
+        sites = sorted({site for name in self.templates for site in registry.template(name).sites})
+        entries = [(entry.task, entry.version, entry.seed, entry.unit) for entry in self.episodes]
+        pages = (markup_digest(sites), observation.VERSION)
+        return digest(self.templates, entries, self.world_seed, self.content, pages)
+
+    @property
+    def units(self) -> dict[str, list[Entry]]:
+        units: dict[str, list[Entry]] = {}
+        for entry in self.episodes:
+            units.setdefault(entry.unit, []).append(entry)
+        return units
+
+    def seed(self, n: int) -> int:
+        """The seed of the n-th episode. An endless suite steps over `TEST_SEEDS`."""
+        if n < 0:
+            raise UsageError(f"A seed is a whole number of at least 0, not {n}.")
+        if self.episodes:
+            return self.episodes[n % len(self.episodes)].seed
+        return n if n < TEST_SEEDS.start else n + len(TEST_SEEDS)
+
+    def draw(self, n: int) -> tuple[str, int]:
+        """The task and the seed of the n-th episode. After the last comes the first again."""
+        if self.episodes:
+            return self.episodes[n % len(self.episodes)].task, self.seed(n)
+        if not self.templates:
+            raise UsageError(f"The suite {self.name} has no templates.")
+        return self.templates[n % len(self.templates)], self.seed(n)
+
+
+def headline(suite: Suite, successes: Mapping[tuple[str, int], bool]) -> float:
+    """The share of the suite's units in which every entry passed. An entry with no result did not pass."""
+    units = suite.units.values()
+    if not units:
+        raise UsageError(f"The suite {suite.name} has no fixed episodes, so it has no headline score.")
+    return sum(all(successes.get((entry.task, entry.seed), False) for entry in unit) for unit in units) / len(units)
