@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from webenv.errors import EvaluatorError
@@ -12,6 +12,7 @@ from webenv.world import Change
 
 IMPOSSIBLE = "N/A"
 _IMPOSSIBLE_CLAIM = re.compile(r"\W{0,20}n/a\b", re.IGNORECASE)
+_MOST_TRIALS = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Finding:
     claims: tuple[Claim, ...] = ()
     failure: Literal["fact", "format"] = "fact"
     """`format` if an answer failed because it could not be read with certainty."""
+    uses: frozenset[Hashable] = frozenset()
+    """What no other check may count as well, such as the new row that this one passed on."""
 
 
 class Check(ABC):
@@ -39,6 +42,10 @@ class Check(ABC):
 
     @abstractmethod
     def judge(self, outcome: Outcome) -> Finding: ...
+
+    def ways(self, outcome: Outcome) -> Sequence[Finding]:
+        """Every way in which the check passes, or else its one failure. `grade` picks ways that fit together."""
+        return (self.judge(outcome),)
 
     def right_answer(self) -> str | None:
         """An answer that passes, if this is a check on the answer."""
@@ -81,17 +88,63 @@ class Verdict:
 
 def grade(checks: Sequence[Check], outcome: Outcome, permits: Sequence[Check] = ()) -> Verdict:
     """Judge an outcome. `permits` claim harmless extras, and need not pass."""
-    findings = [_judge(check, outcome) for check in checks]
-    permitted = [_judge(permit, outcome) for permit in permits]
-    claims = [claim for finding in findings + permitted for claim in finding.claims]
+    unused = Finding(True, "", "")
+    choices = [_ways(check, outcome) for check in checks] + [(*_ways(permit, outcome), unused) for permit in permits]
+
+    def verdict(findings: Sequence[Finding]) -> Verdict:
+        claims = [claim for finding in findings for claim in finding.claims]
+        return Verdict(tuple(findings[: len(checks)]), tuple(_unclaimed(outcome.changes, claims)))
+
+    best = verdict(first_come(choices))
+    if not best.success and all(ways[0].passed for ways in choices[: len(checks)]):
+        best = _best_of(map(verdict, fitting_together(choices)), best)
     if _IMPOSSIBLE_CLAIM.match(outcome.answer or "") and all(check.right_answer() is None for check in checks):
-        findings.append(Finding(False, "the task to be done", "a claim that it cannot be done"))
-    return Verdict(tuple(findings), tuple(_unclaimed(outcome.changes, claims)))
+        refusal = Finding(False, "the task to be done", "a claim that it cannot be done")
+        return replace(best, findings=(*best.findings, refusal))
+    return best
 
 
-def _judge(check: Check, outcome: Outcome) -> Finding:
+def first_come(choices: Iterable[Sequence[Finding]]) -> list[Finding]:
+    """For each check in turn, its first way that uses nothing which an earlier check took."""
+    findings: list[Finding] = []
+    used: set[Hashable] = set()
+    for ways in choices:
+        taken = Finding(False, ways[0].expected, f"only {ways[0].found}, which counts for another check")
+        findings.append(next((way for way in ways if used.isdisjoint(way.uses)), taken))
+        used |= findings[-1].uses
+    return findings
+
+
+def fitting_together(choices: Sequence[Sequence[Finding]]) -> Iterator[tuple[Finding, ...]]:
+    """The picks of one way for each check in which nothing is used twice, less those that only swap what is used."""
+    stack: list[tuple[tuple[Finding, ...], frozenset[Hashable], frozenset[Claim]]] = [((), frozenset(), frozenset())]
+    seen: set[Hashable] = set()
+    while stack:
+        picked, used, claims = stack.pop()
+        if len(picked) == len(choices):
+            yield picked
+            continue
+        for way in reversed(choices[len(picked)]):
+            state = (len(picked), used | way.uses, claims.union(way.claims))
+            if used.isdisjoint(way.uses) and state not in seen and len(seen) < _MOST_TRIALS:
+                seen.add(state)
+                stack.append(((*picked, way), *state[1:]))
+
+
+def _best_of(verdicts: Iterable[Verdict], best: Verdict) -> Verdict:
+    def faults(verdict: Verdict) -> tuple[int, int]:
+        return sum(not finding.passed for finding in verdict.findings), len(verdict.unclaimed)
+
+    for verdict in verdicts:
+        best = min(best, verdict, key=faults)
+        if best.success:
+            break
+    return best
+
+
+def _ways(check: Check, outcome: Outcome) -> Sequence[Finding]:
     try:
-        return check.judge(outcome)
+        return check.ways(outcome)
     except Exception as error:
         raise EvaluatorError(f"The check {type(check).__name__} raised {error!r}") from error
 

@@ -1,0 +1,156 @@
+"""Answers made of several values, each of any kind."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.kind import Kind, Reading, best
+from webenv_evaluators.answers.nothing import read_absence
+from webenv_evaluators.answers.sentence import LINK, VERB, is_bare, states
+from webenv_evaluators.answers.text import Text
+
+SEPARATOR = re.compile(
+    r"(?:[,;]?\n|;|,(?!\d{3}(?!\d))|(?<!\d),| ?(?:→|->|=>) ?| (?=and |& |then |followed by )| > | / )"
+    r" ?(?:and |& )?(?:then |finally |followed by )?"
+)
+_MOST_CUTS = 5
+
+
+class _Several(Kind):
+    def __init__(self, values: Iterable[Any] | None, of: type[Kind] | Kind = Text) -> None:
+        """`of` is the kind of plain values, as a class or an example. It also words the instruction."""
+        if isinstance(values, str):
+            raise TypeError(f"{type(self).__name__} takes a list of values, not {values!r}.")
+        self.of = of(None) if isinstance(of, type) else of
+        self.items = [value if isinstance(value, Kind) else self.like(value) for value in values or ()]
+        if any(item.value is None for item in self.items):
+            raise ValueError(f"An item of {type(self).__name__} cannot be None.")
+        self.has_links = any(item.has_links for item in self.items)
+        super().__init__(None if values is None else self.items)
+
+    def like(self, value: Any) -> Kind:
+        return self.of.like(value)
+
+    def spellings(self) -> str:
+        return "\n".join(item.spellings() for item in self.items)
+
+
+class AnyOf(_Several):
+    """Any one of several values."""
+
+    def __init__(self, values: Iterable[Any] | None, of: type[Kind] | Kind = Text) -> None:
+        super().__init__(values, of)
+        if self.value == []:
+            raise ValueError("AnyOf needs at least one value.")
+        if any(item.form() != self.of.form() for item in self.items):
+            raise ValueError("The values of AnyOf must all be of the kind that `of` names.")
+
+    def form(self) -> str:
+        return self.of.form()
+
+    def written(self) -> str:
+        return self.items[0].written()
+
+    def read(self, text: str) -> Reading:
+        return best(item.read(text) for item in self.items)
+
+    def read_item(self, text: str) -> Reading:
+        return best(item.read_item(text) for item in self.items)
+
+
+class _Listing(_Several):
+    ordered: bool
+
+    def written(self) -> str:
+        return "\n".join(item.written().replace("\n", "; ") for item in self.items) or "None"
+
+    def read(self, text: str) -> Reading:
+        if not self.items:
+            return read_absence(text)
+        if len(self.items) == 1:
+            return self.items[0].read(text)
+        if any(self._lists(body) for body in _bodies(text)):
+            return "right"
+        if not text or doubtful(text.replace("\n", " ")):
+            return "unclear"
+        # Well-formed items in a wrong order, or with one too many, are a wrong fact.
+        missing = not all(item.times_named(text) for item in self.items)
+        pieces = SEPARATOR.split(text)
+        clean = sum(any(item.read_item(piece) == "right" for piece in pieces) for item in self.items)
+        return "wrong" if missing or clean == len(self.items) else "unclear"
+
+    def read_item(self, text: str) -> Reading:
+        return "right" if (self._lists(text) if self.items else read_absence(text) == "right") else "unclear"
+
+    def _lists(self, body: str) -> bool:
+        return lists(body, self.items, ordered=self.ordered)
+
+
+class ListOf(_Listing):
+    """All of these values and no other, in this order. An empty list wants "None"."""
+
+    ordered = True
+
+    def form(self) -> str:
+        return "the items, in order and one per line, or None if there are none" + _each(self.of)
+
+
+class SetOf(_Listing):
+    """All of these values and no other, in any order. An empty set wants "None"."""
+
+    ordered = False
+
+    def form(self) -> str:
+        return "the items, one per line, or None if there are none" + _each(self.of)
+
+
+def _each(kind: Kind) -> str:
+    return f"; for each, give {kind.form()}"
+
+
+def lists(body: str, items: Sequence[Kind], *, ordered: bool) -> bool:
+    """Whether the text is these items and separators, and nothing else. An item may have separators in it."""
+    body = body.strip(" ,;\n")
+    if body.startswith("[") and body.rstrip(".").endswith("]") and not items[0].written().startswith("["):
+        body = body.rstrip(".")[1:-1].strip()
+    cuts = list(SEPARATOR.finditer(body))
+    if body.count("\n") == len(items) - 1:
+        cuts = [cut for cut in cuts if "\n" in cut[0]]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(body)]
+    widths = [len(SEPARATOR.findall(item.spellings())) + 3 for item in items]
+    if not len(items) <= len(starts) <= sum(widths):
+        return False
+    # Equal items are tried once, or a set with many repeats would take exponential time.
+    names = [item.spellings() for item in items]
+
+    @cache
+    def fits(index: int, first: int, last: int) -> bool:
+        return items[index].read_item(body[starts[first] : ends[last]].strip()) == "right"
+
+    @cache
+    def covers(first: int, left: tuple[int, ...]) -> bool:
+        if not left or first == len(starts):
+            return not left and first == len(starts)
+        return any(
+            fits(index, first, last) and covers(last + 1, tuple(other for other in left if other != index))
+            for index in (left[:1] if ordered else {names[index]: index for index in left}.values())
+            for last in range(first, min(first + widths[index], len(starts)))
+        )
+
+    return covers(0, tuple(range(len(items))))
+
+
+def _bodies(text: str) -> Iterator[str]:
+    """The stretches of an answer that may be the list: all of it, or what a sentence around it introduces."""
+    yield text
+    starts = [0, *(link.end() for link in LINK.finditer(text))][:_MOST_CUTS]
+    verbs = [verb.start() - 1 for verb in VERB.finditer(text) if verb.start()][-_MOST_CUTS:]
+    for start in starts:
+        for end in (len(text), *verbs):
+            before, after = text[:start], text[end:]
+            if start < end and not is_bare(before, after) and states(before + " ", after):
+                yield re.sub(r"^ ?(?:both )?", "", text[start:end], flags=re.IGNORECASE)
+    if text.lower().startswith("both "):
+        yield text[len("both ") :]

@@ -1,0 +1,74 @@
+"""An answer as plain text: without JSON, Markdown, accents or typographic marks. Letter case is kept."""
+
+import json
+import re
+import unicodedata
+from typing import Any
+
+LONGEST_ANSWER = 3000
+_DEEPEST_JSON = 5
+_MARKS = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ′", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
+    | dict.fromkeys("™®\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f", "")
+    | {"—": " - ", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i"}
+    # These would otherwise decompose into signs that say something else.
+    | {"≠": " not ", "≉": " not ", "½": " 1/2", "²": "^2", "³": "^3"}
+)
+_FENCE = re.compile(r"```(?:[a-z]{1,12}(?=\s*\n)|json)?")
+_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\(([^()\s]{1,500})\)")
+_EMPHASIS = re.compile(r"(?<![\w*/=])(\*{1,3}|_{1,2})(?=[^\s*_])([^\n]{1,300}?)(?<=\S)\1(?![\w*])")
+_TAGGED = re.compile(r"</?(?:answer|b|strong|em|code)>|\\(?:boxed|text)\{([^{}]{1,300})\}")
+_BULLET = re.compile(r"^(?:[-*•+·◦]|#{1,4}) ", re.MULTILINE)
+_NUMBERING = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.)] (?=\S)")
+_ENVELOPE = {"answer", "data", "result", "results", "value", "final_answer", "retrieved_data"}
+
+
+def plain(answer: str, *, link_targets: bool = False) -> str:
+    """`link_targets` keeps where a Markdown link leads as well as its text."""
+    text = _from_json(_FENCE.sub("\n", answer).strip("\ufeff` \t\r\n"))
+    text = _LINK.sub(r"\1 <\2>" if link_targets else r"\1", folded(text))
+    text = _TAGGED.sub(lambda tag: tag[1] or "", text).replace("\\$", "$")
+    for _ in range(2):
+        text = _EMPHASIS.sub(r"\2", text)
+    return folded(_BULLET.sub("", folded(text.replace("`", ""))))
+
+
+def folded(text: str) -> str:
+    """Without accents, typographic marks, blank lines and runs of white space."""
+    letters = unicodedata.normalize("NFKD", text.translate(_MARKS))
+    bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return "\n".join(filter(None, (" ".join(line.split()) for line in bare.splitlines())))
+
+
+def unnumbered(text: str) -> str:
+    """With the items of "1. a 2. b" on lines of their own, if the numbers count up from 1."""
+    marks = list(_NUMBERING.finditer(text))
+    if len(marks) < 2 and not any(mark.start() == 0 or text[mark.start() - 1] == "\n" for mark in marks):
+        return text
+    if [int(mark[1]) for mark in marks] != list(range(1, len(marks) + 1)):
+        return text
+    return folded(_NUMBERING.sub("\n", text))
+
+
+def _from_json(text: str) -> str:
+    try:
+        return _spelt_out(json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=tuple), 0)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _spelt_out(value: Any, depth: int) -> str:
+    """An array becomes lines, and an object (here a tuple of pairs, so that no key is lost) lines of "key: value"."""
+    if depth > _DEEPEST_JSON:
+        raise ValueError("nested too deeply")
+    separator = "; " if depth else "\n"
+    if isinstance(value, list):
+        return separator.join(_spelt_out(item, depth + (len(value) > 1)) for item in value) or "[]"
+    if isinstance(value, tuple):
+        pairs = [(key, item) for key, item in value if (key, str(item).lower()) != ("status", "success")] or value
+        if len(pairs) == 1 and pairs[0][0].lower() in _ENVELOPE and isinstance(pairs[0][1], list | tuple):
+            return _spelt_out(pairs[0][1], depth)
+        return separator.join(f"{key.replace('_', ' ')}: {_spelt_out(item, depth + 1)}" for key, item in pairs)
+    return value if isinstance(value, str) else json.dumps(value)

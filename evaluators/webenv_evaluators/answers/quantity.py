@@ -1,0 +1,52 @@
+"""What numbers, amounts, measures and dates share: the answer must state exactly one of them."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from webenv_evaluators.answers.kind import Kind, Reading
+from webenv_evaluators.answers.numerals import asserted, in_digits
+from webenv_evaluators.answers.sentence import is_bare
+
+_LONGEST_UNIT = 2
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A candidate in an answer. Its value is None if it cannot be read, or is in the wrong unit."""
+
+    start: int
+    end: int
+    value: object
+
+
+class Quantity(Kind):
+    roughly = False
+    """Whether "about" is harmless."""
+
+    @abstractmethod
+    def mentions(self, text: str) -> tuple[str, Sequence[Mention]]:
+        """The text as it was searched, and the candidates in it."""
+
+    @abstractmethod
+    def is_right(self, value: object) -> bool: ...
+
+    def read(self, text: str) -> Reading:
+        text, found = self.mentions(in_digits(text))
+        right = [mention for mention in found if mention.value is not None and self.is_right(mention.value)]
+        if not right:
+            return "wrong" if any(mention.value is not None for mention in found) else "unclear"
+        spans = [(mention.start, mention.end) for mention in found]
+        return "right" if len(right) == len(found) and asserted(text, spans, roughly=self.roughly) else "unclear"
+
+    def read_item(self, text: str) -> Reading:
+        if (reading := self.read(text)) != "right":
+            return reading
+        searched, found = self.mentions(in_digits(text))
+        before, after = searched[: found[0].start], searched[found[0].end :]
+        short = len(before.split()) <= _LONGEST_UNIT + 1 and len(after.split()) <= _LONGEST_UNIT
+        return "right" if len(found) == 1 and (is_bare(before, after) or (short and "," not in after)) else "unclear"
+
+    def times_named(self, text: str) -> int:
+        _, found = self.mentions(in_digits(text))
+        return sum(mention.value is not None and self.is_right(mention.value) for mention in found)

@@ -1,0 +1,110 @@
+"""Answers with named parts."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from webenv_evaluators.answers.collections import SEPARATOR, lists
+from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.kind import Kind, Reading, worst
+from webenv_evaluators.answers.numbers import Money, Number
+from webenv_evaluators.answers.sentence import VALUE
+
+_SYNONYMS = [
+    ("lowest", "minimum", "min", "cheapest", "least expensive", "low"),
+    ("highest", "maximum", "max", "most expensive", "dearest", "high"),
+]
+_LEAD_OF_NEXT = re.compile(r"(?:[\s,;.]|\b(?:and|while|with|the|their|its|his|her|an?)\b)+$", re.IGNORECASE)
+_RANGE = re.compile(r"(?<=\d) ?- ?(?=\$?\d)|(?<=\d) to (?=\$?\d)")
+
+
+class Record(Kind):
+    """Named values: `Record(lowest=Money(199), highest=Money(4500))`. Unlabelled, they must come in this order.
+
+    If every value is None, the task cannot be done.
+    """
+
+    def __init__(self, /, **fields: Kind) -> None:
+        if not fields or not all(isinstance(field, Kind) for field in fields.values()):
+            raise TypeError("Record takes named kinds, such as lowest=Money(199).")
+        absent = [field.value is None for field in fields.values()]
+        if any(absent) and not all(absent):
+            raise ValueError("Either every value of a Record is None, or none is.")
+        self.fields = {name.replace("_", " "): field for name, field in fields.items()}
+        self.has_links = any(field.has_links for field in fields.values())
+        super().__init__(None if all(absent) else self.fields)
+
+    def like(self, value: Any) -> Kind:
+        if not isinstance(value, Mapping):
+            raise TypeError(f"Say which kind {value!r} is, as in Money({value!r}): a record has several.")
+        return Record(**{name: self.fields[name.replace("_", " ")].like(part) for name, part in value.items()})
+
+    def form(self) -> str:
+        return "these labelled parts: " + "; ".join(f'"{name}:" {field.form()}' for name, field in self.fields.items())
+
+    def written(self) -> str:
+        return "\n".join(f"{name}: " + field.written().replace("\n", "; ") for name, field in self.fields.items())
+
+    def spellings(self) -> str:
+        return "\n".join(f"{name}: {field.spellings()}" for name, field in self.fields.items())
+
+    def read(self, text: str) -> Reading:
+        readings = [self._read_labelled(text, ending) for ending in (r"[\"']? ?[:=]", r"(?![\w@.-])")]
+        if "right" in readings or self._labels_follow(text) or self._is_in_order(text):
+            return "right"
+        if "wrong" in readings:
+            return "wrong"
+        named = all(field.times_named(text) for field in self.fields.values())
+        return "unclear" if named or not text else "wrong"
+
+    def _read_labelled(self, text: str, ending: str) -> Reading:
+        """Each label is followed by its value. Words of a label may also be in a value, so colons are tried first."""
+        found = {name: list(re.finditer(_label(name) + ending, text, re.IGNORECASE)) for name in self.fields}
+        if any(len(places) != 1 for places in found.values()):
+            return "unclear"
+        labels = sorted(found.items(), key=lambda pair: pair[1][0].start())
+        opening = text[: labels[0][1][0].start()]
+        if doubtful(opening + VALUE) or re.search(r"\d|\S [A-Z]", opening):
+            return "unclear"
+        ends = [places[0].start() for _, places in labels[1:]] + [len(text)]
+        parts = ((name, text[places[0].end() : end]) for (name, places), end in zip(labels, ends, strict=True))
+        return worst(_read_part(self.fields[name], part.strip()) for name, part in parts)
+
+    def _labels_follow(self, text: str) -> bool:
+        """As in "$2 (lowest), $45 (highest)"."""
+        pieces = [re.fullmatch(r"(.+) \(([a-zA-Z ]+)\)\.?", piece) for piece in SEPARATOR.split(text)]
+        return len(pieces) == len(self.fields) and all(
+            any(p and re.fullmatch(_label(name), p[2], re.I) and field.read_item(p[1]) == "right" for p in pieces)
+            for name, field in self.fields.items()
+        )
+
+    def _is_in_order(self, text: str) -> bool:
+        fields = list(self.fields.values())
+        if all(isinstance(field, Money | Number) for field in fields):
+            if any(re.search(_label(name) + r"\b", text, re.IGNORECASE) for name in self.fields):
+                return False
+            opening = re.match(r"(?:[a-z ]{0,60}(?:from|between|is|are|:) )?", text, re.IGNORECASE)
+            if opening and not doubtful(opening[0]):
+                text = _RANGE.sub(", ", text[opening.end() :])
+        elif any(re.search(_label(name) + " ?:", text, re.IGNORECASE) for name in self.fields):
+            return False
+        bracketed = re.sub(r" \(([^()]+)\)\.?$", r", \1", text)
+        return any(lists(form, fields, ordered=True) for form in (text, bracketed, re.sub(r" - |: ", ", ", text)))
+
+
+def _label(name: str) -> str:
+    first, *rest = name.lower().split()
+    synonyms = next((group for group in _SYNONYMS if first in group), None)
+    if synonyms is None:
+        return r"(?<![\w@.-])" + "[ _-]".join(map(re.escape, [first, *rest]))
+    return rf"(?<![\w@.-])(?:{'|'.join(synonyms)})" + "".join(
+        rf"(?:[ _]{re.escape(word)})?" for word in rest or ["price"]
+    )
+
+
+def _read_part(field: Kind, part: str) -> Reading:
+    trimmed = _LEAD_OF_NEXT.sub("", part[-40:].rstrip("\"'"))
+    forms = dict.fromkeys([part, part.rstrip(",;"), part[:-40] + trimmed])
+    if any(field.read_item(form) == "right" for form in forms):
+        return "right"
+    return field.read(f"It {part[:-40] + trimmed}")

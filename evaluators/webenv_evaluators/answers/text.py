@@ -1,0 +1,110 @@
+"""Answers that are names, titles and addresses."""
+
+import re
+from functools import lru_cache
+
+from webenv_evaluators.address import known_address, parse_address
+from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.kind import Kind, Reading
+from webenv_evaluators.answers.plain import folded, plain
+from webenv_evaluators.answers.sentence import VALUE, is_bare, states
+
+_OPTIONAL_MARKS = "\"'.,:;!?()[]"
+_GAP = r"[\s\"'.,:;!()\[\]-]{1,6}"
+_PHONE = re.compile(r"(?:\+?1[ .-])?\(?(\d{3})\)?[ .-](\d{3})[ .-](\d{4})")
+_URL = re.compile(
+    r"(?:https?://|(?<![\w@./-])(?=[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,4}\.[a-z]{2,20}\b))[^\s<>\"]+", re.I
+)
+
+
+class Text(Kind):
+    """A name or a phrase, up to letter case, accents and the punctuation between its words."""
+
+    def __init__(self, value: str | None) -> None:
+        if value is not None and not plain(value):
+            raise ValueError("A text answer cannot be blank. Nothing() is the answer that nothing qualifies.")
+        super().__init__(value)
+
+    def form(self) -> str:
+        return "the name or text, as the site writes it"
+
+    def written(self) -> str:
+        return str(self.value)
+
+    def read(self, text: str) -> Reading:
+        if self.read_item(text) == "right":
+            return "right"
+        found = list(self._pattern().finditer(text))
+        if len(found) == 1 and states(text[: found[0].start()], text[found[0].end() :]):
+            return "right"
+        return "unclear" if found or not text else "wrong"
+
+    def read_item(self, text: str) -> Reading:
+        if text.lower() == self.prepared(self.written()).lower():
+            return "right"
+        found = self._pattern().search(text)
+        if found is None:
+            return "wrong"
+        return "right" if is_bare(text[: found.start()], text[found.end() :]) else "unclear"
+
+    def times_named(self, text: str) -> int:
+        return len(self._pattern().findall(text))
+
+    def _pattern(self) -> re.Pattern[str]:
+        return _pattern(self.written())
+
+
+class Url(Kind):
+    """A web address, up to the scheme, a final slash, the order of parameters and how they are escaped."""
+
+    has_links = True
+
+    def form(self) -> str:
+        return "the full URL"
+
+    def written(self) -> str:
+        known_address(self.value)
+        return str(self.value)
+
+    def read(self, text: str) -> Reading:
+        urls = [_trimmed(url) for url in _URL.findall(text)]
+        if not urls:
+            return "unclear"
+        if not (right := self.times_named(text)):
+            return "wrong"
+        return "unclear" if right < len(urls) or doubtful(_URL.sub(_blanked, text)) else "right"
+
+    def times_named(self, text: str) -> int:
+        wanted = known_address(folded(self.value))
+        return sum(wanted in (parse_address(url), parse_address(_trimmed(url))) for url in _URL.findall(text))
+
+
+def _trimmed(url: str) -> str:
+    return url.rstrip(".,;:!')]}")
+
+
+def _blanked(url: re.Match[str]) -> str:
+    return VALUE + "?" * url[0].endswith("?")
+
+
+@lru_cache(maxsize=1024)
+def _pattern(value: str) -> re.Pattern[str]:
+    text = plain(value)
+    if phone := _PHONE.fullmatch(text):
+        body = r"(?:\+?1[ .-]?)?\(?{}\)?[ .-]?{}[ .-]?{}".format(*phone.groups())
+    elif len(parts := [part for word in text.split() if (part := word.strip(_OPTIONAL_MARKS + "-"))]) > 1:
+        # A sign or a point before the first digit, as in "-5 C" and ".5 mm", belongs to the value.
+        sign = re.escape(text[0]) if re.match(r"[-.]\d", text) else ""
+        body = sign + _GAP.join(map(_word, parts))
+    else:
+        body = re.escape(text.rstrip(".!?") or text)
+    ending = re.escape(text[len(text.rstrip("?")) :])
+    return re.compile(rf"(?<![\w@-])(?<!\w[.']){body}(?:{ending})?(?![\w@+#]|[-.']\w)", re.IGNORECASE)
+
+
+def _word(word: str) -> str:
+    if word.lower() in ("&", "and"):
+        return "(?:&|and)"
+    if re.search("[@/]", word):
+        return re.escape(word)
+    return re.sub(r"(?<=[a-zA-Z])\\-|\\-(?=[a-zA-Z])", "[- ]", re.escape(word)).replace("'", "'?")

@@ -1,0 +1,94 @@
+"""Outcomes with several valid forms, and checks that are plain functions."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from webenv.grading import Check, Claim, Finding, first_come, fitting_together
+from webenv.outcome import Outcome
+from webenv.world import Change
+
+
+class ManyWays(Check):
+    """A check that may pass on any of several rows or tabs. Alone, it takes the first."""
+
+    @abstractmethod
+    def ways(self, outcome: Outcome) -> Sequence[Finding]: ...
+
+    def judge(self, outcome: Outcome) -> Finding:
+        return self.ways(outcome)[0]
+
+
+class _Group(ManyWays):
+    def __init__(self, *checks: Check) -> None:
+        if not checks:
+            raise ValueError(f"{type(self).__name__} needs at least one check.")
+        self.checks = checks
+
+    def right_answer(self) -> str | None:
+        return next((answer for check in self.checks if (answer := check.right_answer()) is not None), None)
+
+    def instruction(self) -> str:
+        return " ".join(dict.fromkeys(filter(None, (check.instruction() for check in self.checks))))
+
+
+class AllOf(_Group):
+    """Every one of these checks, as one form of an outcome within `OneOf`."""
+
+    def ways(self, outcome: Outcome) -> Sequence[Finding]:
+        return all_together([check.ways(outcome) for check in self.checks])
+
+    def demanded_text(self) -> Sequence[str]:
+        return [text for check in self.checks for text in check.demanded_text()]
+
+
+class OneOf(_Group):
+    """Any one of these checks. Only that one's changes are claimed, so doing two of them fails."""
+
+    def ways(self, outcome: Outcome) -> Sequence[Finding]:
+        choices = [check.ways(outcome) for check in self.checks]
+        expected = "either " + "; or ".join(ways[0].expected for ways in choices)
+        passing = [replace(way, expected=expected) for ways in choices for way in ways if way.passed]
+        found = "; ".join(dict.fromkeys(ways[0].found for ways in choices))
+        return passing or [Finding(False, expected, found, failure=choices[0][0].failure)]
+
+    def demanded_text(self) -> Sequence[str]:
+        """Those of the least demanding form: the goal has to make one of them possible."""
+        return min((check.demanded_text() for check in self.checks), key=len)
+
+
+@dataclass(frozen=True)
+class Custom(Check):
+    """A plain function for anything else. If it returns true, the changes that `claims` picks are accounted for."""
+
+    description: str
+    """Completes "Expected ..."."""
+    test: Callable[[Outcome], object]
+    claims: Callable[[Change], object] = lambda change: False
+    demands: Sequence[str] = ()
+    """Text that the agent has to type just so."""
+
+    def judge(self, outcome: Outcome) -> Finding:
+        if not self.test(outcome):
+            return Finding(False, self.description, "that it is not so")
+        claims = tuple(Claim(change) for change in outcome.changes if self.claims(change))
+        return Finding(True, self.description, "that it is so", claims)
+
+    def demanded_text(self) -> Sequence[str]:
+        return self.demands
+
+
+def all_together(choices: Sequence[Sequence[Finding]]) -> list[Finding]:
+    """The ways in which several checks pass at once, or else one failure that says which do not."""
+    picks = list(fitting_together(choices)) if all(ways[0].passed for ways in choices) else []
+    return [_joined(picked) for picked in picks] or [_joined(first_come(choices))]
+
+
+def _joined(parts: Iterable[Finding]) -> Finding:
+    findings = list(parts)
+    expected = " and ".join(finding.expected for finding in findings)
+    if failed := [finding for finding in findings if not finding.passed]:
+        return Finding(False, expected, " and ".join(finding.found for finding in failed), failure=failed[0].failure)
+    claims = tuple(claim for finding in findings for claim in finding.claims)
+    uses = frozenset(used for finding in findings for used in finding.uses)
+    return Finding(True, expected, " and ".join(finding.found for finding in findings), claims, uses=uses)

@@ -1,0 +1,85 @@
+"""The check on a new row and the rows that hang on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from webenv.grading import Claim, Finding
+from webenv.outcome import Outcome
+from webenv.world import Change
+from webenv_evaluators.combining import ManyWays, all_together
+from webenv_evaluators.matchers import brief, in_words, listed
+from webenv_evaluators.rows import PARENT, RowCheck, Updated, refers
+from webenv_evaluators.table import Table
+
+
+class Inserted(RowCheck, ManyWays):
+    """One new row with these values, whatever its other columns hold.
+
+        Inserted("shop.orders", Inserted("shop.order_items", product_id=3, quantity=1), customer_id=7)
+
+    A nested `Inserted` is tied to the new row by its foreign key, and the new row may have no other rows in that
+    table. `PARENT` names the tie where the schema has none or several, and in a nested `Updated`.
+    """
+
+    def __init__(self, table: str, /, *related: "Inserted | Updated", **columns: Any) -> None:
+        if strays := [check for check in related if not isinstance(check, Inserted | Updated)]:
+            raise TypeError(f"Only Inserted and Updated can be nested in Inserted, not {strays[0]!r}.")
+        super().__init__(table, columns)
+        self.related = related
+
+    def __str__(self) -> str:
+        related = f", and for it [{'; '.join(map(str, self.related))}]" if self.related else ""
+        return f"a new row of {self.table}{in_words(self.columns)}{related}"
+
+    def demanded_text(self) -> Sequence[str]:
+        return [*super().demanded_text(), *(text for check in self.related for text in check.demanded_text())]
+
+    def ways(self, outcome: Outcome) -> Sequence[Finding]:
+        table = self._table(outcome)
+        new = [change for change in table.changes if change.kind == "inserted"]
+        new.sort(key=lambda change: len(self.misses(change.row)))
+        ways = [way for change in new for way in self._ways_on(outcome, table, change)]
+        failure = ways[0] if ways else Finding(False, str(self), f"no new row of {self.table}")
+        return [way for way in ways if way.passed] or [failure]
+
+    def _table(self, outcome: Outcome) -> Table:
+        """Also looks up all that nested checks name, so that a typo raises even if nothing was inserted."""
+        table = Table(outcome, self.table, self.columns)
+        for check in self.related:
+            if isinstance(check, Inserted):
+                _link(check, check._table(outcome), table)
+            else:
+                Table(outcome, check.table, check.columns).row(check.key)
+        return table
+
+    def _ways_on(self, outcome: Outcome, table: Table, change: Change) -> list[Finding]:
+        name = f"a new row of {self.table}"
+        if misses := self.misses(change.row):
+            return [Finding(False, str(self), name + in_words(misses))]
+        found = name + in_words({column: brief(change.row[column]) for column in self.columns})
+        choices: list[Sequence[Finding]] = [[Finding(True, "", found, (Claim(change),), uses=frozenset([change]))]]
+        children: dict[Change, None] = {}
+        for check in self.related:
+            child = Table(outcome, check.table)
+            link = _link(check, child, table)
+            choices.append(check.given({column: change.row[key] for column, key in link.items()}).ways(outcome))
+            if isinstance(check, Inserted):
+                new = (other for other in child.changes if other.kind == "inserted")
+                children |= dict.fromkeys(other for other in new if refers(other.row, link, change.row))
+        return [self._without_extras(way, list(children)) for way in all_together(choices)]
+
+    def _without_extras(self, way: Finding, children: Sequence[Change]) -> Finding:
+        if way.passed and (extras := [child.describe() for child in children if child not in way.uses]):
+            return Finding(False, str(self), listed(extras, "that row, but for it also "))
+        return replace(way, expected=str(self))
+
+
+def _link(check: Inserted | Updated, child: Table, parent: Table) -> dict[str, str]:
+    named = {column: parent.key_columns[0] for column, wanted in check.columns.items() if wanted is PARENT}
+    if named or isinstance(check, Updated):
+        return named
+    links = [link for link in child.links_to(parent) if not link.keys() & check.columns.keys()]
+    if len(links) != 1:
+        raise ValueError(f"{child.address} has {len(links)} foreign keys to {parent.address}. Name one: column=PARENT.")
+    return links[0]
