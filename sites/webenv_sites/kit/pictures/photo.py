@@ -59,7 +59,7 @@ def _stand(brush: Brush, traits: Traits, centre: complex, room: float) -> None:
     extent = high - low
     scale = room / max(extent.real, extent.imag)
     offset = centre - (low + high) / 2 * scale
-    feet = points[points.imag > high.imag - 0.45 * extent.imag].real * scale + offset.real
+    feet = points[points.imag > high.imag - 0.36 * extent.imag].real * scale + offset.real
     width, height = round(max(np.ptp(feet), room * 0.3) * 1.35) + 1, round(room * 0.14) + 1
     corner = round((feet.min() + feet.max() - width) / 2), round(high.imag * scale + offset.imag - height * 0.6)
     brush.canvas.paste(BLACK, corner, _shadow().resize((width, height), Image.Resampling.BILINEAR))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webenv.errors import UsageError, unknown
 
 # Part of every key. Raise it when a drawing changes, or caches go on serving the old one.
-VERSION = 2
+VERSION = 3
 
 KINDS = (
     *("kettle", "toaster", "blender", "coffee maker", "frying pan", "saucepan", "knife", "mug", "teapot"),

@@ -1,0 +1,156 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from io import BytesIO
+from itertools import combinations, product
+
+import apsw
+import numpy as np
+import pytest
+from PIL import Image
+
+from webenv.errors import UsageError
+from webenv.world import Database
+from webenv_sites.kit.pictures import (
+    COLORS,
+    KINDS,
+    PATTERNS,
+    SCENES,
+    Traits,
+    draw,
+    picture_bytes,
+    picture_row,
+    picture_url,
+)
+from webenv_sites.kit.pictures.shapes import sources
+
+MUG = Traits("mug", "red")
+KEY = picture_row(MUG)["key"]
+
+
+@pytest.fixture
+def db(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBENV_CACHE", str(tmp_path))
+    database = Database(apsw.Connection(":memory:"))
+    database.run("CREATE TABLE pictures (key TEXT PRIMARY KEY, traits TEXT NOT NULL)")
+    database.insert("pictures", **picture_row(MUG))
+    return database
+
+
+def pixels(traits, size=100):
+    return np.asarray(draw(traits, size)).astype(int)
+
+
+def changed(one, other):
+    """Which pixels plainly differ."""
+    return abs(one - other).max(axis=2) > 24
+
+
+def python(code):
+    prelude = "import sys; from webenv_sites.kit.pictures import *; "
+    return subprocess.run([sys.executable, "-c", prelude + code], capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"kind": "ketle"}, "Nearest: kettle"),
+        ({"color": "gray"}, "grey"),
+        ({"pattern": None}, "picture pattern"),
+        ({"scene": "moon"}, "picture scene"),
+        ({"count": 7}, "from 1 to 6"),
+        ({"count": True}, "whole number"),
+        ({"view": 3}, "from 0 to 2"),
+    ],
+)
+def test_wrong_traits_are_refused(wrong, message):
+    with pytest.raises(UsageError, match=message):
+        replace(MUG, **wrong)
+
+
+def test_keys_are_distinct_and_rows_hold_the_traits():
+    every = [Traits(*words, view=view) for *words, view in product(KINDS, COLORS, PATTERNS, range(3))]
+    assert len({picture_row(traits)["key"] for traits in every}) == len(every)
+    assert Traits(**json.loads(picture_row(MUG)["traits"])) == MUG
+    assert set(KEY) <= set("0123456789abcdef")
+    assert (picture_url("ab"), picture_url("ab", small=True)) == ("/media/ab.jpg", "/media/ab-s.jpg")
+
+
+def test_seed_data_does_not_load_pillow():
+    assert python("picture_row(Traits('mug', 'red')); print('PIL' in sys.modules)") == "False\n"
+
+
+def test_another_process_draws_the_same_pixels():
+    traits = Traits("teddy bear", "teal", "dotted", 3, "beach", 1)
+    assert python(f"print(draw({traits!r}, 40).tobytes().hex())").strip() == draw(traits, 40).tobytes().hex()
+
+
+def test_every_drawing_has_a_name_in_the_traits():
+    assert set(sources()) == {*KINDS, *(f"{scene} scene" for scene in SCENES if scene != "studio")}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_colour_and_pattern_show_on_every_kind(kind):
+    red, blue = pixels(Traits(kind, "red")), pixels(Traits(kind, "blue"))
+    coloured = changed(red, blue)
+    assert coloured.mean() > 0.05
+    assert np.median(red[coloured], axis=0).argmax() == 0
+    for pattern in PATTERNS[1:]:
+        assert 0.04 < changed(red, pixels(Traits(kind, "red", pattern))).sum() / coloured.sum() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("trait", "values"),
+    [("kind", KINDS), ("color", COLORS), ("pattern", PATTERNS), ("scene", SCENES), ("view", range(3))],
+)
+def test_each_value_of_a_trait_looks_different(trait, values):
+    pictures = {value: pixels(replace(MUG, **{trait: value}), 60) for value in values}
+    assert [(a, b) for a, b in combinations(values, 2) if changed(pictures[a], pictures[b]).mean() < 0.05] == []
+
+
+@pytest.mark.parametrize(("count", "view"), list(product(range(2, 7), range(3))))
+def test_a_group_is_whole_and_countable(count, view):
+    red, blue = (pixels(Traits("ball", color, count=count, view=view), 200) for color in ("red", "blue"))
+    balls = changed(red, blue)
+    assert not (balls[[0, -1]].any() or balls[:, [0, -1]].any())
+    bands = np.flatnonzero(np.diff(balls.any(axis=1))).reshape(-1, 2)
+    assert sum(np.diff(balls[top:bottom].any(axis=0)).sum() // 2 for top, bottom in bands) == count
+
+
+@pytest.mark.parametrize(("small", "side"), [(False, 400), (True, 200)])
+def test_a_key_gives_a_jpeg(db, small, side):
+    image = Image.open(BytesIO(picture_bytes(db, KEY, small)))
+    assert (image.format, image.size) == ("JPEG", (side, side))
+
+
+@pytest.mark.parametrize("key", ["", "0" * 16, "../mug"])
+def test_an_unknown_key_gives_nothing(db, key):
+    assert picture_bytes(db, key) is None
+
+
+def test_the_cache_is_read_and_a_cut_file_is_drawn_again(db, tmp_path):
+    jpeg = picture_bytes(db, KEY)
+    (file,) = (tmp_path / "pictures").iterdir()
+    file.write_bytes(b"kept" + jpeg)
+    assert picture_bytes(db, KEY) == b"kept" + jpeg
+    file.write_bytes(jpeg[:100])
+    assert picture_bytes(db, KEY) == jpeg == file.read_bytes()
+
+
+def test_the_cache_follows_the_traits_under_a_key(db):
+    red = picture_bytes(db, KEY)
+    db.update("pictures", {"key": KEY}, traits=picture_row(Traits("mug", "blue"))["traits"])
+    assert picture_bytes(db, KEY) != red
+
+
+def test_pictures_are_served_when_the_cache_cannot_be_written(db, tmp_path, monkeypatch):
+    jpeg = picture_bytes(db, KEY)
+    (file,) = (tmp_path / "pictures").iterdir()
+    file.unlink()
+    file.mkdir()
+    assert picture_bytes(db, KEY) == jpeg
+    assert list(file.parent.iterdir()) == [file]
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "file"))
+    assert picture_bytes(db, KEY) == jpeg
