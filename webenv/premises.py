@@ -67,3 +67,29 @@ class Given:
 
     def objection(self, world: World) -> str | None:
         return None if self.holds else f"it is not so that {self.statement}"
+
+
+class Settled:
+    """Words of the goal that the audit would doubt, and why they have one reading all the same.
+
+    `Settled("highest", "top", because="the price is asked for, so a tie changes nothing")`
+    """
+
+    def __init__(self, *words: str, because: str) -> None:
+        self.words, self.because = words, because
+
+    def objection(self, world: World) -> str | None:
+        return None
+
+
+@dataclass(frozen=True)
+class GoalRule:
+    """A pack's own rule for the audit: a goal in which `when` is found must also have `needs`. Both are patterns.
+
+    The rules in a module's `GOAL_RULES` hold for the templates of that module and of those below it.
+    """
+
+    name: str
+    when: str
+    needs: str
+    advice: str

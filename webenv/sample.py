@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from random import Random
@@ -67,21 +69,34 @@ class Sample:
 
 
 def sample(template: Template, seed: int, world_seed: int = 0) -> Sample:
+    with sampled(template, seed, world_seed) as (drawn, _):
+        return drawn
+
+
+@contextmanager
+def sampled(template: Template, seed: int, world_seed: int = 0) -> Iterator[tuple[Sample, Instance]]:
+    """The sample, and its instance for as long as the block lasts."""
+
     def make(world: World, rng: Random) -> Task:
         world.start_recording()
         return template.make(world, rng)
 
     watcher = WordingWatcher(instance_stream(template, seed))
     instance = instantiate(replace(template, make=make), seed, world_seed, watcher)
-    task = instance.task
+    instance = replace(instance, template=template)
     with instance.world:
-        content = _content(instance)
-        answers = [plain_answer(answer) for answer in right_answers(task)]
-        passing = [constant for constant in CONSTANTS if answers and idle_verdict(instance, constant).success]
+        yield _describe(instance, watcher), instance
+
+
+def _describe(instance: Instance, watcher: WordingWatcher) -> Sample:
+    task = instance.task
+    content = _content(instance)
+    answers = [plain_answer(answer) for answer in right_answers(task)]
+    passing = [constant for constant in CONSTANTS if answers and idle_verdict(instance, constant).success]
     wording, plain_goal = watcher.read(task.goal)
     return Sample(
-        template=template,
-        seed=seed,
+        template=instance.template,
+        seed=instance.seed,
         goal=task.goal,
         wording=wording,
         instructions=tuple(filter(None, (check.instruction() for check in task.checks))),

@@ -64,7 +64,7 @@ class WordingWatcher(Random):
             # The texts of f-strings differ from seed to seed, so these are known by where they were chosen.
             caller = sys._getframe(1)
             keys = [f"{caller.f_code.co_qualname}:{caller.f_lineno}:{index}" for index in range(len(seq))]
-            wording = Wording(keys[list(seq).index(chosen)], frozenset([*keys, *seq]))
+            wording = Wording(keys[list(seq).index(chosen)], frozenset(keys))
             self._sentences.append(_Phrase(wording, chosen, seq[0]))
         if not any("{" in option for option in seq):
             return chosen

@@ -9,14 +9,21 @@ from collections.abc import Sequence
 
 import typer
 
-from webenv.cli import tasks
+from webenv.cli import audit, doctor, play, report, run, serve, suites, tasks
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
 __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app.command()(run.run)
+app.command()(report.report)
 app.command()(tasks.tasks)
+app.command()(play.play)
+app.command()(serve.serve)
+app.command()(doctor.doctor)
+app.command()(suites.suites)
+app.command()(audit.audit)
 
 
 @app.callback()

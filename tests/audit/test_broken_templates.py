@@ -1,0 +1,212 @@
+"""A template that is broken in one way for each rule. The audit must name the template and the rule."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from support import tiny_tasks as tiny
+from support.tiny_site import HOME, NAMESAKE
+from webenv import actions
+from webenv.audit import audit
+from webenv.grading import Check, Finding
+from webenv.premises import Given, Named, Ranked
+from webenv.seeding import stream
+from webenv.task import Task
+from webenv_evaluators import ANY, Answer, AtPage, Containing, Custom, Impossible, Inserted, Number, Permit, Updated
+
+
+def altered(template, **changes):
+    """The template with some fields of its tasks replaced. A value may be made from the task by `From`."""
+
+    def make(world, rng):
+        task = template.make(world, rng)
+        if not task.possible:
+            return make(world, rng)
+        return replace(
+            task, **{name: new.make(task) if isinstance(new, From) else new for name, new in changes.items()}
+        )
+
+    return replace(template, make=make)
+
+
+class From:
+    def __init__(self, make):
+        self.make = make
+
+
+def saying(words):
+    return altered(tiny.borrow, goal=From(lambda task: f"{task.goal} {words}"))
+
+
+def doing(*steps, then=None):
+    def solve(page):
+        yield from steps
+        yield from then(page) if then else ()
+
+    return solve
+
+
+def answering(template, answer, evidence):
+    """The task's own route, with another ending."""
+
+    def solution(task):
+        def solve(page):
+            yield next(task.solution(page))
+            yield page.answer(answer or task.checks[0].right_answer(), evidence=evidence(task))
+
+        return solve
+
+    return altered(template, solution=From(solution))
+
+
+class Loose(Check):
+    """Passes the right answer, and any that `also` likes."""
+
+    def __init__(self, task, also, instruction="Answer with a number."):
+        self.right, self.also, self.sentence = task.checks[0].right_answer(), also, instruction
+
+    def judge(self, outcome):
+        answer = outcome.answer or ""
+        return Finding(answer == self.right or self.also(answer, outcome), self.right, answer)
+
+    def right_answer(self):
+        return self.right
+
+    def instruction(self):
+        return self.sentence
+
+
+def loose(also, **more):
+    return altered(tiny.count_pages, checks=From(lambda task: [Loose(task, also, **more)]))
+
+
+def claiming(template, claims):
+    return altered(template, checks=From(lambda task: [*task.checks, Custom("anything", lambda _: True, claims)]))
+
+
+def at_its_page(task):
+    return [AtPage(f"{HOME}books/{task.checks[0].key}")]
+
+
+def with_goal(goal):
+    return replace(tiny.borrow, make=lambda world, rng: replace(tiny.borrow.make(world, rng), goal=goal(rng)))
+
+
+def one_instance(world, rng):
+    task = tiny.borrow.make(world, stream("always the same"))
+    return replace(task, goal=tiny.worded(rng, "Borrow the usual."))
+
+
+def refusal(page):
+    yield page.give_up(evidence=["Catalogue"])
+
+
+def sometimes_impossible(template, share, task):
+    def make(world, rng):
+        possible = altered(template).make(world, rng)
+        return task(possible) if rng.random() < share else possible
+
+    return replace(template, make=make)
+
+
+def refused(goal):
+    return Task(goal=goal, checks=[Impossible()], solution=refusal)
+
+
+COUNTER = itertools.count()
+EVERYTHING = [Permit(f"tiny.{table}") for table in ("books", "notes", "members")]
+BROKEN = {
+    "wrong reference": ("solution", "does not pass", altered(tiny.borrow, solution=From(lambda task: task.decoy))),
+    "no solution": ("solution", "no solution", altered(tiny.borrow, solution=None)),
+    "over budget": ("solution", "max_steps", altered(tiny.borrow, max_steps=2)),
+    "failed action": (
+        "solution",
+        "An action failed",
+        altered(tiny.borrow, solution=From(lambda task: doing(actions.TabFocus(7), then=task.solution))),
+    ),
+    "solution raises": ("solution", "ZeroDivisionError", altered(tiny.borrow, solution=doing(then=lambda _: 1 / 0))),
+    "unseen id": ("shown", "click [999]", altered(tiny.borrow, solution=doing(actions.Click(999)))),
+    "unseen url": (
+        "shown",
+        "tiny.test/books/",
+        altered(tiny.open_book, solution=From(lambda task: doing(actions.Goto(task.checks[0].url)))),
+    ),
+    "no evidence": ("evidence", "no evidence", answering(tiny.count_pages, None, lambda task: [" "])),
+    "evidence in goal": ("evidence", "How many", answering(tiny.count_pages, None, lambda task: ["How many"])),
+    "other fails": ("solution", "Other solution 1", altered(tiny.borrow, other_solutions=From(lambda t: [t.decoy]))),
+    "other is same": ("routes", "same actions", altered(tiny.borrow, other_solutions=From(lambda t: [t.solution]))),
+    "idle passes": (
+        "idle",
+        "nothing",
+        altered(tiny.open_book, start=From(lambda t: [t.checks[0].url]), solution=doing()),
+    ),
+    "constant passes": ("constant", "'0' passes without", loose(lambda answer, _: answer == "0")),
+    "constant passes late": (
+        "constant",
+        "'yes' passes after",
+        loose(lambda answer, outcome: answer == "yes" and outcome.tabs[0].url != HOME),
+    ),
+    "echo passes": ("echo", "the goal", loose(lambda answer, _: "How many" in answer)),
+    "dump passes": ("dump", "last page", loose(lambda answer, _: "Status" in answer)),
+    "answer not needed": ("cut", "left out", loose(lambda answer, outcome: outcome.tabs[0].url != HOME)),
+    "write not needed": (
+        "cut",
+        "cut before step 2",
+        altered(tiny.borrow, checks=From(at_its_page), permits=[Permit("tiny.books").changing("status")]),
+    ),
+    "mutate without write": ("kind", "neither", replace(tiny.open_book, kind="mutate")),
+    "no instruction": ("kind", "instruction", loose(lambda *_: False, instruction="")),
+    "no decoy": ("decoy", "no decoy", altered(tiny.borrow, decoy=None)),
+    "decoy passes": ("decoy", "passes", altered(tiny.borrow, decoy=From(lambda task: task.solution))),
+    "decoy breaks": ("decoy", "run to its end", altered(tiny.borrow, decoy=doing(actions.Click(999)))),
+    "decoy idles": ("decoy", "does not try", altered(tiny.borrow, decoy=doing(actions.Wait()))),
+    "claims other rows": (
+        "stray",
+        "updated tiny.books",
+        claiming(tiny.borrow, lambda change: change.kind == "updated" and "status" not in change.columns),
+    ),
+    "claims other columns": (
+        "stray",
+        "pages",
+        altered(tiny.borrow, checks=From(lambda t: [Updated("tiny.books", t.checks[0].key, status="out", pages=ANY)])),
+    ),
+    "claims duplicates": ("stray", "inserted tiny.notes", claiming(tiny.add_note, lambda c: c.kind == "inserted")),
+    "claims deletions": ("stray", "deleted tiny.notes", claiming(tiny.add_note, lambda c: c.kind == "deleted")),
+    "claims other tables": ("stray", "tiny.members", claiming(tiny.borrow, lambda c: c.table == "members")),
+    "permits all": ("stray", "permits allow all", altered(tiny.borrow, permits=EVERYTHING)),
+    "always tied": ("tie", "leading values", altered(tiny.borrow, premises=[Ranked([3, 3, 1])])),
+    "always a namesake": ("namesake", "2 rows", altered(tiny.borrow, premises=[Named("tiny.books", title=NAMESAKE)])),
+    "always missing": ("missing", "0 rows", altered(tiny.borrow, premises=[Named("tiny.books", title="Fjrod")])),
+    "false premise": ("premise", "pigs fly", altered(tiny.borrow, premises=[Given("pigs fly", False)])),
+    "unranked": ("tie", "newest", saying("Take the newest copy.")),
+    "undeclared namesake": ("namesake", NAMESAKE, saying(f'It is next to "{NAMESAKE}".')),
+    "misspelt name": ("missing", "Ambre Oak", saying('It is next to "Ambre Oak".')),
+    "open bounds": ("bounds", "between March", saying("It came between March 3 and March 9.")),
+    "hidden demand": (
+        "unquoted",
+        "chess night",
+        altered(tiny.add_note, checks=[Inserted("tiny.notes", body=Containing("chess night"))]),
+    ),
+    "placeholder": ("slip", "{shelf}", saying("It is on {shelf}.")),
+    "two wordings": ("wordings", "has 2", with_goal(lambda rng: rng.choice(["Borrow {}.", "Take {}."]).format("it"))),
+    "only the wording varies": ("variety", "has 1 distinct", replace(tiny.borrow, make=one_instance)),
+    "keeps state": ("repeatable", "same seed", altered(tiny.borrow, max_steps=From(lambda _: 30 + next(COUNTER)))),
+    "telltale wording": ("giveaway", "worded", sometimes_impossible(tiny.borrow, 0.2, lambda _: refused("Try it."))),
+    "telltale instruction": (
+        "giveaway",
+        "end in",
+        sometimes_impossible(tiny.count_pages, 0.2, lambda task: replace(task, checks=[Answer(Number(None, "cm"))])),
+    ),
+    "never possible": ("impossible", "Every", sometimes_impossible(tiny.borrow, 1, lambda task: refused(task.goal))),
+    "check raises": ("check", "ZeroDivisionError", altered(tiny.borrow, checks=[Custom("it", lambda _: 1 / 0)])),
+    "template raises": ("error", "ZeroDivisionError", altered(tiny.borrow, goal=From(lambda _: 1 / 0))),
+}
+
+
+@pytest.mark.parametrize(("rule", "cause", "template"), BROKEN.values(), ids=BROKEN)
+def test_the_audit_names_what_is_broken(rule, cause, template):
+    problems = audit([replace(template, id="tiny.broken")])
+    named = [problem for problem in problems if problem.rule == rule and cause in problem.cause]
+    assert named, "\n".join(map(str, problems))
+    assert str(named[0]).startswith("tiny.broken")

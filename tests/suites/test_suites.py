@@ -1,0 +1,187 @@
+import json
+from collections import Counter
+from dataclasses import replace
+from importlib.metadata import EntryPoint
+
+import pytest
+
+from support import tiny_site
+from support import tiny_tasks as tiny
+from webenv import observation, registry
+from webenv.cli import main
+from webenv.errors import UsageError
+from webenv.sample import sample
+from webenv.suites import TEST_SEEDS, Entry, Suite, headline, load_suite
+from webenv.suites.fingerprints import markup_digest
+from webenv.suites.floor import floor
+from webenv.suites.lock import out_of_date
+from webenv.suites.update import update
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The tiny pack as the only one installed, with generated suites, in the layout of this repository."""
+    package = f"pack_{tmp_path.name}"
+    root = tmp_path / "tasks" / package
+    for part in ("suites", "site", "kit"):
+        (root / part).mkdir(parents=True)
+        (root / part / "__init__.py").touch()
+    (root / "__init__.py").touch()
+    points = {
+        "tasks": ("tiny", tiny.__name__),
+        "suites": ("builtin", f"{package}.suites"),
+        "sites": ("tiny", f"{package}.site"),
+    }
+    monkeypatch.syspath_prepend(root.parent)
+    monkeypatch.setattr(registry, "plugins", lambda kind: (EntryPoint(*points[kind], f"webenv.{kind}"),))
+    update(root / "suites", tiny.SOUND)
+    return root / "suites"
+
+
+def drawn(suite, entries):
+    return [sample(registry.template(entry.task), entry.seed, suite.world_seed) for entry in entries]
+
+
+@pytest.mark.parametrize("world_seed", [0, 7])
+def test_every_guessable_instance_has_its_twin(folder, world_seed):
+    suite = load_suite("test", world_seed)
+    units = [drawn(suite, unit) for unit in suite.units.values()]
+    assert len({each.identity for unit in units for each in unit}) == len(suite.episodes)
+    assert set(Counter(entry.task for entry in suite.episodes).values()) <= {5, 6}
+    impossible = [unit for unit in units if not all(each.possible for each in unit)]
+    assert len(impossible) == 2
+    for first, second in impossible:
+        assert first.possible != second.possible
+        assert (first.template, first.wording_key) == (second.template, second.wording_key)
+    questions = [sorted(each.answer for each in unit) for unit in units if unit[0].template is tiny.is_in]
+    assert questions == [["no", "yes"]] * 3
+
+
+@pytest.mark.parametrize("world_seed", [0, 7])
+def test_no_constant_earns_more_than_one_unit(folder, world_seed):
+    suite = load_suite("test", world_seed)
+    earned = {answer: round(score * len(suite.units)) for answer, score in floor(suite).items()}
+    assert [earned[answer] for answer in ("", "N/A", "0", "yes", "no", "1")] == [0, 0, 0, 0, 0, 1]
+    assert max(earned.values()) == 1
+
+
+def test_lite_and_smoke_are_whole_units_of_test(folder):
+    for name in ("lite", "smoke"):
+        assert load_suite(name).units.items() <= load_suite("test").units.items()
+    assert {registry.template(name).kind for name in load_suite("smoke").templates} == {"answer", "navigate", "mutate"}
+
+
+def test_train_meets_no_test_seed_and_no_held_out_template(folder):
+    train = load_suite("train")
+    assert all(entry.seed in TEST_SEEDS for entry in load_suite("test").episodes)
+    draws = [train.draw(n) for n in (*range(20), TEST_SEEDS[0] - 1, TEST_SEEDS[0], TEST_SEEDS[-1], TEST_SEEDS.stop)]
+    assert len({seed for _, seed in draws if seed not in TEST_SEEDS}) == len(draws)
+    assert {task for task, _ in draws} == {each.id for each in tiny.SOUND if each.split == "train"}
+
+
+def test_a_unit_is_earned_only_if_all_its_entries_pass():
+    entries = (Entry("a", 1, 0, "twins"), Entry("a", 1, 1, "twins"), Entry("b", 1, 0, "alone"))
+    suite = Suite(name="three", version=1, templates=("a", "b"), episodes=entries)
+    assert headline(suite, {("a", 0): True, ("a", 1): False, ("b", 0): True}) == 0.5
+    assert headline(suite, {("a", 0): True}) == 0
+    assert headline(suite, {("a", 0): True, ("a", 1): True, ("b", 0): True}) == 1
+    assert suite.draw(4) == ("a", 1)
+
+
+def with_other_goals(**fields):
+    def make(world, rng):
+        task = tiny.borrow.make(world, rng)
+        return replace(task, goal=f"{task.goal} Hurry.")
+
+    return [replace(each, make=make, **fields) if each is tiny.borrow else each for each in tiny.SOUND]
+
+
+def test_instances_may_change_only_with_the_version(folder):
+    before = load_suite("test")
+    assert out_of_date(folder, tiny.SOUND) == []
+    assert update(folder, tiny.SOUND)[0] == before
+    [complaint] = out_of_date(folder, with_other_goals())
+    assert "tiny.borrow changed" in complaint
+    assert "version=2" in complaint
+    with pytest.raises(UsageError, match=r"tiny\.borrow changed"):
+        update(folder, with_other_goals())
+    assert load_suite("test") == before
+    assert "new version" in out_of_date(folder, with_other_goals(version=2))[0]
+    assert update(folder, with_other_goals(version=2))[0].version == 2
+
+
+def test_force_accepts_changed_instances_and_the_hash_shows_it(folder):
+    before = load_suite("test").hash
+    update(folder, with_other_goals(), force=True)
+    assert load_suite("test").hash != before
+
+
+def test_new_seed_data_needs_an_update_but_no_new_versions(folder, monkeypatch):
+    before = load_suite("test").hash
+    store = replace(tiny_site.STORE, schema=f"{tiny_site.SCHEMA} INSERT INTO members VALUES (9, 'Di');")
+    monkeypatch.setitem(registry._registered_sites, "tiny", replace(tiny_site.SITE, store=store))
+    assert out_of_date(folder, with_other_goals()) == ["The seed data of tiny changed. Run `webenv suites --update`."]
+    update(folder, with_other_goals())
+    assert load_suite("test").hash != before
+
+
+def test_the_hash_follows_markup_and_observations_but_not_comments(folder, monkeypatch):
+    hashes = [load_suite("test").hash, load_suite("test", 7).hash]
+    (folder.parent / "site" / "views.py").write_text("# A comment.\n")
+    assert load_suite("test").hash == hashes[0]
+    for name in ("site/page.html", "kit/base.css"):
+        (folder.parent / name).write_bytes(b"a\nb\n")
+        hashes.append(load_suite("test").hash)
+    with_unix_ends = markup_digest(["tiny"])
+    (folder.parent / "kit/base.css").write_bytes(b"a\r\nb\r\n")
+    assert markup_digest(["tiny"]) == with_unix_ends
+    monkeypatch.setattr(observation, "VERSION", 99)
+    assert len({*hashes, load_suite("test").hash}) == 5
+    assert out_of_date(folder, tiny.SOUND) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_suite_file_reads_as_people_save_it(folder, tmp_path, encoding):
+    text = json.dumps({"episodes": [{"task": "tiny.borrow", "seed": 3}]}, indent=1).replace("\n", "\r\n\r\n")
+    (tmp_path / "mine.json").write_bytes(text.encode(encoding))
+    suite = load_suite(tmp_path / "mine.json", world_seed=7)
+    assert (suite.name, suite.episodes) == ("mine", (Entry("tiny.borrow", 1, 3, "tiny.borrow/3"),))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "as JSON"),
+        ("[" * 100_000, "as JSON"),
+        ("[]", "one JSON object"),
+        ("{}", 'needs "episodes"'),
+        ('{"format": 2}', "format 2"),
+        ('{"episodes": [{"task": "tiny.borrow", "seed": "3"}]}', "Episode 1 .* whole number"),
+        ('{"episodes": [{"task": "tiny.borow", "seed": 3}]}', "Nearest: tiny.borrow"),
+        (json.dumps({"episodes": [{"task": "tiny.borrow", "seed": 3}] * 2}), "twice"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_suite_file_is_refused_with_the_cause(folder, tmp_path, text, message):
+    (tmp_path / "bad.json").write_text(text)
+    with pytest.raises(UsageError, match=message):
+        load_suite(tmp_path / "bad.json")
+
+
+def test_an_unknown_suite_is_refused_with_the_nearest(folder):
+    assert load_suite("Smoke").name == "smoke"
+    with pytest.raises(UsageError, match="Nearest: smoke"):
+        load_suite("smok")
+
+
+def test_the_command_updates_and_writes_the_floor_into_the_docs(folder, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("webenv.suites.update.builtin", lambda: (folder, tiny.SOUND))
+    page = tmp_path / "docs" / "suites.md"
+    page.parent.mkdir()
+    page.write_text("Above\n<!-- floor -->\nold\n<!-- /floor -->\nBelow\n")
+    assert main(["suites", "--update"]) == 0
+    assert "endless" in capsys.readouterr().out
+    assert main(["suites", "--floor"]) == 0
+    table = capsys.readouterr().out
+    assert "| N/A | 0 | 0.00% |" in table
+    assert page.read_text() == f"Above\n<!-- floor -->\n{table}<!-- /floor -->\nBelow\n"

@@ -1,0 +1,138 @@
+"""Puts a template through every rule, and uses the browser only to play its solutions and its decoy."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import gymnasium
+
+from webenv import registry
+from webenv.audit.fairness import solution_faults
+from webenv.audit.names import name_faults
+from webenv.audit.play import Env, Run, play
+from webenv.audit.problem import Faults, Problem, Report
+from webenv.audit.reading import goal_faults
+from webenv.audit.shortcuts import cut_faults, decoy_faults, guess_faults, kind_faults
+from webenv.audit.strays import stray_faults
+from webenv.audit.variety import SURVEYED_SEEDS, pack_problems, variety_faults
+from webenv.errors import EnvError, EvaluatorError, UsageError
+from webenv.instance import Instance, NoSoundDraw, instantiate
+from webenv.sample import Sample, sample, sampled
+from webenv.seeding import stream
+from webenv.task import EXTERNAL, FIXED, Template
+
+_SEEDS_DRAWN_TWICE = 5
+
+
+def audit(
+    templates: Iterable[Template | str], *, seeds: Iterable[int] = (0,), world_seed: int = 0, whole_pack: bool = False
+) -> list[Problem]:
+    """Every problem of these templates: none, if they are sound. `whole_pack` adds the rules on a pack's make-up."""
+    given = [templates] if isinstance(templates, Template | str) else templates
+    chosen = [template for template in map(registry.template, given) if EXTERNAL not in template.tags]
+    played = list(seeds)
+    if not chosen or not played:
+        raise UsageError("There is nothing to audit: give a seed, and a template that is not external.")
+    reports = [audit_template(template, played, world_seed) for template in chosen]
+    problems = [problem for report in reports for problem in report.problems]
+    return [*problems, *pack_problems(reports)] if whole_pack else problems
+
+
+def audit_template(template: Template, seeds: Sequence[int], world_seed: int) -> Report:
+    survey = _Survey(template, world_seed)
+    problems = survey.take(sorted({*SURVEYED_SEEDS, *seeds}))
+    if played := survey.seeds_to_play(seeds):
+        with gymnasium.make("webenv/Task-v0", task=template, world_seed=world_seed, disable_env_checker=True) as env:
+            for seed in played:
+                problems += (Problem(template.id, seed, *fault) for fault in _play(env, template, seed, world_seed))
+    impossible = sum(not each.possible for each in survey.samples) / max(1, len(survey.samples))
+    return Report(template.id, tuple(problems), FIXED in template.tags, survey.has_second_solution, impossible)
+
+
+@dataclass
+class _Survey:
+    """What needs no browser, over many seeds. Each rule is reported for the first seed that breaks it."""
+
+    template: Template
+    world_seed: int
+    samples: list[Sample] = field(default_factory=list)
+    has_second_solution: bool = False
+
+    def take(self, seeds: Iterable[int]) -> list[Problem]:
+        first: dict[str, Problem] = {}
+        for seed in seeds:
+            try:
+                for rule, cause in self._faults(seed):
+                    first.setdefault(rule, Problem(self.template.id, seed, rule, cause))
+            except EnvError as error:
+                return [*first.values(), Problem(self.template.id, seed, *_as_fault(error))]
+        surveyed = [each for each in self.samples if each.seed in SURVEYED_SEEDS]
+        faults = variety_faults(self.template, surveyed)
+        return [*first.values(), *(Problem(self.template.id, None, *fault) for fault in faults)]
+
+    def _faults(self, seed: int) -> Faults:
+        with sampled(self.template, seed, self.world_seed) as (drawn, instance):
+            self.samples.append(drawn)
+            self.has_second_solution |= bool(instance.task.other_solutions)
+            yield from goal_faults(instance)
+        if instance.task.solution is None:
+            yield "solution", "The task has no solution."
+        if instance.task.possible and instance.task.decoy is None:
+            yield "decoy", "The task has no decoy. Give it the solution aimed at a near miss."
+        if seed < _SEEDS_DRAWN_TWICE and sample(self.template, seed, self.world_seed).digest != drawn.digest:
+            yield "repeatable", "The same seed gave two instances. Draw only from `rng`, and keep no state."
+
+    def seeds_to_play(self, asked: Sequence[int]) -> list[int]:
+        """Those asked for, and one more if they would leave the possible or the impossible instances unplayed."""
+        possible = {each.seed: each.possible for each in self.samples}
+        seeds = [seed for seed in asked if seed in possible]
+        for seed in possible:
+            if possible[seed] not in (possible[other] for other in seeds):
+                seeds.append(seed)
+        return seeds
+
+
+def _as_fault(error: EnvError) -> tuple[str, str]:
+    if isinstance(error, NoSoundDraw):
+        reason = re.search(r"on seed \d+: (tie|namesake|missing):", str(error))
+        return (reason[1] if reason else "premise"), str(error)
+    return ("check" if isinstance(error, EvaluatorError) else "error"), str(error)
+
+
+def _play(env: Env, template: Template, seed: int, world_seed: int) -> Faults:
+    instance = instantiate(template, seed, world_seed)
+    try:
+        with instance.world:
+            if instance.task.solution:
+                yield from _played_faults(env, instance)
+    except EnvError as error:
+        yield _as_fault(error)
+
+
+def _played_faults(env: Env, instance: Instance) -> Faults:
+    task, seed = instance.task, instance.seed
+    with play(env, seed, 0, every_step=True) as reference:
+        yield from solution_faults(reference, "The solution")
+        yield from name_faults(instance, reference.observations)
+        if reference.success and not reference.breakdown:
+            yield from _derived_faults(instance, reference)
+    routes = [reference.actions]
+    for number in range(1, len(task.other_solutions) + 1):
+        with play(env, seed, number) as other:
+            yield from solution_faults(other, f"Other solution {number}")
+        if other.actions in routes and not other.breakdown:
+            yield "routes", f"Other solution {number} takes the same actions as an earlier one. Use another route."
+        routes.append(other.actions)
+    if task.possible and task.decoy:
+        with play(env, seed, None) as decoy:
+            yield from decoy_faults(instance.template.kind, decoy)
+
+
+def _derived_faults(instance: Instance, reference: Run) -> Faults:
+    task, template = instance.task, instance.template
+    yield from guess_faults(task, reference)
+    yield from kind_faults(task, template.kind, reference)
+    if task.possible:
+        yield from cut_faults(task, template.kind, reference)
+    solved = replace(reference.outcomes[-1], answer=reference.answer)
+    yield from stray_faults(task, solved, stream("strays", template.id, instance.seed))

@@ -1,0 +1,55 @@
+"""Audits many templates, named as on the command line, in several processes."""
+
+import multiprocessing
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatchcase
+from functools import partial
+
+from webenv import registry
+from webenv.audit.auditor import audit_template
+from webenv.audit.problem import Report
+from webenv.errors import UsageError, unknown
+from webenv.task import EXTERNAL, Template
+
+
+def select(names: Sequence[str]) -> dict[str, Template]:
+    """By id, what ids, patterns (`shop.*`), files and `file.py:object` name. No names mean every template."""
+    found = [template for name in names for template in _named(name)] if names else registry.templates()
+    chosen: dict[str, Template] = {}
+    for template in found:
+        if EXTERNAL not in template.tags and chosen.setdefault(template.id, template) is not template:
+            raise UsageError(f"Two of these templates have the id {template.id}.")
+    if not chosen:
+        raise UsageError("There is no template to audit. Those tagged external are not audited.")
+    return chosen
+
+
+def _named(name: str) -> list[Template]:
+    if name.endswith(".py"):
+        if found := registry.templates_in(registry.load_module(name)):
+            return found
+        raise UsageError(f"{name} has no templates: decorate a function with @template.")
+    if "*" not in name:
+        return [registry.template(name)]
+    prefix = name.partition(".")[0]
+    installed = registry.templates(None if "*" in prefix else prefix)
+    if found := [template for template in installed if fnmatchcase(template.id, name)]:
+        return found
+    raise unknown("task", name, (template.id for template in registry.templates()))
+
+
+def reports(names: Sequence[str], seeds: Sequence[int], world_seed: int, workers: int) -> Iterator[Report]:
+    """Each template's report, in order, as soon as it is ready."""
+    ids = list(select(names))
+    # A template cannot be pickled, so each process finds it again by name.
+    job = partial(_audit_one, names, seeds, world_seed)
+    if min(workers, len(ids)) == 1:
+        yield from map(job, ids)
+        return
+    with ProcessPoolExecutor(min(workers, len(ids)), multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(job, ids)
+
+
+def _audit_one(names: Sequence[str], seeds: Sequence[int], world_seed: int, template_id: str) -> Report:
+    return audit_template(select(names)[template_id], seeds, world_seed)

@@ -1,0 +1,78 @@
+"""Plays a solution in the browser, and keeps what it saw and what it had brought about."""
+
+import traceback
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import gymnasium
+
+from webenv import actions, solution
+from webenv.actions import Action, Invalid, Stop
+from webenv.observation import Observation
+from webenv.outcome import Outcome
+from webenv.solution import Player, SolutionError
+from webenv.task import Task
+
+Env = gymnasium.Env[Observation, str]
+
+
+@dataclass
+class Run:
+    observations: list[Observation] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    """Each was chosen on the observation of the same index."""
+    outcomes: list[Outcome] = field(default_factory=list)
+    """The state before each action that was watched. The first and the `stop` always are."""
+    evidence: tuple[str, ...] = ()
+    breakdown: str = ""
+    """Why it did not reach `stop`, if it did not."""
+    success: bool = False
+    explanation: str = ""
+
+    @property
+    def answer(self) -> str:
+        last = self.actions[-1] if self.actions else None
+        return last.answer if isinstance(last, Stop) else ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for outcome in self.outcomes:
+            outcome.after.close()
+
+
+def play(env: Env, seed: int, route: int | None, *, every_step: bool = False) -> Run:
+    """Play the instance's solution with this index, where 0 is the reference, or else its decoy."""
+    observation, _ = env.reset(seed=seed)
+    inner: Any = env.unwrapped
+    task: Task = inner.instance.task
+    chosen = task.decoy if route is None else (task.solution, *task.other_solutions)[route]
+    assert chosen is not None
+    player, run = Player(chosen), Run()
+    while True:
+        run.observations.append(observation)
+        action = _next_action(player, observation)
+        if isinstance(action, Invalid):
+            run.breakdown = f"broke down at step {len(run.observations)}: {action.reason}"
+            return run
+        if every_step or not run.actions or isinstance(action, Stop):
+            run.outcomes.append(inner.outcome(None))
+        run.actions.append(action)
+        observation, _, terminated, truncated, info = env.step(str(action))
+        if terminated or truncated:
+            run.evidence = tuple(player.evidence)
+            run.success, run.explanation = info["verdict"]["success"], info["verdict"]["explanation"]
+            if not isinstance(action, Stop):
+                run.breakdown = f"used all {task.max_steps} steps before it could stop. Raise max_steps."
+            return run
+
+
+def _next_action(player: Player, observation: Observation) -> Action | Invalid:
+    try:
+        return actions.parse(player.act(observation))
+    except Exception as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != solution.__file__]
+        place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if len(frames) > 1 else ""
+        return Invalid(f"{error if isinstance(error, SolutionError) else repr(error)}{place}")

@@ -1,0 +1,36 @@
+"""What an audit finds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+Faults = Iterator[tuple[str, str]]
+"""Pairs of a rule's name and the cause, in words that say what to mend."""
+_LONGEST_EXCERPT = 70
+
+
+@dataclass(frozen=True)
+class Problem:
+    template: str
+    """A template's id, or `pack` for a rule on all of them together."""
+    seed: int | None
+    """None if the rule is about many seeds."""
+    rule: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.template}{'' if self.seed is None else f' seed {self.seed}'} [{self.rule}] {self.cause}"
+
+
+@dataclass(frozen=True)
+class Report:
+    """The audit of one template."""
+
+    template: str
+    problems: tuple[Problem, ...]
+    fixed: bool
+    has_second_solution: bool
+    impossible_share: float
+
+
+def excerpt(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 1] + "…")

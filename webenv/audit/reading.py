@@ -1,0 +1,95 @@
+"""Lints on a goal's words, which catch a premise or a condition that its author left out."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from webenv.audit.problem import Faults, excerpt
+from webenv.instance import Instance
+from webenv.premises import GoalRule, Ranked, Settled
+from webenv.sample import idle_verdict
+from webenv.task import Task, Template
+from webenv.wording import QUOTATION, quotations
+
+_EXTREME = (
+    "most|least|best|worst|cheapest|dearest|priciest|costliest|newest|oldest|latest|earliest|youngest|highest|lowest"
+    "|largest|smallest|biggest|greatest|fewest|longest|shortest|nearest|closest|farthest|furthest|heaviest|lightest"
+    "|fastest|quickest|slowest|busiest|widest|tallest|hottest|soonest"
+)
+# In lower case only, since names such as Best Buy are not superlatives.
+_SUPERLATIVE = re.compile(
+    rf"\b(?:(?<![Aa]t )(?:{_EXTREME})|bestsell\w+|top(?=-| \d| (?:two|three|four|five|ten|rated|selling))"
+    r"|(?:[Mm]y|[Tt]heir|[Hh]is|[Hh]er) (?:first|last)(?! name| and last))\b"
+)
+_SORT_ORDER = re.compile(rf"\b(?:{_EXTREME})(?:[ -]\w+){{0,2}} (?:first|at the top|to (?:the )?(?:{_EXTREME}))\b")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_ISO_DATE = r"\d{4}-\d\d-\d\d"
+_DATE = rf"(?:{_MONTH}|(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}|{_ISO_DATE}|\d\d?/\d\d?/\d+|20\d\d\b)"
+_DAY = rf"(?={_MONTH}\.? \d\d?(?!\d)|(?!{_MONTH}|20\d\d\b(?!-))){_DATE}"
+_DATE_BOUND = re.compile(
+    rf"\b(?:(?i:between|since|until|till|up to) {_DATE}|(?<!n or )(?i:before|after) {_DAY}"
+    rf"|(?i:from) {_DATE}[^?]{{0,12}}? (?:to|through) {_DATE})"
+)
+_BOUNDS_SAID = re.compile(r"[ie][nx]clu[ds]|\b(?:both|either|neither|that|those) (?:day|date|end|month)|strictly", re.I)
+_SLIP = re.compile(r"\{[\w.\[\]!:]*\}|\bNone\b|(?<=\S)  +|<\w[\w.]* object at|\bRow\(")
+
+
+def goal_faults(instance: Instance) -> Faults:
+    task = instance.task
+    words = QUOTATION.sub('""', own_words(task))
+    for slip in _doubts(task, _SLIP, task.goal):
+        yield "slip", f"The goal has {slip!r} in it: {task.goal!r}"
+    yield from _unquoted(task)
+    if task.possible and not any(isinstance(premise, Ranked) for premise in task.premises):
+        for word in _doubts(task, _SUPERLATIVE, _SORT_ORDER.sub("", words)):
+            advice = f"Add Ranked(...) to its premises, or Settled({word!r}, because=...) if a tie is harmless."
+            yield "tie", f"The goal says {word!r}, and nothing rules out a tie. {advice}"
+    if task.possible and not _BOUNDS_SAID.search(words):
+        for bound in _doubts(task, _DATE_BOUND, words):
+            if not _dates_are_to_be_entered(instance):
+                advice = 'Add "both days included", or write "on or after".'
+                yield "bounds", f"The goal says {bound!r} but not whether the bound itself counts. {advice}"
+    for rule in _pack_rules(instance.template):
+        if not re.search(rule.needs, own_words(task), re.IGNORECASE):
+            for trigger in _doubts(task, re.compile(rule.when, re.IGNORECASE), words):
+                yield rule.name, f"The goal says {excerpt(trigger)}, so it must {rule.advice}."
+
+
+def own_words(task: Task) -> str:
+    """The goal less the instructions that its checks appended."""
+    goal = task.goal
+    for check in reversed(task.checks):
+        goal = goal.removesuffix(check.instruction()).rstrip()
+    return goal
+
+
+def settled_words(task: Task) -> list[str]:
+    return [word.casefold() for premise in task.premises if isinstance(premise, Settled) for word in premise.words]
+
+
+def _doubts(task: Task, pattern: re.Pattern[str], text: str) -> list[str]:
+    """The pattern's first match that overlaps no settled words, if there is one."""
+    settled = [found.span() for word in settled_words(task) for found in re.finditer(re.escape(word), text, re.I)]
+    matches = pattern.finditer(text)
+    return [each[0] for each in matches if not any(a < each.end() and each.start() < b for a, b in settled)][:1]
+
+
+def _unquoted(task: Task) -> Faults:
+    quoted = quotations(task.goal)
+    for text in (text for check in task.checks for text in check.demanded_text()):
+        within_quotes = any(text.casefold() in each.casefold() for each in quoted)
+        if not within_quotes and f'"{text}"' not in task.goal and text.casefold() not in settled_words(task):
+            yield "unquoted", f"A check demands the text {excerpt(text)}. Put it in the goal, in quotation marks."
+
+
+def _dates_are_to_be_entered(instance: Instance) -> bool:
+    """Dates that go into a form or a filter bound nothing."""
+    findings = idle_verdict(instance, "").findings
+    return instance.template.kind != "answer" and any(re.search(_ISO_DATE, each.expected) for each in findings)
+
+
+def _pack_rules(template: Template) -> Iterator[GoalRule]:
+    module = getattr(template.make, "__module__", "")
+    while module:
+        yield from getattr(sys.modules.get(module), "GOAL_RULES", ())
+        module = module.rpartition(".")[0]

@@ -1,0 +1,120 @@
+"""Makes small valid writes to a database of any schema."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from random import Random
+from typing import Any
+
+from webenv.outcome import Outcome
+from webenv.world import Change, Database, Row
+from webenv.world.database import quoted
+
+Write = Callable[[Database], object]
+_ROWS_TRIED = 4
+_UNTOUCHED_TABLES = 4
+_OWN_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Stray:
+    store: str
+    writes: Iterable[Write]
+    """Ways to make it, of which the schema may refuse some."""
+
+
+def strays(outcome: Outcome, rng: Random) -> Iterator[Stray]:
+    """Writes near those of the outcome, and some far from them."""
+    touched: dict[tuple[str, str], list[Change]] = {}
+    for change in outcome.changes:
+        touched.setdefault((change.store, change.table), []).append(change)
+    for (store, name), changes in touched.items():
+        table = _Table(outcome, store, name)
+        others = table.some_rows(rng, but=changes)
+        yield Stray(store, table.edits(others, table.columns))
+        yield Stray(store, table.deletions(others))
+        for change in changes[:_OWN_ROWS]:
+            if change.kind == "inserted":
+                yield Stray(store, table.duplicates(change.row))
+            elif change.kind == "updated":
+                rest = (column for column in table.columns if column not in change.columns)
+                yield from (Stray(store, table.edits([change.row], [column])) for column in rest)
+    untouched = [
+        table for place in _graded_tables(outcome) if place not in touched and (table := _Table(outcome, *place))
+    ]
+    for table in rng.sample(untouched, min(len(untouched), _UNTOUCHED_TABLES)):
+        rows = table.some_rows(rng, but=[])
+        yield Stray(table.store, chain(table.edits(rows, table.columns), table.deletions(rows)))
+
+
+def _graded_tables(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    for name, store in outcome.after.stores.items():
+        yield from ((name, table) for table in outcome.after[name].tables() if table not in store.bookkeeping)
+
+
+class _Table:
+    def __init__(self, outcome: Outcome, store: str, name: str) -> None:
+        self.store, self._name, self._database = store, name, outcome.after[store]
+        self._keys = self._database.key_columns(name)
+        self._stored = self._database.column("SELECT name FROM pragma_table_info(?)", name)
+        bookkeeping = outcome.after.stores[store].bookkeeping
+        self.columns = [each for each in self._stored if each not in self._keys and f"{name}.{each}" not in bookkeeping]
+
+    def __bool__(self) -> bool:
+        return bool(self._database.value(f"SELECT 1 FROM {quoted(self._name)} LIMIT 1"))
+
+    def some_rows(self, rng: Random, but: list[Change]) -> list[Row]:
+        wanted = _ROWS_TRIED + len(but)
+        count = self._database.value(f"SELECT count(*) FROM {quoted(self._name)}")
+        first = rng.randint(0, max(0, count - wanted))
+        rows = self._database.all(f"SELECT * FROM {quoted(self._name)} LIMIT ? OFFSET ?", wanted, first)
+        taken = [dict(change.key) for change in but]
+        return [row for row in rows if self._key(row) not in taken]
+
+    def edits(self, rows: Iterable[Row], columns: list[str]) -> Iterator[Write]:
+        for row in rows:
+            for column in columns:
+                for value in self._other_values(column, row[column]):
+                    yield partial(_update, self._name, self._key(row), {column: value})
+
+    def deletions(self, rows: Iterable[Row]) -> Iterator[Write]:
+        return (partial(_delete, self._name, self._key(row)) for row in rows)
+
+    def duplicates(self, row: Row) -> Iterator[Write]:
+        """The row again under a new id, and then with new values where they have to be unique."""
+        values = {column: row[column] for column in self._stored if [column] != self._keys or column != "id"}
+        yield partial(_insert, self._name, values)
+        unique = self._database.column(
+            "SELECT c.name FROM pragma_index_list(?1) i, pragma_index_info(i.name) c WHERE i.[unique]"
+            " EXCEPT SELECT [from] FROM pragma_foreign_key_list(?1)",
+            self._name,
+        )
+        yield partial(_insert, self._name, {c: _altered(v) if c in unique else v for c, v in values.items()})
+
+    def _other_values(self, column: str, value: Any) -> list[Any]:
+        """Another row's first, since that suits most constraints."""
+        name = quoted(column)
+        sql = f"SELECT {name} FROM {quoted(self._name)} WHERE {name} IS NOT ? LIMIT 1"
+        return [*self._database.column(sql, value), _altered(value)]
+
+    def _key(self, row: Row) -> dict[str, Any]:
+        return {column: row[column] for column in self._keys}
+
+
+def _altered(value: Any) -> Any:
+    if isinstance(value, str | bytes):
+        return value + "0" if isinstance(value, str) else value + b"0"
+    return (value or 0) + 1
+
+
+def _update(table: str, key: dict[str, Any], values: dict[str, Any], database: Database) -> None:
+    database.update(table, key, **values)
+
+
+def _delete(table: str, key: dict[str, Any], database: Database) -> None:
+    database.delete(table, **key)
+
+
+def _insert(table: str, values: dict[str, Any], database: Database) -> None:
+    database.insert(table, **values)

@@ -1,0 +1,52 @@
+"""Rules on a template's instances taken together, and on a pack's templates."""
+
+from collections.abc import Iterator, Sequence
+
+from webenv.audit.problem import Faults, Problem, Report
+from webenv.sample import Sample
+from webenv.task import FIXED, Template
+
+SURVEYED_SEEDS = range(50)
+LEAST_WORDINGS = 3
+LEAST_INSTANCES = 20
+TEMPLATES_PER_FIXED = 10
+TEMPLATES_PER_SECOND_SOLUTION = 5
+
+
+def variety_faults(template: Template, samples: Sequence[Sample]) -> Faults:
+    wordings = len({each.wording_key for each in samples})
+    if wordings < LEAST_WORDINGS:
+        cause = f"It has {wordings} of the {LEAST_WORDINGS} wordings that it needs."
+        yield "wordings", f"{cause} Write the goal as rng.choice(WORDINGS).format(...)."
+    instances = len({each.identity for each in samples})
+    if instances < LEAST_INSTANCES and FIXED not in template.tags:
+        cause = f"It has {instances} distinct instances in {len(samples)} seeds, wording aside, not {LEAST_INSTANCES}."
+        yield "variety", f"{cause} Draw from more rows, plant some, or tag it {FIXED!r}."
+    if any(each.possible for each in samples):
+        yield from _giveaways(samples)
+    else:
+        yield "impossible", "Every instance is impossible. Make them a share of a template that can also be done."
+
+
+def _giveaways(samples: Sequence[Sample]) -> Faults:
+    possible = [each for each in samples if each.possible]
+    wordings = {key for each in possible for key in (each.wording.alternatives if each.wording else [None])}
+    for each in samples:
+        if each.wording_key not in wordings and all(each.goal != other.goal for other in possible):
+            yield "giveaway", f"Only impossible instances are worded like seed {each.seed}: {each.goal!r}"
+            return
+        if all(each.instructions != other.instructions for other in possible):
+            cause = f"Only impossible instances, such as seed {each.seed}, end in {' '.join(each.instructions)!r}."
+            yield "giveaway", f"{cause} Give their check the instruction of a possible one."
+            return
+
+
+def pack_problems(reports: Sequence[Report]) -> Iterator[Problem]:
+    fixed = [report.template for report in reports if report.fixed]
+    if len(fixed) * TEMPLATES_PER_FIXED > len(reports):
+        cause = f"{len(fixed)} of {len(reports)} templates are fixed; at most one in ten may be: {', '.join(fixed)}."
+        yield Problem("pack", None, "fixed", cause)
+    second = sum(report.has_second_solution for report in reports)
+    if second * TEMPLATES_PER_SECOND_SOLUTION < len(reports):
+        cause = f"{second} of {len(reports)} templates have other_solutions; at least one in five must."
+        yield Problem("pack", None, "routes", cause)
