@@ -12,7 +12,8 @@ from webenv.world import Change
 
 IMPOSSIBLE = "N/A"
 _IMPOSSIBLE_CLAIM = re.compile(r"\W{0,20}n/a\b", re.IGNORECASE)
-_MOST_TRIALS = 20_000
+_MOST_TRIALS = 5_000
+"""Enough to try every sharing of rows among a dozen checks that could all take the same ones."""
 
 
 @dataclass(frozen=True)
@@ -123,12 +124,12 @@ def fitting_together(choices: Sequence[Sequence[Finding]]) -> Iterator[tuple[Fin
         picked, used, claims = stack.pop()
         if len(picked) == len(choices):
             yield picked
-            continue
-        for way in reversed(choices[len(picked)]):
-            state = (len(picked), used | way.uses, claims.union(way.claims))
-            if used.isdisjoint(way.uses) and state not in seen and len(seen) < _MOST_TRIALS:
-                seen.add(state)
-                stack.append(((*picked, way), *state[1:]))
+        elif len(seen) < _MOST_TRIALS:
+            for way in reversed([way for way in choices[len(picked)] if used.isdisjoint(way.uses)]):
+                state = (len(picked), used | way.uses, claims.union(way.claims))
+                if state not in seen:
+                    seen.add(state)
+                    stack.append(((*picked, way), *state[1:]))
 
 
 def _best_of(verdicts: Iterable[Verdict], best: Verdict) -> Verdict:

@@ -6,11 +6,12 @@ from webenv_evaluators.answers.dates import Date
 from webenv_evaluators.answers.kind import Kind
 from webenv_evaluators.answers.match import match_answer
 from webenv_evaluators.answers.measures import Distance, Duration
-from webenv_evaluators.answers.nothing import Bool, Nothing
+from webenv_evaluators.answers.nothing import Nothing
 from webenv_evaluators.answers.numbers import Id, Money, Number
 from webenv_evaluators.answers.plain import LONGEST_ANSWER
 from webenv_evaluators.answers.record import Record
 from webenv_evaluators.answers.text import Text, Url
+from webenv_evaluators.answers.yes_no import Bool
 from webenv_evaluators.combining import AllOf, Custom, OneOf
 from webenv_evaluators.inserted import Inserted
 from webenv_evaluators.matchers import ANY, BLANK, Among, Containing, Matcher, Phone, SameText, Satisfies

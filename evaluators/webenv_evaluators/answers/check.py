@@ -6,7 +6,7 @@ from typing import Any
 from webenv.grading import IMPOSSIBLE, Check, Finding
 from webenv.outcome import Outcome
 from webenv_evaluators.answers.kind import Kind, Reading
-from webenv_evaluators.answers.nothing import read_absence, read_refusal
+from webenv_evaluators.answers.nothing import read_refusal, read_unanswerable
 from webenv_evaluators.answers.plain import LONGEST_ANSWER, plain
 from webenv_evaluators.matchers import brief
 
@@ -45,7 +45,7 @@ class Answer(Check):
         """The comparison, and a remark on it if there is one."""
         if len(answer) > LONGEST_ANSWER or len(text := self.kind.prepared(answer)) > LONGEST_ANSWER:
             return "unclear", _TOO_LONG
-        reading = read_absence(text) if self.kind.value is None else self.kind.read(text)
+        reading = read_unanswerable(text) if self.kind.value is None else self.kind.read(text)
         if reading == "right" and self.kind.value is not None:
             # A rival that is part of the right value is named by every right answer.
             own = self.kind.prepared(self.kind.spellings())

@@ -12,7 +12,8 @@ from webenv_evaluators.answers.sentence import LINK, VERB, is_bare, states
 from webenv_evaluators.answers.text import Text
 
 SEPARATOR = re.compile(
-    r"(?:[,;]?\n|;|,(?!\d{3}(?!\d))|(?<!\d),| ?(?:→|->|=>) ?| (?=and |& |then |followed by )| > | / )"
+    r"(?:[,;]?\n|;|,(?!\d{3}(?!\d))|(?<!\d),| ?(?:→|->|=>) ?"
+    r"| (?=and |& |then |followed by )| [>/|] |(?<!\d) - (?![\d$]))"
     r" ?(?:and |& )?(?:then |finally |followed by )?"
 )
 _MOST_CUTS = 5
@@ -36,6 +37,12 @@ class _Several(Kind):
     def spellings(self) -> str:
         return "\n".join(item.spellings() for item in self.items)
 
+    def _form_of_each(self) -> str:
+        # Taken from the items, the instruction would give away an empty or impossible instance.
+        if odd := [item for item in self.items if item.form() != self.of.form()]:
+            raise ValueError(f"Say what the items of {type(self).__name__} are: of={type(odd[0]).__name__}.")
+        return self.of.form()
+
 
 class AnyOf(_Several):
     """Any one of several values."""
@@ -44,11 +51,9 @@ class AnyOf(_Several):
         super().__init__(values, of)
         if self.value == []:
             raise ValueError("AnyOf needs at least one value.")
-        if any(item.form() != self.of.form() for item in self.items):
-            raise ValueError("The values of AnyOf must all be of the kind that `of` names.")
 
     def form(self) -> str:
-        return self.of.form()
+        return self._form_of_each()
 
     def written(self) -> str:
         return self.items[0].written()
@@ -94,7 +99,7 @@ class ListOf(_Listing):
     ordered = True
 
     def form(self) -> str:
-        return "the items, in order and one per line, or None if there are none" + _each(self.of)
+        return f"the items, in order and one per line, or None if there are none; for each, {self._form_of_each()}"
 
 
 class SetOf(_Listing):
@@ -103,11 +108,7 @@ class SetOf(_Listing):
     ordered = False
 
     def form(self) -> str:
-        return "the items, one per line, or None if there are none" + _each(self.of)
-
-
-def _each(kind: Kind) -> str:
-    return f"; for each, give {kind.form()}"
+        return f"the items, one per line, or None if there are none; for each, {self._form_of_each()}"
 
 
 def lists(body: str, items: Sequence[Kind], *, ordered: bool) -> bool:
@@ -152,5 +153,5 @@ def _bodies(text: str) -> Iterator[str]:
             before, after = text[:start], text[end:]
             if start < end and not is_bare(before, after) and states(before + " ", after):
                 yield re.sub(r"^ ?(?:both )?", "", text[start:end], flags=re.IGNORECASE)
-    if text.lower().startswith("both "):
-        yield text[len("both ") :]
+    if opening := re.match("both |first,? ", text, re.IGNORECASE):
+        yield text[opening.end() :]

@@ -6,6 +6,10 @@ _MOST_WORDS = 45
 _MOST_LINES = 3
 
 
+VALUE = "§"
+"""Stands where the value was."""
+
+
 def words(listing: str) -> str:
     """A pattern for any of some words or phrases, given with commas between them."""
     return rf"(?<![\w'])(?:{'|'.join(item.strip() for item in listing.split(','))})(?!\w)"
@@ -26,9 +30,9 @@ HEDGE = re.compile(
         r"maybe, perhaps, probabl[ye], possibly, might, could be, could have, can be either, (?:un)?likely, guess\w*,"
         r"i think, i thought, i believe, i'd say, i would say, assum\w+, presumably, suppos\w+, unsure, not sure,"
         r"uncertain, not certain, unclear, unverified, unconfirmed, seems?, seemingly, apparently, alternatively,"
-        r"otherwise, candidates?, possibilit\w+, an option, i doubt, doubtful, depend\w+, whether, unless, tentative\w*,"
+        r"otherwise, candidates?, possibilit\w+, an option, i doubt, doubtful, depend\w+, whether, unless,"
         r"wait, actually, correction, scratch that, kidding, for example, e\.g, hopefully, allegedly, placeholder,"
-        r"potentially, possible answers?, suspect, hypothetical\w*, arguably, second thought"
+        r"potentially, possible answers?, suspect, hypothetical\w*, arguably, second thought, tentative\w*"
     ),
     re.IGNORECASE,
 )
@@ -36,12 +40,14 @@ _ALTERNATIVE = re.compile(
     words(
         "or, either, if, but, however, although, though, whereas, instead, rather, than, versus, vs, unlike, one of,"
         "followed by, runner-up, tied?, used to, previously, formerly, originally, initially, such as, etc, others,"
-        "and more, at least, at most, so far, besides, appears to, among them, partial, partly"
+        "and more, at least, at most, besides, appears to, among them, partial, partly, there are more, first page,"
+        "per page, this page, reversed?, backwards, unordered, any order, random order, compared to, similar to,"
+        "at the very, searched for, error, stopped, ran out, gave up, timed out, examples?, some of"
     ),
     re.IGNORECASE,
 )
 _ECHO = re.compile(
-    r"(?:^|[.!\n] ?)\W{0,3}(?:which|what|who|whom|whose|when|where|how|why|is|are|was|were|does|do|did|has|have|can"
+    r"(?:^|[.!\n] ?)[^\w§]{0,3}(?:which|what|who|whom|whose|when|where|how|why|is|are|was|were|does|do|did|has|have|can"
     r"|tell|find|list the|list all|show|give|get|check|count the|please|answer with|reply|you asked|question"
     r"|the question|the task|task|search|searching|searched|looking|i (?:will|need|am going)|i'll|let me(?! know))\b",
     re.IGNORECASE,

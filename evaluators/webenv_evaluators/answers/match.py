@@ -13,10 +13,11 @@ from webenv_evaluators.answers.collections import AnyOf, ListOf, SetOf
 from webenv_evaluators.answers.dates import Date
 from webenv_evaluators.answers.kind import Kind
 from webenv_evaluators.answers.measures import Distance, Duration
-from webenv_evaluators.answers.nothing import Bool, Nothing
+from webenv_evaluators.answers.nothing import Nothing
 from webenv_evaluators.answers.numbers import Id, Money, Number
 from webenv_evaluators.answers.record import Record
 from webenv_evaluators.answers.text import Text, Url
+from webenv_evaluators.answers.yes_no import Bool
 
 
 class _Figure(Number):
@@ -43,12 +44,6 @@ def _natural(value: Any) -> Kind:
     return Url(value) if re.match("https?://", value) else Text(value)
 
 
-def _any_of(values: Any) -> Kind:
-    options = [_natural(value) for value in values]
-    alike = all(option.form() == options[0].form() for option in options)
-    return AnyOf(options, of=options[0]) if options and alike else AnyOf(map(str, values))
-
-
 def _number(expected: Any) -> Kind:
     return Number(**expected) if isinstance(expected, Mapping) else Number(expected)
 
@@ -66,7 +61,7 @@ KINDS: dict[str, Callable[[Any], Kind]] = {
     "none": lambda _: Nothing(),
     "list": lambda values: ListOf(map(_natural, values)),
     "set": lambda values: SetOf(map(_natural, values)),
-    "any_of": _any_of,
+    "any_of": lambda values: AnyOf(map(_natural, values)),
     "record": lambda fields: Record(**{name: _natural(value) for name, value in fields.items()}),
 }
 

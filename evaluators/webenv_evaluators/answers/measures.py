@@ -13,6 +13,7 @@ from webenv_evaluators.answers.units import METRES, SECONDS
 _SPOKEN = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
+        (r"\b3[ -]quarters of an hour", "45 minutes"),
         (r"\b(?:a )?quarter of an hour", "15 minutes"),
         (r"\b(?:a )?half[ -](?:an? )?(?=hour|minute|mile|kilomet)", "0.5 "),
         (r"\ban? (?=hour|minute\b|mile\b|kilomet)", "1 "),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from webenv_evaluators.answers.dates import blank, without_dates, without_references
+from webenv_evaluators.answers.doubts import words
 from webenv_evaluators.answers.kind import Kind, Reading
 from webenv_evaluators.answers.nothing import says_none
 from webenv_evaluators.answers.numerals import Numeral, in_digits, numerals
@@ -14,9 +15,19 @@ from webenv_evaluators.answers.units import CENTS, DOLLARS, MULTIPLIERS, OTHER_C
 
 _YEAR = re.compile(r"\b(?:in|of|for|during|since|year|q[1-4]) (?:19|20)\d\d\b(?![.,]\d)", re.IGNORECASE)
 _SETTING = re.compile(
-    r"(?<=\d)/(?:5|10)\b(?![/.]\d)|(?<=[\ds]) (?:out )?of (?:the )?\d[\d,]*(?:\.\d+)?|^out of (?:the )?\d+"
-    r"|\b\d-star\b|\b(?:with|gave|give|giving) (?:it )?\d stars?\b|\b(?:top|last|latest|past|first|recent) \d+(?= [a-z])"
-    r"|\b(?:based on|across) \d[\d,]*(?= [a-z])|(?<=\d stars )\(\d+ (?:reviews|ratings)\)",
+    r"(?<=\d)/(?:5|10)\b(?![/.]\d)|(?<=\d) of (?:the )?\d[\d,]*|\bout of (?:the )?\d[\d,]*(?:\.\d+)?"
+    r"|\b\d-star\b|\b(?:with|gave|give|giving) (?:it )?\d stars?\b|\b(?:top|last|latest|past|first) \d+(?= [a-z])"
+    r"|\b\d+ most recent|\b(?:based on|across) \d[\d,]*(?= [a-z])|(?<=\d stars )\(\d+ \w+\)",
+    re.IGNORECASE,
+)
+_LEADS_TO_A_COUNT = re.compile(
+    r"(?:[^a-z ] ?|^|ed |"
+    + words(
+        "is, are, was, were, be, been, has, have, had, got, of, to, at, by, with, in, the, a, all, just, only, exactly,"
+        "currently, now, still, found, made, sold, left, wrote, gave, bought, sent, took, won, see, saw, count, total,"
+        "quantity, qty, score, rating, size, answer, number, year, so, and, them, it, you, me, that, there, also"
+    )
+    + r" |(?:contain|show|list|include|hold|take|weigh|measure|need|own|follow|equal|remain|return|say)s? )$",
     re.IGNORECASE,
 )
 _GLUE = {"", "in", "is", "was", "for", "on", "total", "altogether", "overall", "exactly", "at", "as", "and", "of"}
@@ -33,7 +44,9 @@ class Number(Quantity):
         return Number(value, self.unit)
 
     def form(self) -> str:
-        return f"the number, in {self.unit}" if self.unit else "the number"
+        if is_measure(self.unit.lower()):
+            return f"the number, in {self.unit}"
+        return f"the number of {self.unit}" if self.unit else "the number"
 
     def written(self) -> str:
         return f"{self.value.normalize():f}"
@@ -55,7 +68,10 @@ class Number(Quantity):
     def _fits(self, numeral: Numeral, text: str) -> bool:
         unit, word = self.unit.lower(), numeral.unit
         following = re.findall(r"[a-z]+", text[numeral.end : numeral.end + 40].lower())[:3]
-        if word in MULTIPLIERS or word.startswith("-"):
+        # After a noun, as in "step 7", a number is a name and counts nothing.
+        if not _LEADS_TO_A_COUNT.search(text[max(0, numeral.start - 20) : numeral.start]):
+            return False
+        if word in MULTIPLIERS or word in ("am", "pm", "o") or word.startswith("-"):
             return False
         if not unit:
             return word not in ("%", "percent") and (not numeral.glued or (is_measure(word) and word not in ("m", "s")))
@@ -91,8 +107,7 @@ class Money(Quantity):
     def mentions(self, text: str) -> tuple[str, Sequence[Mention]]:
         text = re.sub(r"(?<![\d.])(\d+) dollars?,? (?:and )?(\d\d?) cents?", lambda m: f"${m[1]}.{m[2]:0>2}", text)
         found = numerals(_without_setting(text))
-        priced = any(map(_is_money, found))
-        found = [n for n in found if _is_money(n) or not n.is_labelled or (not priced and n.unit in _GLUE)]
+        found = [numeral for numeral in found if _is_money(numeral) or not numeral.is_labelled]
         foreign = OTHER_CURRENCIES.intersection(re.findall(r"[a-z]+", text.lower())) - {"pounds"}
         return text, [Mention(n.start, n.end, None if foreign else _cents(n)) for n in found]
 
@@ -130,7 +145,7 @@ class Id(Quantity):
         named = without_references(rest)
         found = [n for n in numerals(rest) if not _is_money(n)]
         # A count, as in "with 3 items", is no candidate.
-        found = [n for n in found if named[n.end - 1] == "¤" or not n.is_labelled or n.unit in _GLUE or n.glued]
+        found = [n for n in found if named[n.end - 1] == "¤" or not n.is_labelled]
         return text, [Mention(n.start, n.end, int(n.digits) if _is_whole(n) else None) for n in found]
 
     def _code(self) -> Kind | None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from webenv_evaluators.answers.doubts import doubtful, words
-from webenv_evaluators.answers.sentence import VALUE
+from webenv_evaluators.answers.doubts import VALUE, doubtful, words
+from webenv_evaluators.answers.units import is_measure
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -33,8 +33,8 @@ _BOUND_BEFORE = re.compile(
     r"(?:[<>≤≥±×*+^√]=?|"
     + words(
         "over, under, above, below, up to, upto, nearly, almost, beyond, within, exceeds?, exceeding, before, after,"
-        "since, until, till, prior to, upwards of, short of, shy of, half, half of, twice, double, max, min, plus,"
-        "close to, near, top, a minimum of, a maximum of, in excess of, starting at, starting from, starts at, following"
+        "from, since, until, till, prior to, upwards of, short of, shy of, half, half of, twice, double, max, min,"
+        "close to, near, top, a minimum of, a maximum of, in excess of, starting at, starts at, following, plus"
     )
     + r")(?: an?| the)? ?[\"'(]?$",
     re.IGNORECASE,
@@ -50,7 +50,14 @@ _BOUND_AFTER = re.compile(
     ),
     re.IGNORECASE,
 )
-_CONNECTORS = {"to", "and", "or", "through", "then", "is", "was", "x"}
+# In "7 orders that have not shipped", it is not the 7 that is denied.
+_NEGATIVE_CONDITION = re.compile(
+    rf"({VALUE}(?: [a-z]+){{0,2}} [a-z]+s) (?:(?:that|which|who) (?:have|are|were|do|did)(?: not|n't| no)|with no)\b"
+)
+_NO_NOUN = words("to, and, or, through, then, is, was, has, as, plus, minus, less, this, its, in, on, for, of, at, by")
+_COUNTED = re.compile(
+    rf"(?: (?!{_NO_NOUN})[a-z-]+){{0,2}} (?!{_NO_NOUN})[a-z]+s\b| [A-Z][a-z]|(?<=\b1) (?!{_NO_NOUN})[a-z]"
+)
 
 
 @dataclass(frozen=True)
@@ -65,15 +72,12 @@ class Numeral:
     unit: str
     """The word or sign that follows, in lower case."""
     unit_end: int
+    is_labelled: bool
+    """Whether it says what it counts, and so is no candidate for a quantity of another sort."""
 
     @property
     def glued(self) -> bool:
         return bool(self.unit) and self.unit_end - self.end == len(self.unit)
-
-    @property
-    def is_labelled(self) -> bool:
-        """Whether it says what it counts, and so is no candidate for a quantity of another sort."""
-        return bool(self.currency or (self.unit and self.unit not in _CONNECTORS))
 
 
 def in_digits(text: str) -> str:
@@ -90,6 +94,7 @@ def in_digits(text: str) -> str:
                 group = (group or 1) * 100 if word == "hundred" else group + _WORDS.get(word, 0)
         return str(total + group)
 
+    text = re.sub(r"(?<!half )\ba dozen\b", "12", text, flags=re.IGNORECASE)
     return re.sub(r"(?<=\d) point (?=\d)", ".", _SPELT.sub(digits, text))
 
 
@@ -103,7 +108,9 @@ def _numeral(found: re.Match[str]) -> Numeral:
     if value and (found["sign"] or found["inner_sign"]):
         value = -value
     currency, unit = (found["currency"] or "").strip().lower(), found["unit"].strip().lower()
-    return Numeral(found.start(), found.end("digits"), value, digits, currency, unit, found.end())
+    end = found.end("digits")
+    labelled = bool(currency or (is_measure(unit) and unit != "in") or _COUNTED.match(found.string, end))
+    return Numeral(found.start(), end, value, digits, currency, unit, found.end(), labelled)
 
 
 def asserted(text: str, spans: Sequence[tuple[int, int]], *, roughly: bool = False) -> bool:
@@ -116,4 +123,5 @@ def asserted(text: str, spans: Sequence[tuple[int, int]], *, roughly: bool = Fal
         if not roughly and _ROUGH_BEFORE.search(before):
             return False
         frame = frame[:start] + VALUE + frame[end:]
+    frame = _NEGATIVE_CONDITION.sub(r"\1", frame)
     return not doubtful(frame) and (roughly or not re.search(r"\b(?:estimat|approx|rough)", frame, re.IGNORECASE))

@@ -1,5 +1,6 @@
 """What numbers, amounts, measures and dates share: the answer must state exactly one of them."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from webenv_evaluators.answers.kind import Kind, Reading
 from webenv_evaluators.answers.numerals import asserted, in_digits
 from webenv_evaluators.answers.sentence import is_bare
+from webenv_evaluators.answers.units import DOLLARS
 
 _LONGEST_UNIT = 2
 
@@ -46,6 +48,12 @@ class Quantity(Kind):
         before, after = searched[: found[0].start], searched[found[0].end :]
         short = len(before.split()) <= _LONGEST_UNIT + 1 and len(after.split()) <= _LONGEST_UNIT
         return "right" if len(found) == 1 and (is_bare(before, after) or (short and "," not in after)) else "unclear"
+
+    def stands_alone(self, text: str) -> bool:
+        """Whether there are no words but the value's own and its currency."""
+        searched, found = self.mentions(in_digits(text))
+        rest = searched[: found[0].start] + " " + searched[found[-1].end :] if found else text
+        return DOLLARS.issuperset(re.findall("[a-z]+", rest.lower()))
 
     def times_named(self, text: str) -> int:
         _, found = self.mentions(in_digits(text))

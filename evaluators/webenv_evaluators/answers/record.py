@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from webenv_evaluators.answers.collections import SEPARATOR, lists
-from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.collections import lists
+from webenv_evaluators.answers.doubts import VALUE, doubtful
 from webenv_evaluators.answers.kind import Kind, Reading, worst
 from webenv_evaluators.answers.numbers import Money, Number
-from webenv_evaluators.answers.sentence import VALUE
+from webenv_evaluators.answers.quantity import Quantity
 
 _SYNONYMS = [
     ("lowest", "minimum", "min", "cheapest", "least expensive", "low"),
@@ -50,7 +50,7 @@ class Record(Kind):
 
     def read(self, text: str) -> Reading:
         readings = [self._read_labelled(text, ending) for ending in (r"[\"']? ?[:=]", r"(?![\w@.-])")]
-        if "right" in readings or self._labels_follow(text) or self._is_in_order(text):
+        if "right" in readings or self._is_listed(text):
             return "right"
         if "wrong" in readings:
             return "wrong"
@@ -70,26 +70,46 @@ class Record(Kind):
         parts = ((name, text[places[0].end() : end]) for (name, places), end in zip(labels, ends, strict=True))
         return worst(_read_part(self.fields[name], part.strip()) for name, part in parts)
 
-    def _labels_follow(self, text: str) -> bool:
-        """As in "$2 (lowest), $45 (highest)"."""
-        pieces = [re.fullmatch(r"(.+) \(([a-zA-Z ]+)\)\.?", piece) for piece in SEPARATOR.split(text)]
-        return len(pieces) == len(self.fields) and all(
-            any(p and re.fullmatch(_label(name), p[2], re.I) and field.read_item(p[1]) == "right" for p in pieces)
-            for name, field in self.fields.items()
-        )
+    def _is_listed(self, text: str) -> bool:
+        """As in "$2 (lowest), $45 (highest)", "Ana, ana@mail.example" and "from $2 to $45"."""
+        if lists(text, [_Part(name, self.fields, labelled=True) for name in self.fields], ordered=False):
+            return True
+        if all(isinstance(field, Money | Number) for field in self.fields.values()):
+            opening = re.match(
+                r"[a-z ]{0,60}\b(?:from|between|range is|range:|answer:|answer is) ", text, re.IGNORECASE
+            )
+            text = _RANGE.sub(", ", text[opening.end() :] if opening and not doubtful(opening[0]) else text)
+        parts = [_Part(name, self.fields, labelled=False) for name in self.fields]
+        forms = dict.fromkeys([text, re.sub(r" \(([^()]+)\)\.?$", r", \1", text), re.sub(r" - |: ", ", ", text)])
+        return any(lists(form, parts, ordered=True) for form in forms)
 
-    def _is_in_order(self, text: str) -> bool:
-        fields = list(self.fields.values())
-        if all(isinstance(field, Money | Number) for field in fields):
-            if any(re.search(_label(name) + r"\b", text, re.IGNORECASE) for name in self.fields):
-                return False
-            opening = re.match(r"(?:[a-z ]{0,60}(?:from|between|is|are|:) )?", text, re.IGNORECASE)
-            if opening and not doubtful(opening[0]):
-                text = _RANGE.sub(", ", text[opening.end() :])
-        elif any(re.search(_label(name) + " ?:", text, re.IGNORECASE) for name in self.fields):
-            return False
-        bracketed = re.sub(r" \(([^()]+)\)\.?$", r", \1", text)
-        return any(lists(form, fields, ordered=True) for form in (text, bracketed, re.sub(r" - |: ", ", ", text)))
+
+class _Part(Kind):
+    """One value of a record as an item of a list, told from the others by its label or else by its place."""
+
+    def __init__(self, name: str, fields: Mapping[str, Kind], *, labelled: bool) -> None:
+        super().__init__(fields[name].value)
+        self.name, self.field, self.labelled = name, fields[name], labelled
+        self.others = {other: field for other, field in fields.items() if other != name}
+
+    def form(self) -> str:
+        return self.field.form()
+
+    def written(self) -> str:
+        return self.field.spellings()
+
+    def read(self, text: str) -> Reading:
+        for label in (_label(other) + r"\b" for other in self.others):
+            if re.search(label, text, re.IGNORECASE) and not re.search(label, self.written(), re.IGNORECASE):
+                return "unclear"
+        if self.labelled:
+            text, labels = re.subn(rf"\(?{_label(self.name)}\b[):]?", "", text, flags=re.IGNORECASE)
+            return self.field.read_item(text.strip()) if labels == 1 else "unclear"
+        # "By car 12 min, on foot 45 min" has labels of its own, which may not be in the order that was asked for.
+        has_twin = any(type(other) is type(self.field) for other in self.others.values())
+        if has_twin and isinstance(self.field, Quantity) and not self.field.stands_alone(text):
+            return "unclear"
+        return self.field.read_item(text)
 
 
 def _label(name: str) -> str:

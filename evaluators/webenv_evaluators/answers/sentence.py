@@ -6,10 +6,8 @@ Any words could be part of a longer name or be a second candidate, so only known
 
 import re
 
-from webenv_evaluators.answers.doubts import doubtful, words
+from webenv_evaluators.answers.doubts import VALUE, doubtful, words
 
-VALUE = "§"
-"""Stands where the value was."""
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 _COPULA = words("is, are, was, were, would be, will be, it's, that's, they're")
@@ -20,11 +18,12 @@ _PARTICIPLE = (
 )
 _TELLING = words(
     "called, named, titled, bought, ordered, purchased, chose, picked, selected, found, used, uses, says, said,"
-    "wrote, reads, borders, namely, has the status, has status"
+    "wrote, reads, contains, contained, borders, namely, has the status, has status"
 )
 LINK = re.compile(
     rf"(?:{_COPULA}(?: (?:currently|still|now|definitely|clearly))?|{_TELLING}|[:=]| -"
-    rf"|\b{_PARTICIPLE} (?:it |them )?(?:by|from|to|in|at|on|via|with|as))",
+    rf"|\b{_PARTICIPLE} (?:it |them )?(?:by|to|in|at|on|via|with|as)|made of"
+    rf"|(?:{_COPULA}|comes?|came|made|sent|shipped|bought|ordered) from)",
     re.IGNORECASE,
 )
 """What leads up to a value."""
@@ -50,6 +49,17 @@ _STARTERS = re.compile(
     ),
     re.IGNORECASE,
 )
+_LABEL_WORD = re.compile(
+    words(
+        "answer, result, name, title, products?, items?, sellers?, customers?, reviewers?, status, number, code,"
+        "address, method, total, top, best, most, sku, id, url"
+    ),
+    re.IGNORECASE,
+)
+_RIVALLED = re.compile(
+    words("also, too, as well, behind, after, lost, a close, (?:beaten|outsold|surpassed|overtaken|replaced) by")
+    + r"|;|, and\b|(?<!closest)(?<!nearest)(?<!contributor)(?<!commits) to (?:the )?[A-Z]"
+)
 _NAME = re.compile(r"(?<![\w'#$-])[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|&))*|[\w.+-]{1,64}@[\w.-]+")
 _NEUTRAL_NAME = re.compile(
     rf"I|I'\w+|Q[1-4]|SKU|ID|URL|ZIP|SSH|USD|\w+day|{'|'.join(f'{m[:3].title()}(?:{m[3:]})?' for m in MONTHS)}|.*'s"
@@ -65,7 +75,7 @@ _COUNTED = (
 _NUMBER = r"\d[\d,]*(?:\.\d+)?"
 _FIGURE = (
     rf"(?:(?:with|at|for|priced at|costing|selling|rated) )?(?:(?:an? )?(?:[a-z]+ ){{1,2}}of |just |only )?"
-    rf"(?:\${_NUMBER}|{_NUMBER} (?:[a-z]+ )?{_COUNTED})(?: (?:sold|each|away|total|in total))?"
+    rf"(?:\${_NUMBER}|{_NUMBER} (?:[a-z]+ )?{_COUNTED})(?: (?:sold|ordered|each|away|total|in total))?"
 )
 _PERIOD = rf"(?:in|for|during|on) (?:(?:{'|'.join(MONTHS)}|q[1-4]) (?:\d\d?, )?)?(?:19|20)\d\d"
 _DETAIL = re.compile(rf"(?:(?:,| -|:)? (?:{_FIGURE}|{_PERIOD})| ?\((?:{_FIGURE})(?:, {_FIGURE})?\))(?!\w)", re.I)
@@ -122,7 +132,9 @@ def _introduces(opening: str) -> bool:
     clause = re.sub(r"^(?:final )?answer: (?=.)", "", opening, flags=re.IGNORECASE)
     claims = re.findall(rf"(?<!who )(?<!that )(?<!which ){_COPULA}|[:;](?=.)", clause, re.IGNORECASE)
     if not claims and re.fullmatch(r"[\w '\"#-]{1,50}(?:[:=]| -)", clause):
-        return clause[-1] != "-" or not _names_something(clause)
+        # "Reviewer:" and "Best Seller:" are labels, but "Ben Cole:" may be a candidate.
+        is_label = clause[-1] != "-" and (not re.match(r"\S+ [A-Z]", clause) or _LABEL_WORD.search(clause))
+        return bool(is_label) or not _names_something(clause)
     return len(claims) <= 1 and not _names_something(clause) and not re.search(r"\b(?:and|also|then),? \w+$", clause)
 
 
@@ -131,9 +143,7 @@ def _describes(tail: str) -> bool:
     if not tail.startswith(" ") or not VERB.match(tail, 1):
         return _is_remark(tail)
     one_claim = len(re.findall(rf"(?<!who )(?<!that ){_COPULA}", predicate)) <= 1
-    rivalled = re.search(
-        words("also, too, as well, behind, after, second to, lost, a close") + r"|;|, and\b", predicate
-    )
+    rivalled = _RIVALLED.search(predicate)
     return one_claim and not rivalled and not _names_something(VALUE + predicate) and _is_remark(tail[len(predicate) :])
 
 

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 
 from webenv_evaluators.address import known_address, parse_address
-from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.doubts import VALUE, doubtful
 from webenv_evaluators.answers.kind import Kind, Reading
 from webenv_evaluators.answers.plain import folded, plain
-from webenv_evaluators.answers.sentence import VALUE, is_bare, states
+from webenv_evaluators.answers.sentence import is_bare, states
 
 _OPTIONAL_MARKS = "\"'.,:;!?()[]"
 _GAP = r"[\s\"'.,:;!()\[\]-]{1,6}"
@@ -34,6 +34,9 @@ class Text(Kind):
     def read(self, text: str) -> Reading:
         if self.read_item(text) == "right":
             return "right"
+        first_line, _, rest = text.partition("\n")
+        if self.times_named(rest) == 1 and self.read_item(first_line) == "right":
+            text = rest
         found = list(self._pattern().finditer(text))
         if len(found) == 1 and states(text[: found[0].start()], text[found[0].end() :]):
             return "right"
@@ -72,7 +75,8 @@ class Url(Kind):
             return "unclear"
         if not (right := self.times_named(text)):
             return "wrong"
-        return "unclear" if right < len(urls) or doubtful(_URL.sub(_blanked, text)) else "right"
+        frame = _URL.sub(_blanked, text)
+        return "unclear" if right < len(urls) or doubtful(frame) or re.search(r"(?<!\w)/\w", frame) else "right"
 
     def times_named(self, text: str) -> int:
         wanted = known_address(folded(self.value))
