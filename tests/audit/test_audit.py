@@ -19,7 +19,7 @@ from webenv.premises import Absent, Named, Ranked, Settled
 from webenv.sample import sample
 from webenv.seeding import stream
 from webenv.task import EXTERNAL
-from webenv_evaluators import Permit
+from webenv_evaluators import Answer, Nothing, Permit
 from webenv_tasks import GOAL_RULES  # noqa: F401 (the audit looks for it in a template's module)
 
 
@@ -100,6 +100,15 @@ def test_a_url_must_have_been_shown_whole(url, shown):
     observation = {"goal": "See http://tiny.test/books/12.", "url": "about:blank", "tabs": "", "text": "", "error": ""}
     run = Run([observation] * 2, [Goto(url), Stop()], success=True)
     assert (not list(solution_faults(run, "It"))) == shown
+
+
+def test_an_instruction_is_not_linted():
+    def make(world, rng):
+        return replace(tiny.borrow.make(world, rng), checks=[Answer(Nothing())])
+
+    instance = instantiate(replace(tiny.borrow, make=make), 0)
+    assert "None" in instance.task.goal
+    assert not list(goal_faults(instance))
 
 
 def test_evidence_is_compared_with_the_quoting_undone():

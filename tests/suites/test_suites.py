@@ -32,6 +32,7 @@ def folder(tmp_path, monkeypatch):
         "suites": ("builtin", f"{package}.suites"),
         "sites": ("tiny", f"{package}.site"),
     }
+    monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "cache"))
     monkeypatch.syspath_prepend(root.parent)
     monkeypatch.setattr(registry, "plugins", lambda kind: (EntryPoint(*points[kind], f"webenv.{kind}"),))
     update(root / "suites", tiny.SOUND)
@@ -63,6 +64,14 @@ def test_no_constant_earns_more_than_one_unit(folder, world_seed):
     earned = {answer: round(score * len(suite.units)) for answer, score in floor(suite).items()}
     assert [earned[answer] for answer in ("", "N/A", "0", "yes", "no", "1")] == [0, 0, 0, 0, 0, 1]
     assert max(earned.values()) == 1
+
+
+def test_another_worlds_suite_is_the_same_from_a_whole_or_a_damaged_cache(folder, tmp_path):
+    suite = load_suite("test", 7)
+    assert load_suite("test", 7) == suite
+    [cached] = (tmp_path / "cache" / "suites").glob("*.json")
+    cached.write_bytes(cached.read_bytes()[:200])
+    assert load_suite("test", 7) == suite
 
 
 def test_lite_and_smoke_are_whole_units_of_test(folder):

@@ -37,7 +37,7 @@ _SLIP = re.compile(r"\{[\w.\[\]!:]*\}|\bNone\b|(?<=\S)  +|<\w[\w.]* object at|\b
 def goal_faults(instance: Instance) -> Faults:
     task = instance.task
     words = QUOTATION.sub('""', own_words(task))
-    for slip in _doubts(task, _SLIP, task.goal):
+    for slip in _doubts(task, _SLIP, own_words(task)):
         yield "slip", f"The goal has {slip!r} in it: {task.goal!r}"
     yield from _unquoted(task)
     if task.possible and not any(isinstance(premise, Ranked) for premise in task.premises):
@@ -59,7 +59,8 @@ def own_words(task: Task) -> str:
     """The goal less the instructions that its checks appended."""
     goal = task.goal
     for check in reversed(task.checks):
-        goal = goal.removesuffix(check.instruction()).rstrip()
+        if instruction := check.instruction():
+            goal = goal.removesuffix(f" {instruction}")
     return goal
 
 

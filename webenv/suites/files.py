@@ -3,12 +3,15 @@
 import json
 import os
 from dataclasses import asdict, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from webenv import registry
+from webenv.cache import cache_folder
 from webenv.errors import UsageError, unknown
+from webenv.sample import digest
 from webenv.suites.compose import in_world
 from webenv.suites.suite import Entry, Suite
 
@@ -40,9 +43,17 @@ def load_suite(name: str | os.PathLike[str], world_seed: int = 0) -> Suite:
     return suite if world_seed == suite.world_seed else _in_world(suite, world_seed)
 
 
-@cache
 def _in_world(suite: Suite, world_seed: int) -> Suite:
-    return in_world(suite, world_seed) if suite.content and suite.episodes else replace(suite, world_seed=world_seed)
+    """Choosing seeds means drawing every instance, so one process does it and the rest read its result."""
+    if suite.content and suite.episodes:
+        path = cache_folder("suites") / f"{digest(suite, world_seed)}.json"
+        with FileLock(path.with_suffix(".lock")):
+            try:
+                suite = read_suite(path)
+            except UsageError:  # Not there yet, or cut short.
+                suite = in_world(suite, world_seed)
+                write_suite(suite, path)
+    return replace(suite, world_seed=world_seed)
 
 
 def read_json(path: Path) -> dict[str, Any]:
