@@ -12,6 +12,7 @@ from webenv.cli import main
 from webenv.errors import UsageError
 from webenv.sample import sample
 from webenv.suites import TEST_SEEDS, Entry, Suite, headline, load_suite
+from webenv.suites.compose import pick_smoke
 from webenv.suites.fingerprints import markup_digest
 from webenv.suites.floor import floor
 from webenv.suites.lock import out_of_date
@@ -78,6 +79,13 @@ def test_lite_and_smoke_are_whole_units_of_test(folder):
     for name in ("lite", "smoke"):
         assert load_suite(name).units.items() <= load_suite("test").units.items()
     assert {registry.template(name).kind for name in load_suite("smoke").templates} == {"answer", "navigate", "mutate"}
+
+
+def test_smoke_has_every_site_and_kind_though_not_every_pair_fits():
+    templates = [replace(each, id=f"site{n}.{each.id}") for n in range(5) for each in tiny.SOUND]
+    smoke = [each.template for [each] in pick_smoke([(sample(template, 0),) for template in templates])]
+    assert sorted(Counter(each.id[:5] for each in smoke).values()) == [2] * 5
+    assert sorted(Counter(each.kind for each in smoke).values()) == [3, 3, 4]
 
 
 def test_train_meets_no_test_seed_and_no_held_out_template(folder):

@@ -113,6 +113,7 @@ def _update(table: str, key: dict[str, Any], values: dict[str, Any], database: D
 
 
 def _delete(table: str, key: dict[str, Any], database: Database) -> None:
+    database.run("PRAGMA foreign_keys = OFF")  # Or no row that others refer to could be tried.
     database.delete(table, **key)
 
 

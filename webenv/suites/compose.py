@@ -54,10 +54,18 @@ def pick_smoke(test: Sequence[Unit]) -> list[Unit]:
     """Each site and kind in turn. With no browser to count steps, a small budget and a brief goal stand for short."""
     ordinary = [unit for unit in test if len(unit) == 1 and set(unit[0].template.tags) <= {FIXED}]
     ordinary.sort(key=lambda unit: (unit[0].max_steps, len(unit[0].goal)))
-    one_each = {unit[0].template.id: unit for unit in reversed(ordinary)}
-    shortest = [unit for unit in ordinary if one_each[unit[0].template.id] is unit]
-    by_kind = _in_turns(shortest, lambda unit: (unit[0].template.id.partition(".")[0], unit[0].template.kind))
-    return _first(_in_turns(by_kind, lambda unit: unit[0].template.id.partition(".")[0]), SMOKE_EPISODES)
+    taken: list[Unit] = []
+    while ordinary and len(taken) < SMOKE_EPISODES:
+        taken.append(min(ordinary, key=lambda unit: _likeness(unit[0].template, taken)))
+        ordinary = [unit for unit in ordinary if unit[0].template is not taken[-1][0].template]
+    return taken
+
+
+def _likeness(template: Template, units: Sequence[Unit]) -> tuple[int, int, int]:
+    """How many of the units share its site, both its site and kind, and its kind."""
+    sites = [unit[0].template.id.partition(".")[0] == template.id.partition(".")[0] for unit in units]
+    kinds = [unit[0].template.kind == template.kind for unit in units]
+    return sum(sites), sum(map(min, sites, kinds)), sum(kinds)
 
 
 def _in_turns(items: Iterable[T], group_of: Callable[[T], Hashable]) -> list[T]:
