@@ -20,7 +20,7 @@ FROM products p
 _SEARCH = """
 INSERT INTO product_search (rowid, name, brand, category, sku, description)
 SELECT p.id, p.name, b.name, c.name,
-    p.sku || coalesce((SELECT ' ' || group_concat(sku, ' ') FROM variants WHERE product_id = p.id AND sku != p.sku), ''),
+    concat_ws(' ', p.sku, (SELECT group_concat(sku, ' ') FROM variants WHERE product_id = p.id AND sku != p.sku)),
     p.description
 FROM products p JOIN brands b ON b.id = p.brand_id JOIN categories c ON c.id = p.category_id
 """

@@ -1,0 +1,113 @@
+"""Customers, with their address books, cards, subscriptions and wish lists."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
+
+from webenv.clock import START, stamp
+from webenv.seeding import stream
+from webenv.world import Database
+from webenv_sites.kit.passwords import hash_password
+from webenv_sites.kit.people import PASSWORD, Person, population
+from webenv_sites.kit.places import Address, random_address
+from webenv_sites.kit.prose import Weighted, between, moment, moments, pick, shuffled
+from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, OPENED, Batch
+from webenv_sites.shop.seed.catalog import Product, by_demand
+from webenv_sites.shop.seed.settings import store_words
+
+CUSTOMERS = 2_000
+REGULARS = 90
+_GROUPS = Weighted((("General", 92), ("Wholesale", 5), ("Retailer", 3)))
+_NETWORKS = Weighted((("Visa", 55), ("Mastercard", 35), ("Amex", 10)))
+
+
+@dataclass(frozen=True)
+class Customer:
+    id: int
+    person: Person
+    group: str
+    is_regular: bool
+    created_at: datetime
+    addresses: Sequence[Mapping[str, str]]
+    """As columns of `addresses`. The first is their home, and the default for shipping and billing."""
+    payments: Sequence[str]
+    """Their working cards, as an order shows them."""
+
+
+def add_customers(db: Database, world_seed: int) -> list[Customer]:
+    """Returns the customers in the order in which they joined. They are the first people of the population."""
+    rng = stream(world_seed, "shop", "customers")
+    people = population(world_seed)
+    early = moments(rng, CUSTOMERS // 2, OPENED, FIRST_ORDER)
+    joined = early + moments(rng, CUSTOMERS - len(early), FIRST_ORDER, START - DAY)
+    regulars = set(shuffled(rng, range(len(early)))[:REGULARS])
+    batch = Batch()
+    customers = [
+        _add_customer(batch, rng, people[index], pick(rng, people), created_at, index in regulars)
+        for index, created_at in enumerate(joined)
+    ]
+    batch.write(db)
+    return customers
+
+
+def add_wish_lists(db: Database, world_seed: int, customers: Sequence[Customer], products: Sequence[Product]) -> None:
+    rng = stream(world_seed, "shop", "wish lists")
+    popular = by_demand(product for product in products if product.enabled)
+    batch = Batch()
+    for customer in customers:
+        count = between(rng, 1, 7) if rng.random() < (0.75 if customer.is_regular else 0.25) else 0
+        wanted = {product.id: product for product in (popular.pick(rng) for _ in range(count))}
+        for product in wanted.values():
+            note = pick(rng, store_words()["wish_notes"]) if rng.random() < 0.2 else ""
+            added_at = stamp(moment(rng, max(customer.created_at, product.design.created_at, START - 400 * DAY), START))
+            batch.add("wishlist_items", customer_id=customer.id, product_id=product.id, note=note, added_at=added_at)
+    batch.write(db)
+
+
+def _add_customer(
+    batch: Batch, rng: Random, person: Person, friend: Person, created_at: datetime, is_regular: bool
+) -> Customer:
+    group = "General" if is_regular else _GROUPS.pick(rng)
+    customer_id = batch.add(
+        "customers",
+        username=person.username,
+        email=person.email,
+        password_hash=hash_password(person.username, PASSWORD),
+        first_name=person.first_name,
+        last_name=person.last_name,
+        phone=person.phone,
+        customer_group=group,
+        created_at=stamp(created_at),
+    )
+    addresses = [_address(person, person.address)]
+    if rng.random() < (0.6 if is_regular else 0.2):
+        addresses.append(_address(person, random_address(rng)))
+    if rng.random() < (0.5 if is_regular else 0.12) and friend is not person:
+        addresses.append(_address(friend, friend.address))
+    for index, address in enumerate(addresses):
+        is_home = index == 0
+        batch.add("addresses", customer_id=customer_id, **address, default_shipping=is_home, default_billing=is_home)
+    if rng.random() < 0.35:
+        batch.add("newsletter_subscribers", email=person.email, subscribed_at=stamp(moment(rng, created_at, START)))
+    payments = _add_cards(batch, rng, customer_id, person.name)
+    return Customer(customer_id, person, group, is_regular, created_at, addresses, payments)
+
+
+def _address(person: Person, address: Address) -> dict[str, str]:
+    return {"name": person.name, **vars(address), "phone": person.phone}
+
+
+def _add_cards(batch: Batch, rng: Random, customer_id: int, holder: str) -> list[str]:
+    """No card has expired, and the first is never declined."""
+    payments = []
+    endings = dict.fromkeys(f"{between(rng, 0, 9999):04}" for _ in range(pick(rng, (1, 1, 2, 2, 3))))
+    for index, last_four in enumerate(endings):
+        network = _NETWORKS.pick(rng)
+        declines = index > 0 and rng.random() < 0.15
+        expires = f"{START.year + between(rng, 1, 4)}-{between(rng, 1, 12):02}"
+        card = {"network": network, "last_four": last_four, "holder": holder, "expires": expires, "declines": declines}
+        batch.add("cards", customer_id=customer_id, **card)
+        if not declines:
+            payments.append(f"{network} ending in {last_four}")
+    return payments

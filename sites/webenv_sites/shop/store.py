@@ -1,0 +1,45 @@
+"""The shop's database, which the storefront and the back office share."""
+
+from pathlib import Path
+
+from webenv import clock, seeding
+from webenv.world import Store
+from webenv_sites.kit import people
+from webenv_sites.kit.schema import KIT_BOOKKEEPING, KIT_SCHEMA
+from webenv_sites.shop.seed import populate
+
+_HERE = Path(__file__).parent
+_KIT = _HERE.parent / "kit"
+
+_BOOKKEEPING = {
+    "checkouts",
+    "order_events",
+    "product_summaries",
+    "product_views",
+    "search_terms",
+    "cart_items.added_at",
+    "compare_items.added_at",
+    "wishlist_items.added_at",
+    "newsletter_subscribers.subscribed_at",
+    "orders.updated_at",
+    "pages.updated_at",
+    "products.updated_at",
+}
+
+STORE = Store(
+    "shop",
+    schema=(_HERE / "schema.sql").read_text(encoding="utf-8") + KIT_SCHEMA,
+    populate=populate,
+    bookkeeping=KIT_BOOKKEEPING | _BOOKKEEPING,
+    sources=(
+        _HERE / "seed",
+        _HERE / "pricing.py",
+        _HERE / "summaries.py",
+        _KIT / "money.py",
+        _KIT / "passwords.py",
+        _KIT / "pictures" / "traits.py",
+        *people.SOURCES,
+        Path(clock.__file__),
+        Path(seeding.__file__),
+    ),
+)
