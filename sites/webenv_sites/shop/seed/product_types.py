@@ -25,7 +25,7 @@ class ProductType:
     specs: Mapping[str, str]
     about: Sequence[str]
     topics: Sequence[str]
-    count: int = 56
+    count: int = 72
     plural: bool = False
     palette: str = "housewares"
     options: Sequence[str] = field(default_factory=tuple)

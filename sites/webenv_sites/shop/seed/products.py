@@ -69,7 +69,8 @@ def _family(rng: Random, grammar: Grammar, kind: ProductType, brand: str) -> Ite
     """One product, or the same one in several pack sizes."""
     specs = {name: pick(rng, values.split("|")) for name, values in kind.specs.items()}
     facts = {name.lower().replace(" ", "_"): value for name, value in specs.items()}
-    title = grammar.expand(f"{brand} {kind.title}", rng, **facts)
+    pattern = kind.title if "{brand}" in kind.title else "{brand} " + kind.title
+    title = grammar.expand(pattern, rng, brand=brand, **facts)
     blurb = _blurb(rng, grammar, kind, brand, facts)
     price = _base_price(rng, kind, brand, specs)
     sizes, colors = _options(rng, kind)
