@@ -1,0 +1,83 @@
+"""The loop that model-driven agents share: show the situation, get a reply, remember what came of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from webenv.agent import ModelError, Turn
+from webenv.observation import Observation
+from webenv_agents.model import Model, PromptTooLong, Reply
+from webenv_agents.prompting import Prompt, Step
+from webenv_agents.replies import read_choice
+
+_LONGEST_REMEMBERED = 600
+_MARGIN = 0.85
+"""Characters only roughly follow tokens, and the reply needs room too."""
+_BLIND_SHARE = 0.7
+
+
+@dataclass(kw_only=True)
+class Dialogue:
+    """One episode's exchanges with a model."""
+
+    model: Model
+    instructions: str
+    examples: str = ""
+    tools: Sequence[Mapping[str, Any]] = ()
+    remembered_steps: int
+    folder: Path | None = None
+    last_turn: Turn | None = None
+    _steps: list[Step] = field(default_factory=list)
+    _size_limit: int | None = None
+
+    def next_action(self, observation: Observation) -> str:
+        if self._steps:
+            # If the reply was unreadable, our own reason says more than the environment's.
+            self._steps[-1] = last = replace(self._steps[-1], error=self._steps[-1].error or observation["error"])
+            observation = {**observation, "error": last.error}
+        history = self._steps[-self.remembered_steps :] if self.remembered_steps else []
+        prompt = Prompt(
+            instructions=self.instructions,
+            examples=self.examples,
+            observation=observation,
+            history=history,
+            folder=self.folder,
+        )
+        reply, turn = self._ask(prompt)
+        choice = read_choice(reply)
+        self.last_turn = replace(turn, thought=choice.thought or reply.reasoning)
+        remembered = (_brief(choice.thought), _brief(choice.action))
+        self._steps.append(Step(len(self._steps) + 1, observation["url"], *remembered, choice.problem))
+        return choice.action
+
+    def _ask(self, whole: Prompt) -> tuple[Reply, Turn]:
+        """A prompt that is too long is shortened and sent again, and later ones start at that size."""
+        prompt = whole if self._size_limit is None else whole.within(self._size_limit)
+        while True:
+            self.last_turn = turn = Turn(prompt=prompt.messages(with_image=False))
+            try:
+                reply = self.model.complete(prompt.messages(), self.tools)
+                return reply, _answered(turn, reply, shortened=prompt is not whole)
+            except PromptTooLong as error:
+                self._size_limit = int(prompt.size * (error.share or _BLIND_SHARE) * _MARGIN)
+                shorter = whole.within(self._size_limit)
+                if shorter.size >= prompt.size:
+                    advice = "It cannot be cut further: give the model a larger context, or lower --max-tokens."
+                    raise ModelError(f"{error} {advice}") from None
+                prompt = shorter
+
+
+def _answered(turn: Turn, reply: Reply, *, shortened: bool) -> Turn:
+    calls = (f"{call.name}({call.arguments})" for call in reply.tool_calls)
+    details = {**reply.parameters, "finish_reason": reply.finish_reason, "shortened": shortened}
+    if reply.reasoning:
+        details["reasoning"] = reply.reasoning
+    text = "\n".join(filter(None, (reply.text, reply.refusal, *calls)))
+    return replace(turn, reply=text, usage=reply.usage, details=details)
+
+
+def _brief(text: str) -> str:
+    """On one line. A long thought loses its middle, since its conclusion is at the end."""
+    text, half = " ".join(text.split()), _LONGEST_REMEMBERED // 2
+    return text if len(text) <= _LONGEST_REMEMBERED else f"{text[:half]} … {text[-half:]}"

@@ -1,0 +1,123 @@
+"""Asks a model for a reply. The library retries rate limits and 5xx, waiting as long as the provider asks."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import openai
+
+from webenv import UsageError
+from webenv.agent import ModelError
+from webenv_agents.model.endpoint import Endpoint, connect
+from webenv_agents.model.failures import PromptTooLong, could_not_connect, explain, not_a_chat_endpoint
+from webenv_agents.model.reply import Reply, read_reply
+
+Message = Mapping[str, Any]
+RETRIES = 5
+TIMEOUT_SECONDS = 600.0
+_CONNECT_SECONDS = 10.0
+_ASKS_FOR_A_MESSAGE = 3
+"""Some gateways report a passing failure as status 200 with no choices, which the library does not retry."""
+
+
+@dataclass
+class _Acquaintance:
+    """What this process has learnt about a model, so that each episode need not learn it again."""
+
+    reached: bool = False
+    refused: set[str] = field(default_factory=set)
+    """The parameters that it does not take."""
+
+
+@cache
+def _acquaintance(endpoint: Endpoint, model: str) -> _Acquaintance:
+    return _Acquaintance()
+
+
+class Model:
+    def __init__(
+        self,
+        name: str,
+        base_url: str | None = None,
+        *,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+        retries: int = RETRIES,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        self._endpoint = Endpoint.find(base_url)
+        if not name:
+            raise UsageError("Name the model with --model.")
+        if retries < 0 or not timeout > 0:
+            raise UsageError("retries must be at least 0, and timeout more than 0.")
+        self._name = name
+        self._wanted = {"temperature": temperature, "max_tokens": max_tokens}
+        self._known = _acquaintance(self._endpoint, name)
+        limits = openai.Timeout(timeout, connect=_CONNECT_SECONDS)
+        self._client = connect(self._endpoint).with_options(max_retries=retries, timeout=limits)
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[Mapping[str, Any]] = ()) -> Reply:
+        """Raises `PromptTooLong`, `ModelSetupError` or another `ModelError`. A tool is a function's schema."""
+        request: dict[str, Any] = {"model": self._name, "messages": messages}
+        if tools:
+            request["tools"] = [{"type": "function", "function": tool} for tool in tools]
+        self._reach()
+        for _ in range(_ASKS_FOR_A_MESSAGE):
+            body = self._send(request)
+            if reply := read_reply(body, self._parameters()):
+                return reply
+        raise ModelError(f"{self._endpoint} sent no message: {self._endpoint.hide_key(json.dumps(body))[:300]}")
+
+    def _send(self, request: Mapping[str, Any]) -> Any:
+        try:
+            response = self._client.chat.completions.with_raw_response.create(**request, **self._parameters())
+        except openai.APIError as error:
+            failure = self._explain(error)
+            if not isinstance(failure, PromptTooLong) and self._learn_from(error):
+                return self._send(request)
+            raise failure from None
+        try:
+            return json.loads(response.text)
+        except (ValueError, RecursionError):
+            if response.text.lstrip().startswith("<") and "html" in response.headers.get("content-type", ""):
+                raise not_a_chat_endpoint(self._endpoint, "it sent a web page") from None
+            return response.text
+
+    def _parameters(self) -> dict[str, Any]:
+        given = {name: value for name, value in self._wanted.items() if value is not None}
+        if "max_tokens" in self._known.refused and "max_tokens" in given:
+            given["max_completion_tokens"] = given["max_tokens"]
+        return {name: value for name, value in given.items() if name not in self._known.refused}
+
+    def _learn_from(self, error: openai.APIError) -> bool:
+        """Reasoning models take no temperature, and have another name for `max_tokens`."""
+        said = str(error.body).lower()
+        if not isinstance(error, openai.BadRequestError) or "support" not in said:
+            return False
+        refused = {name for name in self._wanted if name in said and name in self._parameters()}
+        self._known.refused |= refused
+        return bool(refused)
+
+    def _reach(self) -> None:
+        """Without this, a wrong address would show only after every retry had been waited for."""
+        if not self._known.reached:
+            try:
+                self._list_models()
+            except openai.APIError as error:
+                if could_not_connect(error):
+                    raise self._explain(error) from None
+            self._known.reached = True
+
+    def _list_models(self) -> str:
+        return self._client.with_options(max_retries=0, timeout=_CONNECT_SECONDS).models.with_raw_response.list().text
+
+    def _served(self) -> list[str]:
+        try:
+            return [str(model["id"]) for model in json.loads(self._list_models())["data"]]
+        except (openai.APIError, ValueError, LookupError, TypeError):
+            return []
+
+    def _explain(self, error: openai.APIError) -> ModelError:
+        return explain(error, self._endpoint, self._name, self._served)

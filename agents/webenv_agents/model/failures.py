@@ -1,0 +1,77 @@
+"""What an endpoint's errors mean, and what to do about them."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+
+import openai
+
+from webenv.agent import ModelError, ModelSetupError
+from webenv_agents.model.endpoint import Endpoint
+
+_TOO_LONG = re.compile(
+    r"context_length_exceeded|exceed_context_size|string_above_max_length|maximum (context|model) length"
+    r"|context (length|size|window)|(prompt|input) is too long|input token count",
+    re.IGNORECASE,
+)
+_LIMIT = re.compile(r"n_ctx'?: (\d+)|maximum (?:context|model) length (?:is|of) (\d+)|> (\d+) maximum")
+_SENT = re.compile(
+    r"n_prompt_tokens'?: (\d+)|(?:resulted in|requested|request has|too long:) (\d+) (?:input )?tokens|\(length (\d+)\)"
+)
+_NO_SUCH_MODEL = re.compile(r"model_not_found|model\b.{0,120}(not found|not exist)|(invalid|unknown) model", re.I)
+_LONGEST_QUOTE = 300
+_LONGEST_WAIT = 120
+"""In seconds. The library does not wait longer for a retry, and the next episode would only be refused too."""
+
+
+class PromptTooLong(ModelError):
+    share: float | None = None
+    """How much of the prompt would have fitted, if the endpoint said."""
+
+
+def could_not_connect(error: openai.APIError) -> bool:
+    """As opposed to a connection that was made, and then broke or timed out."""
+    return type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError")
+
+
+def explain(error: openai.APIError, endpoint: Endpoint, model: str, served: Callable[[], Sequence[str]]) -> ModelError:
+    """The error to raise once the library has given up. `served` lists the endpoint's models."""
+    if could_not_connect(error):
+        cause = f"Cannot reach {endpoint} ({error.__cause__})."
+        return ModelSetupError(f"{cause} Start the server, or correct --base-url or OPENAI_BASE_URL.")
+    if not isinstance(error, openai.APIStatusError):
+        return ModelError(f"{endpoint} did not answer: {error.message}")
+    status, body = error.status_code, endpoint.hide_key(str(error.body))
+    said = error.body.get("message", body) if isinstance(error.body, dict) else body
+    quote = " ".join(endpoint.hide_key(str(said)).split())[:_LONGEST_QUOTE]
+    if status == 401:  # Not quoted: providers echo a part of the key.
+        problem = "refused the key in OPENAI_API_KEY" if endpoint.key else "wants a key"
+        return ModelSetupError(f"{endpoint} {problem}. Set OPENAI_API_KEY to a key that is valid there.")
+    if status == 402 or error.code == "insufficient_quota":
+        return ModelSetupError(f"The account at {endpoint} is out of credit. Add some, then resume. It said: {quote}")
+    wait = error.response.headers.get("retry-after", "")
+    if re.fullmatch("[0-9]{1,9}", wait) and int(wait) > _LONGEST_WAIT:
+        return ModelSetupError(f"{endpoint} asks for a pause of {wait} seconds. Resume the run then. It said: {quote}")
+    if status == 413 or (status != 429 and _TOO_LONG.search(body)):
+        return _too_long(body, quote)
+    if status in (400, 403, 404) and _NO_SUCH_MODEL.search(body):
+        nearest = ", ".join(get_close_matches(model, served(), n=5, cutoff=0))
+        hint = f" Nearest: {nearest}." if nearest else ""
+        return ModelSetupError(f"{endpoint} has no model {model!r}. Correct --model.{hint}")
+    if status in (404, 405):
+        return not_a_chat_endpoint(endpoint, f"status {status}")
+    if status == 403 and not re.search("moderation|flagged", body):
+        return ModelSetupError(f"{endpoint} denied access. Check what OPENAI_API_KEY may use. It said: {quote}")
+    return ModelError(f"{endpoint} answered with status {status}: {quote}")
+
+
+def not_a_chat_endpoint(endpoint: Endpoint, sign: str) -> ModelSetupError:
+    return ModelSetupError(f"{endpoint} serves no chat completions ({sign}). Correct --base-url: most end in /v1.")
+
+
+def _too_long(body: str, quote: str) -> PromptTooLong:
+    error = PromptTooLong(f"The prompt is too long for the model: {quote}")
+    limit, sent = (int(m[m.lastindex or 0]) if (m := pattern.search(body)) else 0 for pattern in (_LIMIT, _SENT))
+    if 0 < limit < sent:
+        error.share = limit / sent
+    return error

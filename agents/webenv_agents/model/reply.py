@@ -1,0 +1,85 @@
+"""A chat completion, read without trusting a server to send every field."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from webenv.agent import Usage
+
+_THINKING = re.compile(r"\A(?:\s*<think>)?(.*?)</think>|\A\s*<think>(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: str
+    """As the model wrote them, which may not be JSON."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    text: str = ""
+    reasoning: str = ""
+    """What a reasoning model shows of its thinking. It is not part of `text`."""
+    refusal: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    finish_reason: str = ""
+    usage: Usage | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """The sampling parameters that were in fact sent."""
+
+
+def read_reply(body: Any, parameters: Mapping[str, Any]) -> Reply | None:
+    """None if the body holds no message."""
+    message = _at(body, "choices", 0, "message")
+    if not isinstance(message, dict) or _at(body, "choices", 0, "finish_reason") == "error":
+        return None
+    text = _text(message.get("content"))
+    reasoning = _text(message.get("reasoning_content") or message.get("reasoning"))
+    if thinking := _THINKING.match(text):
+        text, reasoning = text[thinking.end() :], reasoning or (thinking[1] or thinking[2] or "").strip()
+    calls = message.get("tool_calls")
+    return Reply(
+        text=text,
+        reasoning=reasoning,
+        refusal=_text(message.get("refusal")),
+        tool_calls=tuple(map(_tool_call, calls)) if isinstance(calls, list) else (),
+        finish_reason=_text(_at(body, "choices", 0, "finish_reason")),
+        usage=_usage(body.get("usage")),
+        parameters=parameters,
+    )
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    try:
+        for key in path:
+            value = value[key]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(_text(_at(part, "text")) for part in content)
+    # Half of a surrogate pair could not be sent back in the next prompt.
+    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+
+
+def _tool_call(call: Any) -> ToolCall:
+    arguments = _at(call, "function", "arguments") or "{}"
+    written = _text(arguments) if isinstance(arguments, str) else json.dumps(arguments)
+    return ToolCall(_text(_at(call, "function", "name")), written)
+
+
+def _usage(usage: Any) -> Usage | None:
+    counts = {
+        "input": _at(usage, "prompt_tokens"),
+        "cached": _at(usage, "prompt_tokens_details", "cached_tokens"),
+        "output": _at(usage, "completion_tokens"),
+        "reasoning": _at(usage, "completion_tokens_details", "reasoning_tokens"),
+    }
+    known = {name: count for name, count in counts.items() if isinstance(count, int)}
+    return Usage(**known) if known else None

@@ -1,0 +1,90 @@
+"""The parts of a prompt, and how they are cut down to a size."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from PIL import Image
+
+from webenv.observation import Observation
+from webenv_agents.model import Message
+
+PROMPTS = Path(__file__).with_name("prompts")
+_LEAST_PAGE_CHARS = 400
+_LEAST_HISTORY = 2
+
+
+@cache
+def _templates(folder: Path | None) -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader([folder, PROMPTS] if folder else PROMPTS, encoding="utf-8-sig")
+    return jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def render(name: str, folder: Path | None = None, /, **values: Any) -> str:
+    """Fill in a prompt file. One of the same name in `folder` takes the place of ours."""
+    return _templates(folder).get_template(name).render(values).strip()
+
+
+@dataclass(frozen=True)
+class Step:
+    """An earlier step, as the model is reminded of it."""
+
+    number: int
+    url: str
+    thought: str
+    action: str
+    error: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    """Two messages, since every chat template takes those. The first never changes, so providers can cache it."""
+
+    instructions: str
+    examples: str
+    observation: Observation
+    history: Sequence[Step]
+    folder: Path | None = None
+    lines_cut: int = 0
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._texts()))
+
+    def messages(self, *, with_image: bool = True) -> list[Message]:
+        system, user = self._texts()
+        content: Any = user
+        if with_image and self.observation.get("image") is not None:
+            image = {"type": "image_url", "image_url": {"url": _data_url(self.observation["image"])}}
+            content = [{"type": "text", "text": user}, image]
+        return [{"role": "system", "content": system}, {"role": "user", "content": content}]
+
+    def within(self, size: int) -> "Prompt":
+        """As near to this many characters as it can get: without examples, then old steps, then the page's end."""
+        prompt = self if self.size <= size else replace(self, examples="")
+        while prompt.size > size and len(prompt.history) > _LEAST_HISTORY:
+            prompt = replace(prompt, history=prompt.history[1:])
+        page = self.observation["text"]
+        if prompt.size <= size or len(page) <= _LEAST_PAGE_CHARS:
+            return prompt
+        excess = replace(prompt, lines_cut=len(page)).size - size
+        kept = page[: max(_LEAST_PAGE_CHARS, len(page) - excess)]
+        if len(whole_lines := kept.rpartition("\n")[0]) > len(kept) / 2:
+            kept = whole_lines
+        lines_cut = max(1, page.count("\n", len(kept)))
+        return replace(prompt, observation={**self.observation, "text": kept}, lines_cut=lines_cut)
+
+    def _texts(self) -> tuple[str, str]:
+        values = {**self.observation, "history": self.history, "lines_cut": self.lines_cut}
+        return f"{self.instructions}\n\n{self.examples}".strip(), render("situation.md", self.folder, **values)
+
+
+def _data_url(pixels: Any) -> str:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "JPEG", quality=85)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,51 @@
+"""What the runner and an agent share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from webenv.observation import Observation
+
+
+class Agent(Protocol):
+    """Made anew for each episode. It never sees the environment, the world or the task's checks.
+
+    It may keep a `Turn` in an attribute `last_turn`, which is written to the trace after each action.
+    A class with `needs_solution = True` is given the task's `solution`, and its runs are marked.
+    """
+
+    def act(self, observation: Observation, /) -> str:
+        """The next action, such as `click [12]`."""
+
+
+class ModelError(Exception):
+    """The model gave no reply. The episode gets no grade, and is run again when the run is resumed."""
+
+
+class ModelSetupError(ModelError):
+    """No other episode would fare better, so the run halts. The message says what to do."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    """Tokens. None is unknown, which is not the same as 0."""
+
+    input: int | None = None
+    cached: int | None = None
+    """The part of `input` that was read from the provider's cache."""
+    output: int | None = None
+    reasoning: int | None = None
+    """The part of `output` that was spent on hidden reasoning."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """What an agent sent and got in choosing one action."""
+
+    prompt: str | Sequence[Mapping[str, Any]] = ""
+    """Text, or chat messages with a `role` and a `content`."""
+    reply: str = ""
+    thought: str = ""
+    usage: Usage | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Anything else worth keeping, as JSON values."""
