@@ -1,0 +1,95 @@
+"""`webenv doctor`"""
+
+import importlib.util
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+
+import typer
+
+from webenv.errors import EnvError
+
+_EXTRAS = {"miniwob": "miniwob"}
+"""Each extra, and a module that it brings."""
+
+
+def doctor() -> None:
+    """Check the set-up, and say what to mend. It contacts no model."""
+    checks = {"Python": _python, "Cache": _cache, "Browser": _browser, "Worlds": _worlds, "Tasks": _tasks}
+    passed = [_show(name, check) for name, check in checks.items()]
+    _show("Extras", _extras, "note")
+    _show("Model", _model, "note")
+    raise typer.Exit(0 if all(passed) else 1)
+
+
+def _show(name: str, check: Callable[[], str], mark: str = "ok") -> bool:
+    try:
+        found = check()
+    except Exception as error:  # Whatever is broken, the other checks must still run.
+        mark, found = "FAIL", str(error) if isinstance(error, EnvError) else f"{type(error).__name__}: {error}"
+    print(f"{mark:<5}{name:<9}{found}", flush=True)
+    return mark != "FAIL"
+
+
+def _python() -> str:
+    return f"{platform.python_version()} at {sys.executable}"
+
+
+def _cache() -> str:
+    from webenv.cache import cache_folder
+
+    folder = cache_folder("worlds")
+    try:
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"test")
+    except OSError as error:
+        raise EnvError(f"Cannot write in {folder} ({error.strerror}). Set WEBENV_CACHE to another folder.") from error
+    return f"{folder.parent} is writable"
+
+
+def _browser() -> str:
+    from webenv.browser import find_chromium
+    from webenv.envs import OpenEnv
+
+    path = find_chromium(headless=True)
+    with closing(OpenEnv(start_url="about:blank")) as env:
+        env.reset()
+        return f"Chromium {env.browser_version} starts, from {path}"
+
+
+def _worlds() -> str:
+    from webenv import registry
+    from webenv.site import new_world
+
+    with new_world(map(registry.site, registry.site_names())) as world:
+        return ", ".join(f"{store} ({len(world[store].tables())} tables)" for store in world.stores)
+
+
+def _tasks() -> str:
+    from webenv import registry
+    from webenv.suites import suite_names
+
+    return f"{len(registry.templates())} templates; suites: {', '.join(suite_names())}"
+
+
+def _extras() -> str:
+    return "; ".join(
+        f"{extra} is installed"
+        if importlib.util.find_spec(module)
+        else f"for {extra}: pip install 'webenv-gym[{extra}]'"
+        for extra, module in _EXTRAS.items()
+    )
+
+
+def _model() -> str:
+    from webenv.run.redaction import Redactor
+
+    key = "set" if os.environ.get("OPENAI_API_KEY", "").strip() else "not set"
+    if base_url := os.environ.get("OPENAI_BASE_URL"):
+        return f"OPENAI_BASE_URL is {Redactor({'url': base_url}).arguments['url']}; OPENAI_API_KEY is {key}"
+    if key == "set":
+        return "OPENAI_API_KEY is set; requests go to OpenAI unless you give --base-url"
+    return "For `react`, set OPENAI_API_KEY, or give --base-url for your own server. `reference` needs neither."

@@ -1,0 +1,26 @@
+"""Runs: many episodes of one agent, graded and kept in a folder."""
+
+from webenv.run.folder import RunFolder
+from webenv.run.plan import Job, Plan, make_plan, parse_seeds
+from webenv.run.result import FAULTS, End, Result
+from webenv.run.runner import pending, run
+from webenv.run.settings import Settings
+from webenv.run.summary import summarize
+from webenv.run.trace import observation_hash, read_trace
+
+__all__ = [
+    "FAULTS",
+    "End",
+    "Job",
+    "Plan",
+    "Result",
+    "RunFolder",
+    "Settings",
+    "make_plan",
+    "observation_hash",
+    "parse_seeds",
+    "pending",
+    "read_trace",
+    "run",
+    "summarize",
+]

@@ -1,0 +1,92 @@
+"""Finds an agent's class, and fits the command line's arguments to its constructor."""
+
+import inspect
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, get_args, get_origin
+
+from webenv import registry
+from webenv.agent import Agent
+from webenv.errors import UsageError, unknown
+
+_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+
+
+def agent_class(name: str) -> Callable[..., Agent]:
+    found: Callable[..., Agent] = registry.load("agent", name)
+    act = getattr(found, "act", None) if inspect.isclass(found) else None
+    if not callable(act):
+        raise UsageError(f"{name} is not an agent: it must be a class with a method act(self, obs).")
+    if inspect.iscoroutinefunction(act):
+        raise UsageError(f"The method act of {name} is async. Make it a plain method, which may call asyncio.run.")
+    return found
+
+
+def needs_solution(name: str) -> bool:
+    return bool(getattr(agent_class(name), "needs_solution", False))
+
+
+def read_arguments(name: str, pairs: Iterable[str], model_flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The agent's keyword arguments, from `name=value` pairs and from flags such as `--model`, None if not given."""
+    parameters, takes_any = _parameters(name)
+    arguments = {key: value for key, value in model_flags.items() if value is not None}
+    for key, value in arguments.items():
+        if key not in parameters and not takes_any:
+            raise UsageError(f"The agent {name} has no use for --{key.replace('_', '-')}: it takes no `{key}`.")
+        if isinstance(value, float) and not math.isfinite(value):
+            raise UsageError(f"--{key} must be a number, not {value}.")
+    for pair in pairs:
+        key, equals, text = pair.partition("=")
+        key = key.strip().replace("-", "_")
+        if not equals or not key:
+            raise UsageError("Write each --agent-arg as name=value.")
+        if key not in parameters and not takes_any:
+            none = UsageError(f"Unknown agent argument {key!r}: the agent {name} takes none.")
+            raise unknown("agent argument", key, parameters) if parameters else none
+        if key in arguments:
+            raise UsageError(f"The agent argument {key} is given twice.")
+        arguments[key] = _value(key, text, parameters.get(key))
+    if "base_url" in parameters and os.environ.get("OPENAI_BASE_URL"):
+        arguments.setdefault("base_url", os.environ["OPENAI_BASE_URL"])  # So that the run records it.
+    for key, parameter in parameters.items():
+        if parameter.default is parameter.empty and key not in arguments:
+            flag = f"--{key.replace('_', '-')} " if key in model_flags else f"--agent-arg {key}="
+            raise UsageError(f"The agent {name} needs {flag}{key.upper()}.")
+    return arguments
+
+
+def _parameters(name: str) -> tuple[dict[str, inspect.Parameter], bool]:
+    """The parameters that a user may set, and whether there is a `**kwargs`."""
+    try:
+        signature = inspect.signature(agent_class(name), eval_str=True)
+    except (NameError, AttributeError, TypeError):  # An annotation that only a type checker can resolve.
+        signature = inspect.signature(agent_class(name))
+    every = signature.parameters.values()
+    named = {one.name: one for one in every if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
+    if needs_solution(name):
+        named.pop("solution", None)
+    return named, any(one.kind is one.VAR_KEYWORD for one in every)
+
+
+def _value(key: str, text: str, parameter: inspect.Parameter | None) -> Any:
+    """Text as the type that the parameter's annotation or default has. Without either: JSON, or else text."""
+    kind: Any = None
+    if parameter:
+        kind = type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
+    if get_origin(kind) is Literal:
+        choices = {str(choice).lower(): choice for choice in get_args(kind)}
+        if text.lower() not in choices:
+            raise unknown(f"value of {key}", text, choices)
+        return choices[text.lower()]
+    kind = next((plain for plain in (str, bool, int, float) if kind in (plain, plain | None)), None)
+    try:
+        if kind is bool:
+            return _BOOLEANS[text.lower()]
+        return kind(text) if kind else json.loads(text)
+    except (KeyError, ValueError, RecursionError):
+        if kind is None:
+            return {"True": True, "False": False, "None": None}.get(text, text)
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
+        raise UsageError(f"The agent argument {key} must be {wanted}, not {text!r}.") from None

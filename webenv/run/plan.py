@@ -1,0 +1,120 @@
+"""From settings to the episodes that they ask for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
+from typing import Any
+
+from webenv import observation, registry
+from webenv.errors import UsageError
+from webenv.run.agents import needs_solution
+from webenv.run.redaction import Redactor
+from webenv.run.settings import Settings
+from webenv.suites import Suite, load_suite
+from webenv.task import EXTERNAL
+
+MAX_EPISODES = 1_000_000
+Key = tuple[str, int, int]
+"""An episode's task id, seed and trial."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One episode to run."""
+
+    source: str
+    """What finds the template in any process: its id, or `file.py:object`."""
+    task: str
+    seed: int
+    trial: int
+
+    @property
+    def key(self) -> Key:
+        return self.task, self.seed, self.trial
+
+    @property
+    def trace(self) -> str:
+        """The trace's path within the run folder."""
+        folder = re.sub(r"[^\w.-]|^\.", "_", self.task)
+        return f"traces/{folder}/{self.seed}-{self.trial}.jsonl"
+
+    def __str__(self) -> str:
+        return f"{self.task} seed {self.seed}" + (f" trial {self.trial}" if self.trial else "")
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    jobs: tuple[Job, ...]
+    record: dict[str, Any]
+    """The settings as they are stored: with versions, and without secrets."""
+
+
+def parse_seeds(text: str) -> tuple[int, ...]:
+    """`0-4` or `0,3,7-9`, in order and each once."""
+    seeds: set[int] = set()
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,18})\s*(?:-\s*([0-9]{1,18})\s*)?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise UsageError(f"Cannot read the seeds {text!r}. Write them as 0-4 or 0,3,7-9.")
+        _check_size(len(seeds) + len(span))
+        seeds.update(span)
+    return tuple(sorted(seeds))
+
+
+def make_plan(settings: Settings) -> Plan:
+    """Raises `UsageError` for an unknown agent, task or suite."""
+    if bool(settings.suite) == bool(settings.tasks):
+        raise UsageError("Give either --suite NAME or --task ID. `webenv suites` and `webenv tasks` list them.")
+    reference = needs_solution(settings.agent)
+    suite = load_suite(settings.suite) if settings.suite else None
+    if settings.world_seed is None:
+        settings = replace(settings, world_seed=suite.world_seed if suite else 0)
+    instances = _of_suite(suite, settings) if suite else _crossed(settings.tasks, settings)
+    _check_size(len(instances) * settings.trials)
+    if not instances:
+        raise UsageError(f"The suite {settings.suite} has no tasks.")
+    templates = {source: registry.template(source) for source in dict(instances)}
+    for template in templates.values():
+        if reference and EXTERNAL in template.tags:
+            raise UsageError(f"{template.id} has no reference solution. Choose another agent.")
+        if any(other.id == template.id and other is not template for other in templates.values()):
+            raise UsageError(f"Two of the tasks have the id {template.id}.")
+    every = (Job(name, templates[name].id, seed, trial) for trial in range(settings.trials) for name, seed in instances)
+    jobs = tuple({job.key: job for job in every}.values())
+    record = asdict(settings) | {
+        "reference": reference,
+        "suite": suite and _described(suite, settings),
+        "tasks": {template.id: template.version for template in templates.values()},
+        "episodes": len(jobs),
+        "observation_version": observation.VERSION,
+        "webenv_version": version("webenv-gym"),
+    }
+    redactor = Redactor(settings.agent_args)
+    return Plan(settings, jobs, redactor.clean(record | {"agent_args": redactor.arguments}))
+
+
+def _of_suite(suite: Suite, settings: Settings) -> list[tuple[str, int]]:
+    if not suite.episodes:
+        return [(task, suite.seed(n)) for task, n in _crossed(suite.templates, settings)]
+    if settings.seeds is None:
+        return [(entry.task, entry.seed) for entry in suite.episodes]
+    return _crossed(suite.templates, settings)
+
+
+def _described(suite: Suite, settings: Settings) -> dict[str, Any]:
+    whole = bool(suite.episodes) and settings.seeds is None
+    return {"name": suite.name, "version": suite.version, "hash": suite.hash, "whole": whole}
+
+
+def _crossed(tasks: Sequence[str], settings: Settings) -> list[tuple[str, int]]:
+    seeds = settings.seeds or (0,)
+    _check_size(len(tasks) * len(seeds))
+    return [(task, seed) for task in tasks for seed in seeds]
+
+
+def _check_size(episodes: int) -> None:
+    if episodes > MAX_EPISODES:
+        raise UsageError(f"That is {episodes:,} episodes; the limit for one run is {MAX_EPISODES:,}.")

@@ -1,0 +1,60 @@
+"""How one episode went: a line of `results.jsonl`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from webenv import registry
+from webenv.agent import Usage
+from webenv.run.plan import Job, Key
+from webenv.task import EXTERNAL
+
+End = Literal["stopped", "out_of_steps", "agent_error", "model_error", "environment_error", "evaluator_error"]
+FAULTS: tuple[End, ...] = ("model_error", "environment_error", "evaluator_error")
+"""Ends that are not the agent's doing. Such an episode has no grade, and is run again."""
+Tokens = Mapping[str, int | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    task: str
+    seed: int
+    trial: int
+    success: bool | None
+    """None after a fault."""
+    end: End
+    steps: int
+    trace: str
+    version: int = 1
+    split: str = ""
+    """`train`, `held-out`, or `external` for templates written elsewhere."""
+    invalid_actions: int = 0
+    seconds: float = 0
+    usage: Tokens | None = None
+    error: str = ""
+
+    @property
+    def key(self) -> Key:
+        return self.task, self.seed, self.trial
+
+    @property
+    def graded(self) -> bool:
+        return self.end not in FAULTS
+
+    @classmethod
+    def of(cls, job: Job, **values: Any) -> "Result":
+        template = registry.template(job.source)
+        split = EXTERNAL if EXTERNAL in template.tags else template.split
+        place: dict[str, Any] = {"task": job.task, "seed": job.seed, "trial": job.trial, "trace": job.trace}
+        return cls(**place, version=template.version, split=split, **values)
+
+    @classmethod
+    def read(cls, line: Mapping[str, Any]) -> "Result":
+        return cls(**{field.name: line[field.name] for field in fields(cls) if field.name in line})
+
+
+def total_usage(parts: Iterable[Tokens | None]) -> Tokens | None:
+    """The sum of what is known. A class of tokens that no part knows stays None."""
+    known = [part for part in parts if part]
+    counts = {one.name: [n for part in known if isinstance(n := part.get(one.name), int)] for one in fields(Usage)}
+    return {name: sum(numbers) if numbers else None for name, numbers in counts.items()} if known else None

@@ -1,0 +1,86 @@
+"""Reads and writes a run's files, so that a crash at any moment loses nothing that was finished."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from webenv.errors import EnvError, UsageError
+
+FORMAT = 1
+"""The version of every stored format. New fields do not raise it, so readers ignore those they do not know."""
+
+
+class StorageError(EnvError):
+    """A run's file cannot be written. No episode is to blame, so the run halts."""
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}. Finished episodes are kept.") from error
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Readers see the old content or the new, never a part."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with writing(path):
+        try:
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def append_line(path: Path, value: Any, *, durable: bool = False) -> None:
+    with writing(path), path.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(value) + "\n")
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    found = _object(_read(path), path)
+    if found is None:
+        raise UsageError(f"{path} is damaged: it is not a JSON object.")
+    return found
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    """The objects of a JSON Lines file. A torn last line, which is what a crash leaves, is passed over."""
+    lines = _read(path).rstrip().split("\n")
+    objects = []
+    for number, line in enumerate(lines, 1):
+        if (found := _object(line, path)) is not None:
+            objects.append(found)
+        elif line.strip() and number < len(lines):
+            raise UsageError(f"Line {number} of {path} is damaged. Mend or delete that line.")
+    return objects
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _object(text: str, path: Path) -> dict[str, Any] | None:
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(found, dict):
+        return None
+    if found.get("format", FORMAT) != FORMAT:
+        raise UsageError(f"{path} has format {found['format']!r}, and this webenv reads {FORMAT}. Upgrade webenv-gym.")
+    return found

@@ -1,0 +1,102 @@
+"""One task, done by a person and graded as an agent's would be."""
+
+import re
+import secrets
+from dataclasses import asdict
+from urllib.parse import quote
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+
+from webenv.errors import EvaluatorError, UsageError
+from webenv.grading import Verdict, grade
+from webenv.instance import Instance
+from webenv.outcome import LogEntry, Outcome
+from webenv.serve.gateway import OWN_PATH, Gateway, Visit
+from webenv.serve.pages import FOLDER, page
+from webenv.serve.tabs import Tabs
+
+_MARK = "webenv_play"
+"""The cookie of a browser that has been given this game's logins."""
+
+
+class Play(Gateway):
+    """The goal and the answer box are at `localhost`, an origin apart from every site's."""
+
+    def __init__(self, instance: Instance, port: int) -> None:
+        if instance.task.page_grader:
+            raise UsageError(f"{instance.template.id} is graded by its own page, and cannot be played by hand.")
+        super().__init__(instance.sites, instance.world, port)
+        self.goal = self.hosts.outward(instance.task.goal)
+        self.ending: Verdict | EvaluatorError | None = None
+        self._instance = instance
+        self._cookies = instance.sign_in()
+        self._game = secrets.token_hex(8)
+        self._tabs = Tabs(self.hosts)
+        self._log: list[LogEntry] = []
+        self._before = self.world.fork()
+        self.world.start_recording()
+
+    async def home(self, request: Request) -> Response:
+        task, path = self._instance.task, request.scope["path"]
+        if path == "/":
+            start = [self.hosts.outward(url) for url in task.start]
+            return page("play.html", instance=self._instance, goal=self.goal, start=start, game=self._game)
+        if path == "/tabs":
+            return JSONResponse([asdict(tab) for tab in self._tabs.now()])
+        if (name := path.removeprefix("/files/")) in task.files:
+            download = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+            return Response(task.files[name], headers=download, media_type="application/octet-stream")
+        if path == "/finish" and request.method == "POST":
+            async with request.form() as form:
+                if form.get("game") != self._game:
+                    return PlainTextResponse(f"That form is not from this game. Open {self.url}", 403)
+                self._finish(str(form.get("answer", "")).replace("\r\n", "\n"))
+            return page("verdict.html", instance=self._instance, goal=self.goal, ending=self.ending)
+        return PlainTextResponse(f"There is no such page. See {self.url}", 404)
+
+    async def visit(self, visit: Visit) -> Response:
+        path = visit.request.scope["path"]
+        if path == f"{OWN_PATH}watch.js":
+            return FileResponse(FOLDER / "watch.js")
+        newcomer = visit.request.cookies.get(_MARK) != self._game
+        if path == f"{OWN_PATH}tabs":  # A tab that is left from an earlier game names that game, and is not heard.
+            heard = visit.request.query_params.get("game") == self._game and self._tabs.hear(visit.body)
+            return Response(status_code=204 if heard else 400)
+        if visit.request.method == "POST":
+            self.world.clock.tick()
+        response = await (self._welcome(visit) if newcomer else super().visit(visit))
+        if writes := self.world.take_writes():
+            self._log.append(LogEntry(self.world.clock.steps, writes))
+        return self._watched(response)
+
+    async def _welcome(self, visit: Visit) -> Response:
+        """Swap whatever cookies the browser has from an earlier game for this one's."""
+        stale, cookies = visit.request.cookies, {**self._cookies.get(visit.host, {}), _MARK: self._game}
+        MutableHeaders(scope=visit.request.scope)["cookie"] = "; ".join(map("=".join, cookies.items()))
+        ours = Response()
+        for name in stale.keys() - cookies.keys():
+            if re.fullmatch(r"[\w.-]+", name, re.ASCII):
+                ours.headers.append("set-cookie", f"{name}=; Max-Age=0; Path=/")
+        for name, value in cookies.items():
+            ours.set_cookie(name, value, httponly=True)
+        response = await super().visit(visit)
+        response.raw_headers[:0] = [header for header in ours.raw_headers if header[0] == b"set-cookie"]
+        return response
+
+    def _watched(self, response: Response) -> Response:
+        body = bytes(response.body)
+        is_page = re.match(rb"\s*<(!doctype|html)", body, re.IGNORECASE)  # A fragment is put into a watched page.
+        if is_page and response.headers.get("content-type", "").startswith("text/html"):
+            response.body = body + f'<script src="{OWN_PATH}watch.js?game={self._game}"></script>'.encode()
+            response.headers["content-length"] = str(len(response.body))
+        return response
+
+    def _finish(self, answer: str) -> None:
+        task, changes, tabs = self._instance.task, self.world.changes(), self._tabs.now()
+        outcome = Outcome(self._before, self.world.fork(), changes, self.hosts.inward(answer), tabs, tuple(self._log))
+        try:
+            self.ending = self.ending or grade(task.checks, outcome, task.permits)
+        except EvaluatorError as error:
+            self.ending = error
