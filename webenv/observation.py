@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+VERSION = 1
+"""Rises whenever the same page would read differently."""
+
 Observation = dict[str, Any]
 """The strings `goal`, `url`, `tabs`, `text` and `error`, and the array `image` on request."""
 

@@ -1,0 +1,111 @@
+"""One Chromium for all the episodes of a process. It starts with the first and stops after the last."""
+
+import asyncio
+import os
+from contextlib import suppress
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from webenv.browser.executable import find_chromium
+from webenv.errors import EnvError
+
+_SHUTDOWN_SECONDS = 5
+
+_DISABLED_FEATURES = (
+    # A second --disable-features replaces Playwright's own, so what matters of its list stands here too.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "ThirdPartyStoragePartitioning",
+    "Translate",
+    # Each of these makes a navigation build a new frame or process.
+    "BackForwardCache",
+    "ProactivelySwapBrowsingInstance",
+    "RenderDocument",
+    # With every frame of a tab in one process, one protocol session reads them all.
+    "IsolateOrigins",
+    "IsolateSandboxedIframes",
+    "OriginKeyedProcessesByDefault",
+    "site-per-process",
+)
+FLAGS = (
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    "--disable-site-isolation-trials",
+    "--disable-gpu",
+    "--disable-smooth-scrolling",
+    "--font-render-hinting=none",
+    # Nothing may go round the proxy.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+)
+
+
+class Chromium:
+    def __init__(self, headless: bool) -> None:
+        self._headless = headless
+        self._lock = asyncio.Lock()
+        self._users: set[object] = set()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+
+    async def acquire(self, user: object) -> Browser:
+        """The running browser. One that has died is launched anew."""
+        self._users.add(user)
+        # A launch that is cancelled halfway would leave processes that nothing knows of.
+        return await asyncio.shield(self._running())
+
+    async def release(self, user: object) -> None:
+        self._users.discard(user)
+        async with self._lock:
+            if not self._users:
+                await self._stop()
+
+    async def discard(self, browser: Browser) -> None:
+        """Give up a browser that no longer answers."""
+        async with self._lock:
+            if browser is self._browser:
+                await self._stop()
+
+    async def _running(self) -> Browser:
+        async with self._lock:
+            if self._browser is None or not self._browser.is_connected():
+                await self._stop()
+                self._browser = await self._launch()
+            return self._browser
+
+    async def _launch(self) -> Browser:
+        executable = find_chromium(self._headless)
+        self._playwright = await async_playwright().start()
+        try:
+            # Ctrl-C is the caller's to handle. The driver ends the browser when this process ends, however it does.
+            return await self._playwright.chromium.launch(
+                executable_path=executable, headless=self._headless, args=FLAGS, handle_sigint=False
+            )
+        except Error as error:
+            await self._stop()
+            reasons = [line.strip() for line in error.message.splitlines() if "[err]" in line] or [error.message]
+            advice = "`playwright install-deps chromium` adds missing libraries, and WEBENV_BROWSER picks another."
+            raise EnvError(f"{executable} did not start: {reasons[0].splitlines()[0][:300]} {advice}") from error
+
+    async def _stop(self) -> None:
+        playwright, self._playwright, self._browser = self._playwright, None, None
+        if playwright:
+            with suppress(Error, TimeoutError, OSError):
+                await asyncio.wait_for(playwright.stop(), _SHUTDOWN_SECONDS)
+
+
+# By process id too: a forked child must neither use nor stop its parent's browser.
+_shared: dict[tuple[int, bool], Chromium] = {}
+
+
+def shared_chromium(headless: bool) -> Chromium:
+    return _shared.setdefault((os.getpid(), headless), Chromium(headless))

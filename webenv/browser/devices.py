@@ -1,0 +1,103 @@
+"""The mouse and the keyboard. Events are sent together, in order, without waiting for each to be handled."""
+
+import asyncio
+import re
+import string
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error
+
+from webenv.browser.tab import Interrupted, Refused, Tab
+
+Point = dict[str, float]
+
+MOST_KEYSTROKES = 256
+"""Of a longer text the start is inserted in one piece, as by an input method, and only the end is typed."""
+
+_SHIFT = 8
+# The US layout: each key's code, virtual key number, and its characters without and with Shift.
+_KEYS = [
+    *((f"Key{letter}", ord(letter), letter.lower() + letter) for letter in string.ascii_uppercase),
+    *(
+        (f"Digit{digit}", ord(digit), digit + shifted)
+        for digit, shifted in zip(string.digits, ")!@#$%^&*(", strict=True)
+    ),
+    *[("Space", 32, " "), ("Semicolon", 186, ";:"), ("Equal", 187, "=+"), ("Comma", 188, ",<"), ("Minus", 189, "-_")],
+    *[("Period", 190, ".>"), ("Slash", 191, "/?"), ("Backquote", 192, "`~"), ("BracketLeft", 219, "[{")],
+    *[("Backslash", 220, "\\|"), ("BracketRight", 221, "]}"), ("Quote", 222, "'\"")],
+]
+_KEY_OF = {
+    character: {"code": code, "windowsVirtualKeyCode": number, "modifiers": _SHIFT * shifted}
+    for code, number, characters in _KEYS
+    for shifted, character in enumerate(characters)
+}
+_MODIFIERS = ("Control", "Shift", "Alt", "Meta")
+_KEY_NAMES = (
+    *_MODIFIERS,
+    *("Enter", "Tab", "Escape", "Backspace", "Delete", "Insert", "Space", "Home", "End", "PageUp", "PageDown"),
+    *("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"),
+    *(f"F{number}" for number in range(1, 13)),
+    *(code for code, _, _ in _KEYS),
+)
+_SPELLINGS = {
+    **{name.lower(): name for name in _KEY_NAMES},
+    **{name.removeprefix("Arrow").lower(): name for name in _KEY_NAMES},
+    # Editing shortcuts use Meta on macOS and Control elsewhere. An agent cannot know which it is on.
+    **dict.fromkeys(("ctrl", "control", "meta", "cmd", "command", "controlormeta"), "ControlOrMeta"),
+    **{"esc": "Escape", "return": "Enter", "del": "Delete", "option": "Alt", "pgup": "PageUp", "pgdn": "PageDown"},
+}
+
+
+async def _dispatch(tab: Tab, events: list[tuple[str, dict[str, Any]]]) -> None:
+    # An event may close its own tab.
+    with suppress(Interrupted):
+        await asyncio.gather(*(tab.send(f"Input.{method}", **parameters) for method, parameters in events))
+
+
+async def move(tab: Tab, point: Point) -> None:
+    await _dispatch(tab, [("dispatchMouseEvent", {"type": "mouseMoved", **point})])
+
+
+async def click(tab: Tab, point: Point) -> None:
+    button = {"button": "left", "clickCount": 1, **point}
+    events = [
+        {"type": "mouseMoved", **point},
+        {"type": "mousePressed", "buttons": 1, "force": 0.5, **button},
+        {"type": "mouseReleased", **button},
+    ]
+    await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
+
+
+async def type_text(tab: Tab, text: str) -> None:
+    head, typed = text[:-MOST_KEYSTROKES], text[-MOST_KEYSTROKES:]
+    if head:
+        await _dispatch(tab, [("insertText", {"text": head})])
+    # As keys, a tab would move the focus and a line break might send the form.
+    for run in re.findall(r"[\x00-\x1f\x7f]+|[^\x00-\x1f\x7f]+", typed):
+        is_control = run[0] < " " or run[0] == "\x7f"
+        events = [("insertText", {"text": run})] if is_control else [event for key in run for event in _keystroke(key)]
+        await _dispatch(tab, events)
+
+
+def _keystroke(character: str) -> list[tuple[str, dict[str, Any]]]:
+    key = {"key": character, **_KEY_OF.get(character, {})}
+    down = {"type": "keyDown", "text": character, "unmodifiedText": character, **key}
+    return [("dispatchKeyEvent", down), ("dispatchKeyEvent", {"type": "keyUp", **key})]
+
+
+def read_keys(keys: str) -> list[str]:
+    """The keys of a combination such as `ctrl+A`, as Playwright spells them."""
+    parts = ["Space"] if keys == " " else [part.strip() for part in re.split(r"(?<=[^+])\+", keys.strip())]
+    spelt = []
+    for part in parts:
+        name = part if part in _KEY_OF else _SPELLINGS.get(re.sub(r"[\s_]", "", part.lower()))
+        if name is None or len(parts) > len(_MODIFIERS) + 1:
+            raise Refused(f"Unknown key {part[:40]!r}. Keys are like Enter, Tab, ArrowDown, a, or Control+a.")
+        spelt.append(name.lower() if len(name) == 1 and "ControlOrMeta" in spelt and "Shift" not in spelt else name)
+    return spelt
+
+
+async def press(tab: Tab, keys: list[str]) -> None:
+    with suppress(Error):
+        await tab.page.keyboard.press("+".join(keys))

@@ -1,0 +1,217 @@
+// Knows what a page is still doing, and which of it an action or the page's loading set off.
+//
+// Each timer and request is a piece of work whose parent is the work that was running when it began.
+// Settling waits for foreground work. Work is background if its parent is, if it is a long timer,
+// if it has been repeating itself for too long (polling), or if it outlived an earlier settling.
+
+const LONG_TIMER_MS = 2000;
+const REPEATING_MS = { loading: 600, acting: 3000 };
+const REPLY_MS = 1000;
+const REMEMBERED_ANCESTORS = 12;
+const MICROTASK_HOPS = 30;
+
+const now = performance.now.bind(performance);
+const listen = Function.prototype.call.bind(EventTarget.prototype.addEventListener);
+const native = {
+  setTimeout: setTimeout.bind(window),
+  clearTimeout: clearTimeout.bind(window),
+  requestAnimationFrame: requestAnimationFrame.bind(window),
+  queueMicrotask: queueMicrotask.bind(window),
+  stringify: JSON.stringify,
+  MessageChannel,
+  MutationObserver,
+  Promise,
+};
+
+const activity = {
+  pending: new Set(),
+  running: null,
+  acted: false,
+  stoppedFollowing: false,
+  leaving: false,
+  downloading: false,
+  watchesLayout: false,
+  mayBePushedTo: false,
+  wake() {},
+};
+const workOfTarget = new WeakMap();
+
+function wrap(owner, name, replacement) {
+  const original = owner?.[name];
+  if (typeof original !== "function") return;
+  owner[name] = function (...args) {
+    return replacement.call(this, original, args);
+  };
+}
+
+function beginWork(kind, key, delay = 0) {
+  const parent = activity.running ?? workOfTarget.get(window.event?.target);
+  const work = { kind, key, delay, began: now(), phase: activity.acted ? "acting" : "loading", ancestors: [] };
+  work.background = delay >= LONG_TIMER_MS || Boolean(parent?.background);
+  if (parent && !work.background) {
+    work.ancestors = [{ key: parent.key, since: parent.since }, ...parent.ancestors].slice(0, REMEMBERED_ANCESTORS);
+    work.since = work.ancestors.find((ancestor) => ancestor.key === key)?.since;
+    if (work.since !== undefined) dropIfPolling(work);
+  }
+  work.since ??= work.began;
+  activity.pending.add(work);
+  return work;
+}
+
+function dropIfPolling(work) {
+  if (work.background || now() + work.delay - work.since <= REPEATING_MS[work.phase]) return;
+  work.background = true;
+  activity.stoppedFollowing ||= work.phase === "acting";
+  activity.wake();
+}
+
+// The work stays the running one for some microtasks, so that code after an `await` still counts as its own.
+function enterWork(work) {
+  activity.running = work;
+  let hops = MICROTASK_HOPS;
+  const leave = () => {
+    if (activity.running !== work) return;
+    if (hops--) native.queueMicrotask(leave);
+    else activity.running = null;
+  };
+  native.queueMicrotask(leave);
+}
+
+function endWork(work) {
+  if (activity.pending.delete(work) && !work.background) activity.wake();
+}
+
+function trackScheduler(schedule, cancels, timers, { repeats = false, delayed = true } = {}) {
+  wrap(window, schedule, (original, [callback, ...rest]) => {
+    const delay = (delayed && Number(rest[0])) || 0;
+    const work = beginWork("timer", `${String(callback).slice(0, 200)} ${delay}`, delay);
+    work.background ||= repeats && work.phase === "loading";
+    const id = original.call(window, function (...args) {
+      enterWork(work);
+      if (!repeats) forget(timers, id);
+      try {
+        // A string is the page's own code, which the native timer would have run in the same way.
+        return typeof callback === "function" ? callback.apply(this, args) : (0, eval)(String(callback));
+      } finally {
+        if (repeats && timers.has(id)) dropIfPolling(work);
+      }
+    }, ...rest);
+    timers.set(id, work);
+    return id;
+  });
+  wrap(window, cancels, (original, [id]) => {
+    forget(timers, Number(id));
+    return original.call(window, id);
+  });
+}
+
+function forget(timers, id) {
+  if (timers.has(id)) endWork(timers.get(id));
+  timers.delete(id);
+}
+
+function trackPromise(owner, name, keyOf = () => name) {
+  wrap(owner, name, function (original, args) {
+    const promise = original.apply(this, args);
+    const work = beginWork("request", keyOf(args));
+    return promise.finally(() => {
+      enterWork(work);
+      endWork(work);
+    });
+  });
+}
+
+function trackUntil(target, events, work) {
+  const end = () => endWork(work);
+  workOfTarget.set(target, work);
+  for (const event of events) listen(target, event, end, { once: true });
+  return end;
+}
+
+function trackLoader(owner, name, keyOf = () => name) {
+  wrap(owner, name, function (original, args) {
+    const end = trackUntil(this, ["loadend"], beginWork("request", keyOf(this)));
+    try {
+      return original.apply(this, args);
+    } catch (error) {
+      end();
+      throw error;
+    }
+  });
+}
+
+// A message may or may not get a reply, so the wait for one is short.
+function trackMessages(owner, name) {
+  wrap(owner, name, function (original, args) {
+    const result = original.apply(this, args);
+    native.setTimeout(trackUntil(this, ["message"], beginWork("reply", name)), REPLY_MS);
+    return result;
+  });
+}
+
+function onConstruction(name, notice) {
+  window[name] &&= new Proxy(window[name], {
+    construct(...args) {
+      notice();
+      return Reflect.construct(...args);
+    },
+  });
+}
+
+function watchAddedScripts() {
+  new native.MutationObserver((records) => {
+    for (const { addedNodes } of records) {
+      for (const node of addedNodes) {
+        const fetched = node.localName === "script" && node.src && /^(|module|.*script)$/.test(node.type);
+        if (fetched) trackUntil(node, ["load", "error"], beginWork("request", requestKey(node.src)));
+      }
+    }
+  }).observe(document, { childList: true, subtree: true });
+}
+
+// Polling URLs often differ only by a timestamp or a random number.
+const requestKey = (url) => String(url?.url ?? url).replace(/\d{6,}/g, "");
+
+const timeouts = new Map();
+trackScheduler("setTimeout", "clearTimeout", timeouts);
+trackScheduler("setInterval", "clearInterval", timeouts, { repeats: true });
+trackScheduler("requestAnimationFrame", "cancelAnimationFrame", new Map(), { delayed: false });
+trackScheduler("requestIdleCallback", "cancelIdleCallback", new Map(), { delayed: false });
+
+trackPromise(window, "fetch", ([url]) => requestKey(url));
+for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) trackPromise(Response.prototype, name);
+for (const name of ["text", "arrayBuffer"]) trackPromise(Blob.prototype, name);
+trackPromise(ReadableStreamDefaultReader.prototype, "read");
+
+const requestUrls = new WeakMap();
+wrap(XMLHttpRequest.prototype, "open", function (original, args) {
+  if (workOfTarget.has(this)) endWork(workOfTarget.get(this));
+  requestUrls.set(this, args[1]);
+  return original.apply(this, args);
+});
+trackLoader(XMLHttpRequest.prototype, "send", (request) => requestKey(requestUrls.get(request)));
+for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) trackLoader(FileReader.prototype, name);
+trackMessages(WebSocket.prototype, "send");
+trackMessages(Worker.prototype, "postMessage");
+
+// The browser process moves through history, and the page hears of it only afterwards.
+for (const name of ["back", "forward", "go"]) {
+  wrap(History.prototype, name, function (original, args) {
+    native.setTimeout(trackUntil(window, ["popstate"], beginWork("reply", name)), REPLY_MS);
+    workOfTarget.delete(window);
+    return original.apply(this, args);
+  });
+}
+
+for (const name of ["IntersectionObserver", "ResizeObserver"]) onConstruction(name, () => (activity.watchesLayout = true));
+for (const name of ["WebSocket", "EventSource", "Worker"]) onConstruction(name, () => (activity.mayBePushedTo = true));
+listen(window, "DOMContentLoaded", watchAddedScripts, { once: true });
+for (const name of ["pointerdown", "keydown"]) listen(window, name, () => (activity.acted = true), true);
+
+if (window.navigation) {
+  listen(navigation, "navigate", (event) => {
+    if (event.downloadRequest !== null) activity.downloading = true;
+    else if (!event.destination.sameDocument) activity.leaving = true;
+    activity.wake();
+  });
+}

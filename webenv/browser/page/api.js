@@ -1,0 +1,111 @@
+// The calls that Python makes. Elements are given by their line in the last snapshot.
+
+let caretless = null;
+
+async function prepareScreenshot() {
+  // A blinking caret would make two screenshots of one state differ.
+  if (!document.adoptedStyleSheets.includes(caretless)) {
+    caretless = new CSSStyleSheet();
+    caretless.replaceSync("input, textarea, [contenteditable] { caret-color: transparent !important }");
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, caretless];
+  }
+  await settlePictures();
+}
+
+const calls = {
+  // One round trip: wait until the page has settled, then read it.
+  async observe(options) {
+    wall.origins = options.origins;
+    const missed = takeMiss();
+    if (missed) return { missed };
+    const settled = await settle(options);
+    if (activity.leaving) {
+      activity.leaving = false;
+      // Python must hear from the browser that a navigation began before it hears this.
+      await nextTask();
+      return { leaving: true };
+    }
+    if (options.pictures) await prepareScreenshot();
+    else if (options.boxes) await settlePictures();
+    const { downloading } = activity;
+    activity.downloading = false;
+    const page = { url: location.href, title: document.title.toWellFormed(), place: [performance.timeOrigin, scrollX, scrollY] };
+    const news = { downloading, copied: takeCopied(), complaint: takeComplaint(), blocked: takeBlocked() };
+    return { ...settled, ...page, ...news, lines: snapshot(options) };
+  },
+
+  async settle(options) {
+    takeMiss();
+    await settle(options);
+    activity.leaving = false;
+  },
+
+  prepareScreenshot,
+  awaitChange,
+  formStates,
+  mayLeaveTraces: () => wall.outlivesPage || window.length > 0,
+  node: (line) => listed[line].node,
+  aim: (line, options) => aim(listedNode(line), options),
+  aimThrough: (line, point, options) => aimThrough(listedNode(line), point, options),
+  prepareTyping: (line, text) => prepareTyping(listedNode(line), text),
+  beginChoice: (line, labels) => beginChoice(listedNode(line), labels),
+  hasOptions: (line) => shownOptions(listed[line].node).length > 0,
+  hasOption: (line, label) => shownOptions(listed[line].node).some(({ name }) => name.toLowerCase() === squeeze(label).toLowerCase()),
+  fileField: (line) => fileFieldOf(listedNode(line)),
+  scroll: (line, direction) => scroll(line === null ? null : listedNode(line), direction),
+  setClipboard: (text) => void (clipboard.text = text),
+
+  // Null if the option is one of several and already chosen, since a click would undo that.
+  aimAtOption(line, label) {
+    const option = pick(label, shownOptions(listed[line].node), ({ name }) => name);
+    if (option.states.disabled) throw new Refusal(`does not offer ${native.stringify(option.name)}: that option is disabled`);
+    const chosen = option.states.checked || (option.states.selected && option.node.closest("[aria-multiselectable=true]"));
+    return chosen ? null : aim(option.node, { pressing: true });
+  },
+
+  async focus(line) {
+    const element = elementOf(enabled(listedNode(line)));
+    const target = element.control ?? element;
+    await pointOn(element);
+    target.focus({ preventScroll: true });
+    if (!target.matches(":focus-within")) throw new Refusal("does not take the focus");
+  },
+
+  async focusIfDropdown(line) {
+    const node = listedNode(line);
+    if (node.localName !== "select" || roleOf(node) !== "combobox") return false;
+    await reach(node);
+    node.focus({ preventScroll: true });
+    return true;
+  },
+
+  // What is being dragged often lies under the pointer, and may already have changed the destination's text.
+  aimAtDrop: (line) => pointOn(listed[line].node, () => true),
+
+  reveal(line) {
+    const node = listed[line]?.node;
+    if (node?.isConnected) bringIntoView(node, "start");
+  },
+};
+
+function encode(value) {
+  // Some old libraries give arrays a `toJSON` that turns them into strings.
+  const { toJSON } = Array.prototype;
+  if (toJSON) delete Array.prototype.toJSON;
+  const text = native.stringify(value);
+  if (toJSON) Array.prototype.toJSON = toJSON;
+  return text;
+}
+
+// Resolves to a node, or to JSON: `{value}`, or `{refusal}` if the action cannot be done.
+async function call(name, args) {
+  try {
+    const value = await calls[name](...args);
+    return value instanceof Node ? value : encode({ value });
+  } catch (error) {
+    if (error instanceof Refusal) return encode({ refusal: error.message });
+    throw error;
+  }
+}
+
+Object.defineProperty(window, "__webenv", { value: call });

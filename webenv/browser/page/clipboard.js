@@ -1,0 +1,35 @@
+// Chromium has one clipboard for all its episodes. Pages may write to it, but paste only their episode's text.
+
+const clipboard = { text: "", copied: null };
+
+function selectedText() {
+  const field = document.activeElement;
+  const inField = typeof field?.selectionStart === "number" && field.type !== "password";
+  return inField ? field.value.slice(field.selectionStart, field.selectionEnd) : String(getSelection());
+}
+
+for (const name of ["copy", "cut"]) {
+  listen(window, name, () => (clipboard.copied = selectedText() || clipboard.copied), true);
+  listen(window, name, (event) => (clipboard.copied = event.clipboardData?.getData("text/plain") || clipboard.copied));
+}
+
+listen(window, "paste", (event) => {
+  if (!event.isTrusted) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", clipboard.text);
+  const own = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  if (event.composedPath()[0].dispatchEvent(own) && clipboard.text) document.execCommand("insertText", false, clipboard.text);
+}, true);
+
+if (window.Clipboard) {
+  Clipboard.prototype.writeText = async (text) => void (clipboard.copied = clipboard.text = String(text));
+  Clipboard.prototype.readText = async () => clipboard.text;
+}
+
+function takeCopied() {
+  const { copied } = clipboard;
+  clipboard.copied = null;
+  return copied;
+}

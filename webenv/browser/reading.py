@@ -1,0 +1,117 @@
+"""Reads a tab: the lines of all its frames in document order, each bound to its node."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Any
+
+from webenv.browser.tab import Frame, Interrupted, Tab
+from webenv.rendering import Box, Line
+
+_DEEPEST_FRAME = 30
+
+
+class Missed(Exception):
+    """The page shifted under a click, which was therefore swallowed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What an id stands for."""
+
+    frame: Frame
+    index: int | None
+    """Its line in the frame's own snapshot. The page itself has none."""
+    line: Line
+
+    def __str__(self) -> str:
+        return f"[{self.line.id}] {self.line.role} {self.line.name[:60]!r}"
+
+
+@dataclass
+class Reading:
+    lines: list[Line] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    """The target of id n is at n - 1."""
+    frames: list[Frame] = field(default_factory=list)
+    reports: list[dict[str, Any]] = field(default_factory=list)
+    """What `observe` in `page/api.js` said of each frame, the top one first."""
+
+    def add(self, frame: Frame, index: int | None, line: Line) -> None:
+        self.lines.append(line)
+        if not (line.markup and line.markup["folded"]):
+            self.targets.append(Target(frame, index, line))
+            line.id = len(self.targets)
+
+
+@dataclass
+class _Document:
+    frame: Frame
+    report: dict[str, Any]
+    children: dict[int, "_Document"]
+
+
+@dataclass(frozen=True)
+class _Placement:
+    """Maps a frame's coordinates to the viewport's."""
+
+    clip: Box | None
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+
+    def box(self, box: list[float] | None) -> Box | None:
+        if not box or not self.clip:
+            return None
+        left, top = max(self.x + box[0] * self.scale, self.clip[0]), max(self.y + box[1] * self.scale, self.clip[1])
+        right = min(self.x + box[2] * self.scale, self.clip[2])
+        bottom = min(self.y + box[3] * self.scale, self.clip[3])
+        return (left, top, right, bottom) if left < right and top < bottom else None
+
+    def within(self, frame_box: list[float] | None) -> "_Placement":
+        if not frame_box:
+            return _Placement(None)
+        x, y, scale = frame_box[4:]
+        return _Placement(self.box(frame_box), self.x + x * self.scale, self.y + y * self.scale, self.scale * scale)
+
+
+async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> Reading:
+    """Let each frame settle and read it. Raises `Interrupted` if the top frame is leaving."""
+    await tab.release_objects()
+    top = await _read_frame(tab.top, request, 0)
+    tab.title = top.report["title"]
+    tab.url = tab.unreachable_url or top.report["url"]
+    reading = Reading()
+    reading.add(tab.top, None, Line(0, "RootWebArea", tab.title))
+    _merge(reading, top, 1, _Placement((0, 0, *viewport)))
+    return reading
+
+
+async def _read_frame(frame: Frame, request: dict[str, Any], nesting: int) -> _Document:
+    report = await frame.call("observe", request)
+    if report.get("missed"):
+        raise Missed
+    if report.get("leaving"):
+        raise Interrupted
+    lines = [index for index, line in enumerate(report["lines"]) if line[1] == "Iframe" and nesting < _DEEPEST_FRAME]
+    children = await asyncio.gather(*(_read_child(frame, index, request, nesting + 1) for index in lines))
+    return _Document(frame, report, {index: child for index, child in zip(lines, children, strict=True) if child})
+
+
+async def _read_child(parent: Frame, line: int, request: dict[str, Any], nesting: int) -> _Document | None:
+    try:
+        return await _read_frame(await parent.child(line), request, nesting)
+    except Interrupted:
+        # The frame vanished or is navigating. Counting it as a navigation has the tab read again.
+        parent.tab.navigations += 1
+        return None
+
+
+def _merge(reading: Reading, document: _Document, depth: int, placement: _Placement) -> None:
+    reading.frames.append(document.frame)
+    reading.reports.append(document.report)
+    for index, (level, role, name, states, *extras) in enumerate(document.report.pop("lines")):
+        box = extras[0] if extras else None
+        line = Line(depth + level, role, name, states, placement.box(box), extras[1] if len(extras) > 1 else None)
+        reading.add(document.frame, index, line)
+        if index in document.children:
+            _merge(reading, document.children[index], line.depth + 1, placement.within(box))

@@ -1,0 +1,36 @@
+"""Joins the files in `page/` into the one script that runs in every document before the page's own."""
+
+import re
+from datetime import UTC
+from functools import cache
+from pathlib import Path
+
+from webenv import clock
+
+_FOLDER = Path(__file__).parent / "page"
+_PARTS = (
+    "activity",
+    "settle",
+    "wall",
+    "clipboard",
+    "dom",
+    "roles",
+    "names",
+    "walk",
+    "snapshot",
+    "aim",
+    "controls",
+    "api",
+)
+
+
+def _source(part: str) -> str:
+    return re.sub(r"(?m)^\s*//.*\n|^ +", "", (_FOLDER / f"{part}.js").read_text("utf-8"))
+
+
+@cache
+def page_script(fixed_clock: bool = False) -> str:
+    body = "".join(map(_source, _PARTS))
+    if fixed_clock:
+        body += f"{_source('clock')}startClockAt({clock.START.replace(tzinfo=UTC).timestamp() * 1000:.0f});"
+    return f"(() => {{\nif (window.__webenv) return;\n{body}\n}})();"

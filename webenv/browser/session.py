@@ -1,0 +1,300 @@
+"""The browser as an episode uses it: start on some pages, take a step, look. Every call has a deadline."""
+
+import asyncio
+import base64
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from playwright.async_api import Error
+
+from webenv import actions
+from webenv.browser.acting import Actor
+from webenv.browser.chromium import shared_chromium
+from webenv.browser.dialog import DialogPage
+from webenv.browser.reading import Missed, Reading
+from webenv.browser.settling import Settling
+from webenv.browser.tab import Interrupted, Refused, Tab
+from webenv.browser.window import Window
+from webenv.browser.wipe import wipe
+from webenv.errors import EnvError
+from webenv.options import Options
+from webenv.outcome import FormState, TabState
+from webenv.proxy import Backend, Downloads
+from webenv.rendering import Line
+from webenv.rendering.pictures import draw_dialog
+
+STEP_SECONDS = 20.0
+"""After this, whatever keeps the page from answering is stopped."""
+RECOVERY_SECONDS = 4.0
+_OPENING_SECONDS = 60.0
+_CLICK_ATTEMPTS = 3
+_JPEG_QUALITY = 90
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class View:
+    """What there is to see after a step."""
+
+    lines: Sequence[Line]
+    tabs: Sequence[TabState]
+    notices: Sequence[str]
+    error: str
+    document: object = None
+    """Differs whenever another document is shown."""
+    scroll: object = None
+
+
+class Session:
+    """Serves one episode after another, and keeps its window between them where that is safe."""
+
+    def __init__(self, options: Options, fixed_clock: bool) -> None:
+        self._options, self._fixed_clock = options, fixed_clock
+        self._chromium = shared_chromium(options.headless)
+        self._window: Window | None = None
+        self._reading = Reading()
+        self._dialog: DialogPage | None = None
+
+    @property
+    def window(self) -> Window:
+        assert self._window
+        return self._window
+
+    @property
+    def browser_version(self) -> str:
+        return self.window.browser.version
+
+    async def start(
+        self,
+        backend: Backend,
+        urls: Sequence[str],
+        cookies: Mapping[str, Mapping[str, str]],
+        files: Mapping[str, bytes],
+    ) -> View:
+        """Forget the last episode, and open the URLs in tabs, of which the first is active."""
+        await self._clean_window()
+        window = self.window
+        window.proxy.begin(backend, Downloads(files))
+        self._reading, self._dialog = Reading(), None
+        for index, url in enumerate(urls):
+            view = await self._step(partial(self._open, index, url, cookies))
+            if view.error and window.active.url == "about:blank":
+                raise EnvError(f"Cannot open {url}. {view.error}")
+            with suppress(Interrupted):
+                await window.active.send("Page.resetNavigationHistory")
+        return await self.step(actions.TabFocus(0)) if len(urls) > 1 else view
+
+    async def step(self, action: actions.Action | None, reveal: int | None = None) -> View:
+        """Act and look. With no action, only look, after scrolling to the id `reveal` if one is given."""
+        return await self._step(lambda: self._act(action) if action else self._reveal(reveal))
+
+    async def screenshot(self) -> bytes:
+        """The viewport as a JPEG."""
+        if self._dialog:
+            return draw_dialog(self._dialog.lines(), self._options.viewport)
+        picture = await self._briefly(self._capture(self.window.active), STEP_SECONDS)
+        return picture or draw_dialog([], self._options.viewport)
+
+    async def evaluate(self, expression: str) -> Any:
+        return await self._briefly(self.window.active.top.evaluate(expression), RECOVERY_SECONDS)
+
+    async def tabs_with_forms(self) -> tuple[TabState, ...]:
+        forms = await asyncio.gather(*(self._briefly(self._forms(tab), RECOVERY_SECONDS) for tab in self.window.tabs))
+        return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
+
+    async def close(self) -> None:
+        try:
+            await self._discard_window()
+        finally:
+            await self._chromium.release(self)
+
+    async def _clean_window(self) -> None:
+        # A window whose wiping is cancelled halfway must not be used again.
+        window, self._window = self._window, None
+        try:
+            if window and await wipe(window):
+                self._window, window = window, None
+        finally:
+            if window:
+                await self._close(window)
+        for last_try in (False, True):
+            if self._window is None:
+                await self._open_window(last_try)
+
+    async def _open_window(self, last_try: bool) -> None:
+        window = Window(await self._chromium.acquire(self))
+        try:
+            await asyncio.wait_for(window.open(self._options.viewport, self._fixed_clock), _OPENING_SECONDS)
+            self._window = window
+        except (Error, Interrupted, TimeoutError, OSError) as error:
+            await self._chromium.discard(window.browser)
+            if last_try:
+                raise EnvError(f"Chromium did not open a window: {error!r}") from error
+        finally:
+            if self._window is None:
+                await self._close(window)
+
+    async def _discard_window(self) -> None:
+        window, self._window = self._window, None
+        if window:
+            await self._close(window)
+
+    async def _close(self, window: Window) -> None:
+        try:
+            await asyncio.wait_for(window.close(), STEP_SECONDS)
+        except TimeoutError:
+            await self._chromium.discard(window.browser)
+
+    async def _open(self, index: int, url: str, cookies: Mapping[str, Mapping[str, str]]) -> None:
+        if index:
+            await self.window.new_tab()
+        elif cookies:
+            jar = [
+                {"url": f"http://{host}/", "name": name, "value": value, "httpOnly": True, "sameSite": "Lax"}
+                for host, values in cookies.items()
+                for name, value in values.items()
+            ]
+            await self.window.active.send("Network.setCookies", cookies=jar)
+        await self.window.active.send("Page.navigate", url=url, transitionType="typed")
+
+    async def _act(self, action: actions.Action) -> None:
+        if self._dialog and self._dialog.dialog is self.window.dialog:
+            if (accepted := self._dialog.decide(action)) is not None:
+                self.window.dialog = None
+                await self._dialog.close(accepted)
+        elif self.window.dialog:
+            raise Refused("A dialog opened meanwhile, so nothing was done.")
+        else:
+            await Actor(self.window, self._reading, self._options.viewport).perform(action)
+
+    async def _reveal(self, id: int | None) -> None:
+        if id is not None and not self._dialog:
+            target = self._reading.targets[id - 1]
+            await target.frame.call("reveal", target.index)
+
+    async def _step(self, act: Callable[[], Awaitable[None]]) -> View:
+        window = self.window
+        window.check_alive()
+        if not await self._finishes(self._act_and_read(act), STEP_SECONDS):
+            await self._recover()
+        window.check_alive()
+        return self._view()
+
+    async def _act_and_read(self, act: Callable[[], Awaitable[None]]) -> None:
+        window = self.window
+        settling = Settling(window, self._options)
+        for attempts_left in reversed(range(_CLICK_ATTEMPTS + 1)):
+            try:
+                if not attempts_left:
+                    raise Refused("The target kept moving from under the pointer, so nothing was clicked.")
+                await act()
+            except Refused as refusal:
+                window.errors.append(str(refusal))
+            except (Interrupted, Error):
+                window.errors.append("The page changed while the action was under way.")
+            if window.dialog:
+                return
+            with suppress(Missed):
+                self._reading = await settling.read()
+                return
+
+    async def _finishes(self, work: Coroutine[Any, Any, Any], seconds: float) -> bool:
+        """Run until the work is done, or a new dialog blocks it, or the browser dies. False if time ran out."""
+        window, known = self.window, self.window.dialog
+        task = asyncio.create_task(work)
+        task.add_done_callback(lambda _: window.wake())
+        try:
+            ended = await window.until(
+                lambda: task.done() or window.death or window.dialog not in (None, known), seconds
+            )
+        finally:
+            task.cancel()
+        if task.done():
+            try:
+                task.result()
+            except (Error, Interrupted) as error:
+                raise EnvError(f"The browser failed: {error}") from error
+        return ended
+
+    async def _briefly(self, work: Coroutine[Any, Any, Result], seconds: float) -> Result | None:
+        """The result of a call into a page, or None if the page is blocked."""
+        results: list[Result] = []
+
+        async def keep() -> None:
+            with suppress(Interrupted):
+                results.append(await work)
+
+        if self.window.dialog:
+            work.close()
+        else:
+            await self._finishes(keep(), seconds)
+        self.window.check_alive()
+        return results[0] if results else None
+
+    async def _recover(self) -> None:
+        """Stop what outlasted the deadline, by ever stronger means."""
+        window, tab = self.window, self.window.active
+        window.left_traces = True
+        stalled = tab.awaits_document
+        window.errors = [
+            f"The server did not answer within {STEP_SECONDS:g} s, so loading was stopped."
+            if stalled
+            else f"The page did not respond for {STEP_SECONDS:g} s, so its script was stopped."
+        ]
+
+        async def stop() -> None:
+            await tab.stop_loading()
+            tab.stayed = False
+            if not stalled:
+                await tab.send("Runtime.terminateExecution")
+
+        async def read_after(remedy: Callable[[], Awaitable[None]]) -> None:
+            with suppress(Interrupted):
+                await remedy()
+            self._reading = await Settling(window, self._options, patience=0).read()
+
+        if await self._finishes(read_after(stop), RECOVERY_SECONDS):
+            return
+        window.errors = [f"The page did not respond for {STEP_SECONDS:g} s, so its tab was closed."]
+        if not await self._finishes(read_after(lambda: window.close_related_tabs(tab)), 2 * RECOVERY_SECONDS):
+            window.death = "Chromium no longer answers"
+
+    def _view(self) -> View:
+        window = self.window
+        if window.file_chooser:
+            window.file_chooser = None
+            window.announce("The page asks for a file. Give it one with: upload [id] [file name]")
+        notices, window.notices = window.notices, []
+        error, window.errors = " ".join(dict.fromkeys(window.errors)), []
+        tabs = [self._state(tab) for tab in window.tabs]
+        if window.dialog is None:
+            self._dialog = None
+            document, *scroll = self._reading.reports[0]["place"]
+            return View(self._reading.lines, tabs, notices, error, (id(window.active), document), scroll)
+        if not self._dialog or self._dialog.dialog is not window.dialog:
+            self._dialog = DialogPage(window.dialog, self._options.viewport)
+        return View(self._dialog.lines(), tabs, notices, error)
+
+    def _state(self, tab: Tab, forms: Sequence[FormState] = ()) -> TabState:
+        return TabState(tab.url, tab.title, tab is self.window.active, tuple(forms))
+
+    async def _capture(self, tab: Tab) -> bytes:
+        if self._options.image is None:
+            await tab.top.call("prepareScreenshot")
+        shot = await tab.send("Page.captureScreenshot", format="jpeg", quality=_JPEG_QUALITY, optimizeForSpeed=True)
+        return base64.b64decode(shot["data"])
+
+    async def _forms(self, tab: Tab) -> list[FormState]:
+        frames = [frame for frame in self._reading.frames if frame.tab is tab and frame.parent]
+        states = []
+        for frame in (tab.top, *frames):
+            for form in await frame.call("formStates"):
+                values: dict[str, tuple[str, ...]] = {}
+                for name, value in form["values"]:
+                    values[name] = (*values.get(name, ()), value)
+                states.append(FormState(form["action"], values))
+        return states

@@ -1,0 +1,149 @@
+"""One tab, driven over the DevTools protocol: calls into its frames, and the state of its navigations."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Page
+
+from webenv.browser.script import page_script
+from webenv.errors import EnvError
+
+_OBJECT_GROUP = "webenv"
+
+
+class Interrupted(Exception):
+    """The document went away during a call: it navigated, or its frame or tab closed."""
+
+
+class Refused(Exception):
+    """An action cannot be done. The message tells the agent why."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A frame's current document."""
+
+    tab: "Tab"
+    document: str | None = None
+    """The protocol's handle on it. The top frame needs none."""
+    parent: "Frame | None" = None
+    line: int = 0
+    """The line of the parent's snapshot that is this frame's element."""
+
+    async def call(self, name: str, *arguments: object) -> Any:
+        """Make one of the calls of `page/api.js`. One that returns a node gives a handle on it."""
+        expression = f"window.__webenv?.({json.dumps(name)}, {json.dumps(arguments)})"
+        result = await self._evaluate(expression)
+        if result["type"] == "undefined":  # Error pages and some empty documents start without our script.
+            result = await self._evaluate(expression, setup=page_script())
+        if "objectId" in result:
+            self.tab.holds_objects = True
+            return result["objectId"]
+        reply = json.loads(result["value"])
+        if "refusal" in reply:
+            raise Refused(reply["refusal"])
+        return reply.get("value")
+
+    async def evaluate(self, expression: str) -> Any:
+        """The value of one of our own expressions, or None if it throws."""
+        reply = await self.tab.send("Runtime.evaluate", expression=expression, returnByValue=True)
+        return None if "exceptionDetails" in reply else reply["result"].get("value")
+
+    async def child(self, line: int) -> "Frame":
+        element = await self.call("node", line)
+        node = (await self.tab.send("DOM.describeNode", objectId=element, pierce=True, depth=0))["node"]
+        if "contentDocument" not in node:
+            raise Interrupted
+        identity = node["contentDocument"]["backendNodeId"]
+        document = await self.tab.send("DOM.resolveNode", backendNodeId=identity, objectGroup=_OBJECT_GROUP)
+        return Frame(self.tab, document["object"]["objectId"], self, line)
+
+    async def _evaluate(self, expression: str, setup: str = "") -> dict[str, Any]:
+        options: dict[str, Any] = {"awaitPromise": True, "objectGroup": _OBJECT_GROUP}
+        if self.document is None:
+            reply = await self.tab.send("Runtime.evaluate", expression=setup + expression, **options)
+        else:
+            function = f"function () {{ {setup} return {expression}; }}"
+            reply = await self.tab.send(
+                "Runtime.callFunctionOn", objectId=self.document, functionDeclaration=function, **options
+            )
+        if details := reply.get("exceptionDetails"):
+            raise EnvError(f"Cannot read {self.tab.url}: {details.get('exception', {}).get('description', details)}")
+        result: dict[str, Any] = reply["result"]
+        return result
+
+
+class Tab:
+    def __init__(self, page: Page, session: CDPSession, on_change: Callable[[], None]) -> None:
+        self.page, self.session, self._on_change = page, session, on_change
+        self.top = Frame(self)
+        self.url, self.title = page.url, ""
+        self.opener: Tab | None = None
+        self.navigating: set[str] = set()
+        """The ids of the frames that are waiting for a new document."""
+        self.navigations = 0
+        self.stayed = False
+        """Whether a navigation ended with no new document: a download, or a page that was withheld."""
+        self.unreachable_url = ""
+        """What the tab was asked for, if it shows Chromium's error page instead."""
+        self.holds_objects = False
+        self._top_id = ""
+
+    async def start(self) -> None:
+        self.session.on("Page.frameRequestedNavigation", self._on_requested)
+        self.session.on("Page.frameStartedNavigating", self._on_started)
+        self.session.on("Page.frameNavigated", self._on_committed)
+        self.session.on("Page.navigatedWithinDocument", self._on_moved)
+        self.session.on("Page.frameStoppedLoading", self._on_stopped)
+        self.session.on("Page.frameDetached", self._on_stopped)
+        self._top_id = (await self.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        await self.send("Page.enable")
+
+    @property
+    def awaits_document(self) -> bool:
+        return self._top_id in self.navigating
+
+    async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        try:
+            return await self.session.send(method, parameters)
+        except Error as error:
+            raise Interrupted(error.message) from error
+
+    async def release_objects(self) -> None:
+        if self.holds_objects:
+            self.holds_objects = False
+            await self.send("Runtime.releaseObjectGroup", objectGroup=_OBJECT_GROUP)
+
+    async def stop_loading(self) -> None:
+        await self.send("Page.stopLoading")
+        self.navigating.clear()
+
+    def _on_requested(self, event: dict[str, Any]) -> None:
+        self.navigations += 1
+
+    def _on_started(self, event: dict[str, Any]) -> None:
+        self.navigations += 1
+        if "samedocument" not in event["navigationType"].lower():
+            self.navigating.add(event["frameId"])
+
+    def _on_committed(self, event: dict[str, Any]) -> None:
+        frame = event["frame"]
+        if frame["id"] == self._top_id:
+            self.unreachable_url = frame.get("unreachableUrl", "")
+            self.url = self.unreachable_url or frame["url"] + frame.get("urlFragment", "")
+            self.navigating.clear()
+            self.stayed = False
+        self.navigating.discard(frame["id"])
+        self._on_change()
+
+    def _on_moved(self, event: dict[str, Any]) -> None:
+        if event["frameId"] == self._top_id:
+            self.url = event["url"]
+
+    def _on_stopped(self, event: dict[str, Any]) -> None:
+        if event["frameId"] in self.navigating:
+            self.stayed |= event["frameId"] == self._top_id
+            self.navigating.discard(event["frameId"])
+            self._on_change()

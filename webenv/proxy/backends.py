@@ -1,0 +1,149 @@
+"""What stands behind the proxy: a world's own sites, or servers elsewhere."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from urllib.parse import unquote
+
+import h11
+
+from webenv.proxy.exchange import Exchange, Headers, Wire, end_to_end, header
+from webenv.proxy.origin import Origin
+from webenv.site import Message, Site
+from webenv.world import World
+
+
+@dataclass
+class Backend:
+    """Serves one episode. By itself it serves nothing."""
+
+    origins: frozenset[Origin] = frozenset()
+    fault: BaseException | None = None
+    """Set if one of our own sites crashed, which is a fault of the environment."""
+    unreachable: list[str] = field(default_factory=list)
+    """Why pages could not be fetched."""
+    left_traces: bool = False
+    """Whether the browser may now hold something that wiping it would miss."""
+    left_cache: bool = False
+
+    def may_tunnel(self, host: str, port: int) -> bool:
+        return False
+
+    async def serve(self, exchange: Exchange) -> None:
+        raise NotImplementedError
+
+
+class WorldSites(Backend):
+    """Calls each site's ASGI app in this process, with the episode's world."""
+
+    def __init__(self, sites: Iterable[Site], world: World) -> None:
+        self._apps = {Origin("http", host, 80): site.app for site in sites for host in site.hosts}
+        self._world = world
+        super().__init__(frozenset(self._apps))
+
+    async def serve(self, exchange: Exchange) -> None:
+        incoming: list[Message] = [{"type": "http.request", "body": exchange.body, "more_body": False}]
+        outgoing: list[Message] = []
+
+        async def receive() -> Message:
+            # After the body an app can only be waiting to hear of a disconnection, which cancels this task.
+            return incoming.pop() if incoming else await asyncio.Future[Message]()
+
+        async def send(message: Message) -> None:
+            outgoing.append(message)
+
+        try:
+            await self._apps[exchange.origin](self._scope(exchange), receive, send)
+            start, *parts = outgoing
+            headers = end_to_end(start.get("headers", []))
+            # A page that is cached could show the next episode this one's world. The answer to a POST is
+            # kept only for going back to it, and history is wiped.
+            if exchange.method == "GET" and b"immutable" not in header(headers, b"cache-control"):
+                headers = _uncacheable(headers)
+            exchange.respond(start["status"], headers, b"".join(part.get("body", b"") for part in parts))
+        except Exception as error:
+            self.fault = error
+            raise ConnectionAbortedError from error
+
+    def _scope(self, exchange: Exchange) -> Message:
+        path, _, query = exchange.target.partition(b"?")
+        return {
+            "type": "http",
+            "asgi": {"version": "3.0", "spec_version": "2.4"},
+            "http_version": "1.1",
+            "scheme": "http",
+            "method": exchange.method,
+            "path": unquote(path),
+            "raw_path": path,
+            "root_path": "",
+            "query_string": query,
+            "headers": exchange.headers,
+            "server": (exchange.origin.host, 80),
+            "client": ("127.0.0.1", 0),
+            "world": self._world,
+        }
+
+
+def _uncacheable(headers: Headers) -> Headers:
+    return [*(pair for pair in headers if pair[0] != b"cache-control"), (b"cache-control", b"no-store")]
+
+
+class RemoteSites(Backend):
+    """Forwards requests to the allowed origins."""
+
+    def __init__(self, origins: Iterable[Origin]) -> None:
+        super().__init__(frozenset(origins))
+        self._visited: set[Origin] = set()
+
+    def may_tunnel(self, host: str, port: int) -> bool:
+        allowed = any((origin.host, origin.port) == (host, port) for origin in self.origins)
+        self.left_traces |= allowed  # Nothing can be known of what passes through a tunnel.
+        return allowed
+
+    async def serve(self, exchange: Exchange) -> None:
+        self._visited.add(exchange.origin)
+        self.left_traces |= len(self._visited) > 1  # What one site stores while framed by another is kept apart.
+        try:
+            upstream = Wire(h11.CLIENT, *await asyncio.open_connection(exchange.origin.host, exchange.origin.port))
+        except OSError as error:
+            return self._report(
+                exchange, "refused the connection" if isinstance(error, ConnectionError) else str(error)
+            )
+        try:
+            await self._relay(exchange, upstream)
+        except (OSError, h11.ProtocolError):
+            if exchange.wire.state.our_state is not h11.SEND_RESPONSE:
+                raise
+            self._report(exchange, "sent no valid answer")
+        finally:
+            upstream.writer.close()
+
+    async def _relay(self, exchange: Exchange, upstream: Wire) -> None:
+        headers = [*exchange.headers, (b"connection", b"close")]
+        body = [h11.Data(data=exchange.body)] if exchange.body else []
+        upstream.send(
+            h11.Request(method=exchange.method, target=exchange.target, headers=headers), *body, h11.EndOfMessage()
+        )
+        while not isinstance(event := await upstream.receive(), h11.EndOfMessage):
+            if isinstance(event, h11.Response):
+                headers = end_to_end(event.headers)
+                self._note(event.status_code, headers)
+                exchange.wire.send(h11.Response(status_code=event.status_code, headers=headers, reason=event.reason))
+            elif isinstance(event, h11.Data):
+                exchange.wire.send(event)
+                await exchange.wire.writer.drain()
+        exchange.wire.send(h11.EndOfMessage())
+
+    def _note(self, status: int, headers: Headers) -> None:
+        caching = header(headers, b"cache-control")
+        # `immutable` is how a server says that a URL is content-addressed.
+        self.left_cache |= b"no-store" not in caching and b"immutable" not in caching
+        self.left_traces |= status == HTTPStatus.UNAUTHORIZED  # The browser remembers HTTP logins.
+
+    def _report(self, exchange: Exchange, reason: str) -> None:
+        message = f"Cannot reach {exchange.origin}: {reason}."
+        if not exchange.is_navigation:
+            raise ConnectionAbortedError(message)
+        self.unreachable.append(message)
+        exchange.respond(HTTPStatus.NO_CONTENT, [(b"cache-control", b"no-store")])

@@ -1,0 +1,29 @@
+"""Origins, which the wall compares whole."""
+
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @classmethod
+    def of(cls, url: str) -> "Origin | None":
+        """The origin of an http or https URL. Any other URL has none."""
+        try:
+            # Browsers read a backslash as a slash.
+            parts = urlsplit(url.replace("\\", "/"))
+            if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+                return None
+            port = _DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
+            return cls(parts.scheme, parts.hostname.encode("idna").decode(), port)
+        except ValueError:
+            return None
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}" + ("" if self.port == _DEFAULT_PORTS[self.scheme] else f":{self.port}")

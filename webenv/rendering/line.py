@@ -1,0 +1,32 @@
+"""One element of a page."""
+
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in pixels of the viewport."""
+
+CONTROL_ROLES = frozenset(
+    {"button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "listbox", "option"}
+    | {"slider", "spinbutton", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "generic"}
+    | {"DisclosureTriangle", "Date", "DateTime", "InputTime", "ColorWell"}
+)
+
+
+class Markup(TypedDict):
+    tag: str
+    attributes: dict[str, str]
+    folded: bool
+    """Whether the tree shows this as part of its row's line. It then has no id."""
+
+
+@dataclass(slots=True)
+class Line:
+    depth: int
+    role: str
+    name: str
+    states: dict[str, Any] | None = None
+    box: Box | None = None
+    """The part that is in sight, if any is and boxes were asked for."""
+    markup: Markup | None = None
+    id: int | None = None
