@@ -1,0 +1,99 @@
+"""Signing in and out, registering, and changing a password."""
+
+from collections.abc import Callable
+
+from starlette.responses import Response
+
+from webenv.world import Row
+from webenv.world.database import quoted
+from webenv_sites.kit.fields import Password, Text
+from webenv_sites.kit.forms import Fields, Form
+from webenv_sites.kit.passwords import check_password, hash_password
+from webenv_sites.kit.routing import Router
+from webenv_sites.kit.visit import Visit
+
+_SIGN_IN = {"login": Text("Email or username", longest=254), "password": Password("Password")}
+_NEW_PASSWORD = Password("Password", shortest=8, hint="At least 8 characters.")
+_CHANGE_PASSWORD = {
+    "current": Password("Current password"),
+    "password": Password("New password", shortest=_NEW_PASSWORD.shortest, hint=_NEW_PASSWORD.hint),
+    "again": Password("Confirm new password"),
+}
+
+
+def login_routes(
+    *,
+    home: str = "/",
+    on_sign_in: Callable[[Visit, Row], None] | None = None,
+    sign_up: Fields | None = None,
+    register: Callable[[Visit, Form], int | None] | None = None,
+) -> Router:
+    """`/login` and `/logout`, and `/register` if a site says how.
+
+    `on_sign_in` runs while the visitor is still a guest. `register` gets the accepted `sign_up` fields and a
+    `password`; it inserts a user and returns the id, or rejects a field.
+    """
+    router = Router()
+
+    def enter(visit: Visit, user: Row, message: str) -> Response:
+        if on_sign_in:
+            on_sign_in(visit, user)
+        visit.session.start(user)
+        return visit.redirect(visit.next or home, message)
+
+    @router.form("/login")
+    def sign_in(visit: Visit) -> Response:
+        if visit.user:
+            return visit.redirect(visit.next or home)
+        form = visit.form(_SIGN_IN)
+        if form.accepted:
+            user = _find_user(visit, form["login"])
+            if user and _knows_password(user, form["password"]):
+                return enter(visit, user, "You are signed in.")
+            form.reject("password", "The sign-in name or the password is wrong.")
+        return visit.render("kit/login.html", form=form, can_register=register is not None)
+
+    @router.post("/logout")
+    def sign_out(visit: Visit) -> Response:
+        visit.session.start(None)
+        return visit.redirect("/", "You are signed out.")
+
+    if register:
+
+        @router.form("/register")
+        def create_account(visit: Visit) -> Response:
+            if visit.user:
+                return visit.redirect(home)
+            form = visit.form({**(sign_up or {}), "password": _NEW_PASSWORD, "again": Password("Confirm password")})
+            _check_repeated(form)
+            if form.accepted and (user_id := register(visit, form)):
+                return enter(visit, visit.find(visit.session.logins.table, id=user_id), "Your account is ready.")
+            return visit.render("kit/register.html", form=form)
+
+    return router
+
+
+def change_password(visit: Visit) -> Form:
+    """The form for it. If that is `accepted`, the new password has been saved."""
+    form = visit.form(_CHANGE_PASSWORD)
+    _check_repeated(form)
+    if form.submitted and not _knows_password(visit.me, form["current"]):
+        form.reject("current", "This is not your current password.")
+    if form.accepted:
+        password_hash = hash_password(visit.me.username, form["password"])
+        visit.db.update(visit.session.logins.table, visit.me.id, password_hash=password_hash)
+    return form
+
+
+def _find_user(visit: Visit, login: str) -> Row | None:
+    sql = f"SELECT * FROM {quoted(visit.session.logins.table)} WHERE email = ? COLLATE NOCASE"
+    return visit.db.first(f"{sql} OR username = ? COLLATE NOCASE", login, login)
+
+
+def _knows_password(user: Row, password: str) -> bool:
+    return check_password(user.username, password, user.password_hash)
+
+
+def _check_repeated(form: Form) -> None:
+    if form.entered["password"] != form.entered["again"]:
+        form.reject("again", "The two passwords differ.")

@@ -1,0 +1,80 @@
+"""Forms: named fields, and what a visitor entered in them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from webenv_sites.kit.bodies import Sent
+from webenv_sites.kit.fields import Field, Invalid
+from webenv_sites.kit.urls import address, pairs
+
+Fields = Mapping[str, Field]
+
+
+class Form:
+    """Fields with their first values or, once `sent`, with what was entered. `form["name"]` is a parsed value."""
+
+    def __init__(self, fields: Fields, sent: Sent | None = None, initial: Mapping[str, Any] | None = None) -> None:
+        self.fields = fields
+        self.submitted = sent is not None
+        self.errors: dict[str, str] = {}
+        self.values = {name: (initial or {}).get(name, field.default) for name, field in fields.items()}
+        self._first_shown = {name: field.show(self.values[name]) for name, field in fields.items()}
+        self.entered = dict(self._first_shown)
+        if sent is not None:
+            self._read(sent)
+
+    def _read(self, sent: Sent) -> None:
+        for name, field in self.fields.items():
+            self.entered[name] = field.take(sent, name)
+            try:
+                self.values[name] = field.read(self.entered[name])
+            except Invalid as problem:
+                self.errors[name] = str(problem)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    @property
+    def accepted(self) -> bool:
+        return self.submitted and not self.errors
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The values that the visitor edited. Saving only these leaves every other column exactly as it was."""
+        return {name: value for name, value in self.values.items() if self.entered[name] != self._first_shown[name]}
+
+    def reject(self, name: str, message: str) -> None:
+        """Put a message beside a field, unless it has one."""
+        self.errors.setdefault(name, message)
+
+    def ignore(self, *names: str) -> None:
+        """Drop the messages of fields that turned out not to apply."""
+        for name in names:
+            self.errors.pop(name, None)
+
+
+class Filters(Form):
+    """The state of a list, read from the query string: search words, filters, order and page.
+
+    Each state has one address: values in their plain form, in the fields' order, without defaults.
+    """
+
+    def __init__(self, fields: Fields, path: str, query: Sent) -> None:
+        super().__init__(fields, query)
+        self.path = path
+        self.ignore(*(name for name, field in fields.items() if not field.typed))
+        self.entered |= {name: fields[name].show(self[name]) for name in fields if name not in self.errors}
+
+    def pairs(self, **changes: Any) -> list[tuple[str, str]]:
+        """The query for this state with some values changed. None means the default."""
+        values = self.values | changes
+        chosen = {name: field for name, field in self.fields.items() if values[name] not in (None, field.default)}
+        return pairs({name: field.show(values[name]) for name, field in chosen.items()})
+
+    def url(self, **changes: Any) -> str:
+        """The address of this list with some values changed, on its first page unless `page` is one of them."""
+        return address(self.path, self.pairs(**{"page": None, **changes}))
+
+    def without(self, *names: str) -> list[tuple[str, str]]:
+        """What a form that sets these fields must carry along as hidden ones."""
+        return self.pairs(**dict.fromkeys(("page", *names)))

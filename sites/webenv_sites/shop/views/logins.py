@@ -1,0 +1,51 @@
+"""What signing in and registering mean in the shop."""
+
+from itertools import count
+
+from webenv.world import Row
+from webenv_sites.kit import Fields, Form, Visit, login_routes
+from webenv_sites.kit.fields import Email, Text
+from webenv_sites.kit.passwords import hash_password
+from webenv_sites.shop.cart import Cart, customer_shopper
+from webenv_sites.shop.checkout import Checkout
+from webenv_sites.shop.views.visitor import cart_of, checkout_of, shopper
+
+IDENTITY: Fields = {
+    "first_name": Text("First name", longest=50),
+    "last_name": Text("Last name", longest=50),
+    "email": Email("Email"),
+}
+
+
+def check_email_is_free(visit: Visit, form: Form) -> None:
+    others = [row for row in visit.db.find("customers", email=form["email"]) if row != visit.user]
+    if others:
+        form.reject("email", "Another account uses this email address.")
+
+
+def _register(visit: Visit, form: Form) -> int | None:
+    check_email_is_free(visit, form)
+    if not form.accepted:
+        return None
+    mailbox = form["email"].partition("@")[0].lower()
+    candidates = (f"{mailbox}{number if number > 1 else ''}" for number in count(1))
+    username = next(name for name in candidates if not visit.db.find("customers", username=name))
+    return visit.db.insert(
+        "customers",
+        username=username,
+        password_hash=hash_password(username, form["password"]),
+        created_at=visit.now,
+        **{name: form[name] for name in IDENTITY},
+    )
+
+
+def _keep_guest_choices(visit: Visit, customer: Row) -> None:
+    db, guest, owner = visit.db, shopper(visit), customer_shopper(customer.id)
+    Cart(db, owner).absorb(cart_of(visit))
+    db.run("UPDATE OR IGNORE compare_items SET shopper = ? WHERE shopper = ?", owner, guest)
+    db.delete("compare_items", shopper=guest)
+    if coupon := checkout_of(visit).coupon:
+        Checkout.of(db, owner).save(db, coupon=coupon)
+
+
+router = login_routes(home="/account", on_sign_in=_keep_guest_choices, sign_up=IDENTITY, register=_register)

@@ -1,0 +1,138 @@
+"""A customer's orders."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from webenv.world import Row
+from webenv_sites.kit import (
+    PAGE,
+    Fields,
+    Filters,
+    Redirect,
+    Refusal,
+    Router,
+    Visit,
+    Where,
+    counted,
+    csv_download,
+    paginate,
+)
+from webenv_sites.kit.fields import Choice, Date, Text
+from webenv_sites.shop.catalogue import FIRST_PICTURE
+from webenv_sites.shop.orders import STATUSES, cancel_order, order_number
+from webenv_sites.shop.views.visitor import cart_of, own
+
+router = Router(login=True)
+
+_FILTERS: Fields = {
+    "q": Text("Order number or product", required=False, longest=200),
+    "status": Choice("Status", options=STATUSES, required=False, blank="Any status"),
+    "from": Date("From", required=False),
+    "to": Date("To", required=False),
+    "page": PAGE,
+}
+_ORDERS = (
+    "SELECT *, (SELECT name FROM order_addresses WHERE order_id = orders.id AND kind = 'shipping') AS ship_to"
+    " FROM orders"
+)
+_NEWEST_FIRST = "placed_at DESC, id DESC"
+_AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
+
+
+def _query(visit: Visit, filters: Filters) -> tuple[Any, ...]:
+    """The SQL for the orders that pass the filters, then its parameters."""
+    if filters["from"] and filters["to"] and filters["from"] > filters["to"]:
+        filters.reject("to", "This is before the From date.")
+    where = Where("customer_id = ?", visit.me.id)
+    where.given("status = ?", filters["status"])
+    where.given("date(placed_at) >= ?", filters["from"])
+    where.given("date(placed_at) <= ?", filters["to"])
+    where.given(
+        "ltrim(number, '0') = ltrim(?, '#0') OR EXISTS (SELECT 1 FROM order_items"
+        " WHERE order_id = orders.id AND instr(lower(name || ' ' || sku), lower(?)))",
+        filters["q"],
+    )
+    return f"{_ORDERS} WHERE {where}", *where.parameters
+
+
+def recent_orders(visit: Visit) -> list[Row]:
+    return visit.db.all(f"{_ORDERS} WHERE customer_id = ? ORDER BY {_NEWEST_FIRST} LIMIT 5", visit.me.id)
+
+
+@router.get("/orders")
+def history(visit: Visit) -> Response:
+    filters = visit.filters(_FILTERS)
+    page = paginate(visit.db, filters, *_query(visit, filters), order=_NEWEST_FIRST, size=10)
+    export = "/orders.csv" + filters.url().removeprefix("/orders")
+    return visit.render("orders/history.html", filters=filters, page=page, export=export)
+
+
+@router.get("/orders.csv")
+def export(visit: Visit) -> Response:
+    sql, *parameters = _query(visit, Filters(_FILTERS, visit.path, visit.query))
+    rows = [
+        [order.number, order.placed_at[:10], order.ship_to, STATUSES[order.status]]
+        + [f"{order[amount] / 100:.2f}" for amount in _AMOUNTS]
+        for order in visit.db.all(f"{sql} ORDER BY {_NEWEST_FIRST}", *parameters)
+    ]
+    return csv_download("orders.csv", ["Order", "Date", "Ship to", "Status", *map(str.title, _AMOUNTS)], rows)
+
+
+def _order(visit: Visit, number: int) -> Row:
+    return own(visit, "orders", number=order_number(number))
+
+
+def _contents(visit: Visit, order: Row) -> dict[str, Any]:
+    return {
+        "order": order,
+        "items": visit.db.all(
+            f"SELECT i.*, p.slug, p.enabled, {FIRST_PICTURE} AS picture"
+            " FROM order_items i JOIN products p ON p.id = i.product_id WHERE order_id = ? ORDER BY i.id",
+            order.id,
+        ),
+        "addresses": {address.kind: address for address in visit.db.find("order_addresses", order_id=order.id)},
+        "method": visit.find("shipping_methods", code=order.shipping_method),
+    }
+
+
+@router.get("/orders/{number:int}")
+def detail(visit: Visit, number: int) -> Response:
+    db, order = visit.db, _order(visit, number)
+    if visit.path != f"/orders/{order.number}":
+        raise Redirect(f"/orders/{order.number}")
+    related = {
+        table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order.id)
+        for table in ("invoices", "shipments", "refunds", "order_events")
+    }
+    messages = db.all("SELECT * FROM order_comments WHERE order_id = ? AND notify_customer ORDER BY id", order.id)
+    return visit.render("orders/detail.html", messages=messages, **related, **_contents(visit, order))
+
+
+@router.get("/orders/{number:int}/invoice")
+def invoice(visit: Visit, number: int) -> Response:
+    order = _order(visit, number)
+    return visit.render(
+        "orders/invoice.html", invoice=visit.find("invoices", order_id=order.id), **_contents(visit, order)
+    )
+
+
+@router.post("/orders/{number:int}/cancel")
+def cancel(visit: Visit, number: int) -> Response:
+    order = _order(visit, number)
+    cancel_order(visit.db, order, visit.now)
+    return visit.redirect(f"/orders/{order.number}", f"Order {order.number} has been cancelled.")
+
+
+@router.post("/orders/{number:int}/reorder")
+def reorder(visit: Visit, number: int) -> Response:
+    order, added = _order(visit, number), 0
+    for item in visit.db.all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id):
+        try:
+            cart_of(visit).add(item.variant_id, item.quantity, visit.now)
+            added += item.quantity
+        except Refusal as refusal:
+            visit.flash(f"Not added: {refusal}", "error")
+    if not added:
+        return visit.back(f"/orders/{order.number}")
+    return visit.redirect("/cart", f"Added {counted(added, 'item')} from order {order.number} to your cart.")
