@@ -57,7 +57,8 @@ class Grammar:
 def _parsed(pattern: str) -> _Parts:
     if pattern.count("[") != pattern.count("]"):
         raise ValueError(f"The brackets of {pattern!r} do not pair up.")
-    return (_alternatives(filter(None, _TOKENS.split(pattern))),)
+    found = _alternatives(filter(None, _TOKENS.split(pattern)))
+    return found[0] if len(found) == 1 else (found,)
 
 
 def _alternatives(tokens: Iterator[str]) -> list[_Parts]:

@@ -126,7 +126,7 @@ class _Shelves:
         variants = []
         for color, size in combinations(design.colors or (None,), design.sizes or (None,)):
             extra = design.price * catalog_words()["surcharges"].get(size, 0) // 10_000 * 100
-            variant_sku = "-".join(slugify(part, "").upper() for part in (*sku.split("-"), size, color) if part)
+            variant_sku = "-".join(filter(None, (sku, size, color))).upper()
             values = (variant_sku, size, color, design.price + extra, list_price and list_price + extra)
             stock = 0 if sold_out or (size and rng.random() < 0.05) else between(rng, 1, pick(rng, (15, 80, 80, 240)))
             row = dict(zip(("sku", "size", "color", "price", "list_price"), values, strict=True))

@@ -1,8 +1,8 @@
 """The kinds of thing that the shop sells, read from `data/departments`. `data/catalog.toml` explains the fields."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from webenv_sites.kit.prose import vocabulary
@@ -28,11 +28,12 @@ class ProductType:
     count: int = 72
     plural: bool = False
     palette: str = "housewares"
-    options: Sequence[str] = field(default_factory=tuple)
+    options: Sequence[str] = ()
     packs: str = ""
     purpose: str = ""
+    maker: str = ""
 
-    @property
+    @cached_property
     def wording(self) -> dict[str, str]:
         """Facts that make a pattern agree with the noun: `{This} {noun} work{s}`."""
         return {"noun": self.noun, **(_PLURAL if self.plural else _SINGULAR)}

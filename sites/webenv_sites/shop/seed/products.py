@@ -114,8 +114,8 @@ def _blurb(rng: Random, grammar: Grammar, kind: ProductType, brand: str, facts: 
     in_prose = {name: value if re.search(r"\d|[A-Z]{2}", value) else value.lower() for name, value in facts.items()}
     opening, *features = kind.about
     chosen = shuffled(rng, features)[: between(rng, 2, 3)]
-    maker = "{consumable_maker}" if kind.packs else "{maker} {promise}"
-    pattern = " ".join(filter(None, (opening, kind.purpose, *chosen))) + "\n\n" + maker
+    maker = kind.maker or ("packer" if kind.packs else "manufacturer")
+    pattern = " ".join(filter(None, (opening, kind.purpose, *chosen))) + "\n\n{" + maker + "}"
     return grammar.expand(pattern, rng, brand=brand, **kind.wording, **in_prose).strip()
 
 

@@ -69,10 +69,10 @@ def _status(rng: Random, created_at: datetime) -> str:
 
 
 def _count(rng: Random, product: Product) -> int:
-    if product.appeal > 0.87:
+    if product.appeal > 0.88:
         count = 11 + int(50 * rng.random() ** 3.5)
     else:
-        count = 0 if product.appeal < 0.2 else between(rng, 1, 1 + int(10 * product.appeal))
+        count = 0 if product.appeal < 0.2 else between(rng, 1, 1 + int(8 * product.appeal))
     return min(count, (START - product.design.created_at).days // 10)
 
 
@@ -88,7 +88,8 @@ class _Public:
 
     def reviews_of(self, product: Product) -> Iterator[_Review]:
         rng, kind = self._rng, product.design.type
-        quality, strengths = _QUALITIES.pick(rng), shuffled(rng, [*kind.topics, "price"])
+        quality = _QUALITIES.pick(rng)
+        strengths = shuffled(rng, [*kind.topics, "price"] if rng.random() < 0.6 else kind.topics)
         count, authors = _count(rng, product), self._authors(product)
         # Neither nickname may contain the other, or naming one reviewer could be read as naming both.
         nicknames: list[str] = []

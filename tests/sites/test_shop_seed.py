@@ -1,0 +1,201 @@
+"""What templates may take for granted about the shop's data."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from datetime import date
+
+import apsw
+import pytest
+
+from webenv.clock import START, TODAY, stamp
+from webenv.world import World
+from webenv_sites.kit.passwords import check_password
+from webenv_sites.kit.people import PASSWORD
+from webenv_sites.shop.pricing import Cart, Tariff
+from webenv_sites.shop.seed.product_types import product_types
+from webenv_sites.shop.seed.review_text import SERVICE_TOPICS, topic_words
+from webenv_sites.shop.store import STORE
+from webenv_sites.shop.summaries import refresh_product
+
+NOW = f"'{stamp(START)}'"
+
+
+def shop(world_seed=0):
+    return World([STORE], world_seed)["shop"]
+
+
+@pytest.fixture(scope="module", params=[0, 1])
+def db(request):
+    return shop(request.param)
+
+
+AT_LEAST = {
+    "products WHERE enabled": 5_000,
+    "products WHERE NOT enabled": 20,
+    "products WHERE on_sale": 200,
+    "product_summaries WHERE NOT available": 50,
+    "product_summaries WHERE review_count = 0": 500,
+    "product_summaries WHERE review_count BETWEEN 11 AND 60": 400,
+    "categories WHERE path GLOB '*/*/*'": 70,
+    "customers": 2_000,
+    "customers WHERE last_name LIKE '%''%'": 20,
+    "orders": 10_000,
+    "orders WHERE coupon IS NOT NULL": 500,
+    "reviews WHERE status = 'approved'": 20_000,
+    "reviews WHERE status = 'pending'": 30,
+    "reviews WHERE status = 'rejected'": 30,
+    "(SELECT 1 FROM orders GROUP BY customer_id HAVING count(*) BETWEEN 25 AND 60)": 60,
+    "(SELECT 1 FROM orders GROUP BY status HAVING count(*) >= 10)": 7,
+    "(SELECT 1 FROM customers GROUP BY first_name, last_name HAVING count(*) > 1)": 10,
+    "(SELECT 1 FROM products GROUP BY name HAVING count(*) > 1)": 3,
+}
+
+NEVER = {
+    "a product on no shelf": "products JOIN categories c ON c.id = category_id WHERE path NOT GLOB '*/*/*'",
+    "a product without variants": "products WHERE id NOT IN (SELECT product_id FROM variants)",
+    "a product with one picture": "products WHERE id NOT IN (SELECT product_id FROM product_pictures WHERE position)",
+    "many namesakes": "(SELECT count(*) - count(DISTINCT name) AS n FROM products) WHERE n > 50",
+    "a sale that saves nothing": """variants JOIN products p ON p.id = product_id
+        WHERE on_sale != coalesce(list_price > price, 0) OR on_sale = (list_price IS NULL)""",
+    "an unlisted option": """variants WHERE size NOT IN (SELECT value FROM option_values)
+        OR color NOT IN (SELECT value FROM option_values)""",
+    "a specification that the description lacks": """product_specs JOIN products p ON p.id = product_id
+        WHERE NOT instr(description, value)""",
+    "a pack size that the name lacks": """product_specs s JOIN products p ON p.id = product_id
+        WHERE s.name = 'Pack size' AND (amount IS NULL OR NOT instr(p.name, value))""",
+    "pattern syntax in a product": "products WHERE name || description GLOB '*[][{}|]*' OR description LIKE '%(n)%'",
+    "pattern syntax in a review": "reviews WHERE title || body GLOB '*[][{}|]*'",
+    "a customer without one default address": """customers c WHERE (1, 1) IS NOT
+        (SELECT sum(default_shipping), sum(default_billing) FROM addresses WHERE customer_id = c.id)""",
+    "a customer who cannot pay": f"""customers WHERE id NOT IN
+        (SELECT customer_id FROM cards WHERE NOT declines AND expires > {NOW})""",
+    "an untaxed region": "addresses WHERE region NOT IN (SELECT region FROM tax_rates)",
+    "a wrong subtotal": """orders o
+        WHERE subtotal IS NOT (SELECT sum(price * quantity) FROM order_items WHERE order_id = o.id)""",
+    "orders out of sequence": "orders a JOIN orders b ON b.id = a.id + 1 WHERE b.placed_at <= a.placed_at",
+    "an order before its customer": "orders JOIN customers c ON c.id = customer_id WHERE placed_at < created_at",
+    "an order before its product": """order_items JOIN orders o ON o.id = order_id JOIN products p ON p.id = product_id
+        WHERE placed_at < created_at""",
+    "an order in the future": f"orders WHERE updated_at >= {NOW}",
+    "a stale open order": f"""orders WHERE status NOT IN ('complete', 'cancelled', 'refunded')
+        AND placed_at < datetime({NOW}, '-40 days')""",
+    "a history that ends elsewhere": """orders o WHERE (status, updated_at) IS NOT
+        (SELECT status, created_at FROM order_events WHERE order_id = o.id ORDER BY id DESC LIMIT 1)""",
+    "an invoice that disagrees": """orders o LEFT JOIN invoices i ON order_id = o.id
+        WHERE i.total IS NOT iif(status IN ('processing', 'complete', 'refunded'), o.total, NULL)""",
+    "a shipment that disagrees": f"""orders o LEFT JOIN shipments s ON order_id = o.id
+        WHERE (s.id IS NOT NULL) != (status IN ('complete', 'refunded'))
+        OR shipped_at <= placed_at OR delivered_at <= shipped_at OR delivered_at >= {NOW}""",
+    "a refund that disagrees": """orders o LEFT JOIN refunds ON order_id = o.id
+        WHERE amount IS NOT iif(status = 'refunded', total, NULL)""",
+    "an untimely review": f"""reviews r JOIN products p ON p.id = product_id JOIN customers c ON c.id = customer_id
+        WHERE r.created_at NOT BETWEEN max(p.created_at, c.created_at) AND {NOW}""",
+    "a nickname within another": """reviews a JOIN reviews b USING (product_id)
+        WHERE a.id != b.id AND instr(lower(a.nickname), lower(b.nickname))""",
+    "stars against the words": """reviews JOIN review_topics ON review_id = id
+        WHERE (stars = 1 AND praised) OR (stars = 5 AND NOT praised)""",
+    "few stars for no reason": """reviews WHERE stars < 4
+        AND id NOT IN (SELECT review_id FROM review_topics WHERE NOT praised)""",
+    "a phone number on a page": "pages WHERE body GLOB '*[0-9][0-9][0-9]-[0-9][0-9]*'",
+}
+
+
+@pytest.mark.parametrize("rows", AT_LEAST)
+def test_there_is_enough(db, rows):
+    assert db.value(f"SELECT count(*) FROM {rows}") >= AT_LEAST[rows]
+
+
+@pytest.mark.parametrize("fault", NEVER)
+def test_there_is_never(db, fault):
+    assert db.first(f"SELECT * FROM {NEVER[fault]} LIMIT 1") is None
+
+
+def test_orders_cost_what_the_checkout_would_have_charged(db):
+    tariff = Tariff(db)
+    for order in db.all(
+        "SELECT o.*, customer_group, region FROM orders o JOIN customers c ON c.id = customer_id"
+        " JOIN order_addresses ON order_id = o.id AND kind = 'shipping'"
+    ):
+        day = date.fromisoformat(order.placed_at[:10])
+        cart = Cart(order.subtotal, day, order.customer_group, order.coupon, order.shipping_method, order.region)
+        assert vars(tariff.totals(cart)).items() <= dict(order).items()
+
+
+@pytest.mark.parametrize("group", ["General", "Wholesale", "Retailer"])
+def test_no_discount_applies_by_itself_today(db, group):
+    assert Tariff(db).totals(Cart(1_000_000, TODAY, group)).discount == 0
+
+
+def test_a_review_lists_exactly_the_topics_that_its_words_name(db):
+    cues = {topic: re.compile(words["cue"], re.IGNORECASE) for topic, words in topic_words().items()}
+    possible = defaultdict(lambda: {"price", *SERVICE_TOPICS})
+    for kind in product_types():
+        possible[kind.category[-1]].update(kind.topics)
+    listed = defaultdict(set)
+    for row in db.find("review_topics"):
+        listed[row.review_id].add(row.topic)
+    wrong = {}
+    for review in db.all(
+        "SELECT r.id, title, body, c.name AS shelf FROM reviews r"
+        " JOIN products p ON p.id = product_id JOIN categories c ON c.id = category_id"
+    ):
+        text = f"{review.title}. {review.body}"
+        named = {topic for topic in possible[review.shelf] if cues[topic].search(text)}
+        wrong.update(dict.fromkeys(named ^ listed[review.id], text))
+    assert wrong == {}
+
+
+def test_figures_on_one_shelf_share_a_unit(db):
+    units = defaultdict(set)
+    for spec in db.all(
+        "SELECT category_id, s.name, value FROM product_specs s JOIN products p ON p.id = product_id"
+        " WHERE amount IS NOT NULL AND s.name != 'Pack size'"
+    ):
+        units[spec.category_id, spec.name].add(spec.value.lstrip("0123456789. "))
+    assert {len(found) for found in units.values()} == {1}
+
+
+def test_everyone_has_the_common_password(db):
+    accounts = db.find("customers") + db.find("staff")
+    assert all(check_password(account.username, PASSWORD, account.password_hash) for account in accounts)
+
+
+def test_refreshing_a_product_rounds_its_rating_half_up_and_reindexes_it():
+    db = shop()
+    product_id = db.value("SELECT product_id FROM product_summaries WHERE review_count > 20")
+    db.update("reviews", {"product_id": product_id}, status="rejected")
+    for number, review in enumerate(db.find("reviews", product_id=product_id)[:20]):
+        db.update("reviews", review.id, status="approved", stars=5 if number < 7 else 4)  # The mean is 4.35.
+    db.update("products", product_id, name="Quuxifier")
+    db.update("variants", {"product_id": product_id}, in_stock=0, price=123)
+
+    refresh_product(db, product_id)
+
+    [summary] = db.find("product_summaries", product_id=product_id)
+    assert (summary.rating, summary.review_count, summary.available, summary.min_price) == (4.4, 20, 0, 123)
+    assert db.column("SELECT rowid FROM product_search('quuxifier')") == [product_id]
+
+
+BUILD = """
+import apsw, sys
+from webenv.world import Database
+from webenv_sites.shop.store import STORE
+db = Database(apsw.Connection(":memory:"))
+db.run(STORE.schema)
+with db.transaction():
+    STORE.populate(db, 0)
+db.run("VACUUM INTO ?", sys.argv[1])
+"""
+
+
+def test_another_process_builds_the_same_rows(tmp_path):
+    copy = tmp_path / "shop.sqlite"
+    subprocess.run([sys.executable, "-c", BUILD, copy], env=os.environ | {"PYTHONHASHSEED": "12345"}, check=True)
+    ours, theirs = shop(), apsw.Connection(str(copy))
+    for table in ours.tables():
+        query = f"SELECT * FROM {table} ORDER BY {', '.join(ours.key_columns(table))}"
+        is_same = ours.connection.execute(query).fetchall() == theirs.execute(query).fetchall()
+        assert is_same, table
