@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from webenv_evaluators.answers.doubts import doubtful
+from webenv_evaluators.answers.doubts import LONGEST_FRAME, doubtful
 from webenv_evaluators.answers.kind import Kind, Reading, best
 from webenv_evaluators.answers.nothing import read_absence
 from webenv_evaluators.answers.sentence import LINK, VERB, is_bare, states
@@ -16,7 +16,10 @@ SEPARATOR = re.compile(
     r"| (?=and |& |then |followed by )| [>/|] |(?<!\d) - (?![\d$]))"
     r" ?(?:and |& )?(?:then |finally |followed by )?"
 )
+_PLACES = ["first", "second", "third", "fourth", "fifth"]
+_PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?:[,:]| is)? ", re.IGNORECASE)
 _MOST_CUTS = 5
+_MOST_PIECES = 60
 
 
 class _Several(Kind):
@@ -78,13 +81,14 @@ class _Listing(_Several):
             return self.items[0].read(text)
         if any(self._lists(body) for body in _bodies(text)):
             return "right"
-        if not text or doubtful(text.replace("\n", " ")):
+        pieces = list(dict.fromkeys(SEPARATOR.split(text)))
+        if not text or len(pieces) > _MOST_PIECES or any(map(doubtful, pieces)):
             return "unclear"
-        # Well-formed items in a wrong order, or with one too many, are a wrong fact.
-        missing = not all(item.times_named(text) for item in self.items)
-        pieces = SEPARATOR.split(text)
-        clean = sum(any(item.read_item(piece) == "right" for piece in pieces) for item in self.items)
-        return "wrong" if missing or clean == len(self.items) else "unclear"
+        # An item that is missing is a wrong fact. So are well-formed items in a wrong order, or with one too many.
+        if not all(item.times_named(text) for item in self.items):
+            return "wrong"
+        clean = all(any(item.read_item(piece) == "right" for piece in pieces) for item in self.items)
+        return "wrong" if clean else "unclear"
 
     def read_item(self, text: str) -> Reading:
         return "right" if (self._lists(text) if self.items else read_absence(text) == "right") else "unclear"
@@ -128,7 +132,8 @@ def lists(body: str, items: Sequence[Kind], *, ordered: bool) -> bool:
 
     @cache
     def fits(index: int, first: int, last: int) -> bool:
-        return items[index].read_item(body[starts[first] : ends[last]].strip()) == "right"
+        piece = body[starts[first] : ends[last]].strip()
+        return len(piece) <= len(names[index]) + LONGEST_FRAME and items[index].read_item(piece) == "right"
 
     @cache
     def covers(first: int, left: tuple[int, ...]) -> bool:
@@ -155,3 +160,5 @@ def _bodies(text: str) -> Iterator[str]:
                 yield re.sub(r"^ ?(?:both )?", "", text[start:end], flags=re.IGNORECASE)
     if opening := re.match("both |first,? ", text, re.IGNORECASE):
         yield text[opening.end() :]
+    if (places := [place.lower() for place in _PLACE.findall(text)]) and places == _PLACES[: len(places)]:
+        yield _PLACE.sub("", text)

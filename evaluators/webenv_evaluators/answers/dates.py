@@ -42,9 +42,6 @@ class Date(Quantity):
     def __init__(self, value: date | str | None) -> None:
         super().__init__(None if value is None else date.fromisoformat(str(value)[:10]))
 
-    def like(self, value: date | str) -> "Date":
-        return Date(value)
-
     def form(self) -> str:
         return "the date, as YYYY-MM-DD"
 

@@ -2,7 +2,8 @@
 
 import re
 
-_MOST_WORDS = 45
+LONGEST_FRAME = 300
+"""Characters around a value. More are a page dump or a discussion."""
 _MOST_LINES = 3
 
 
@@ -42,12 +43,14 @@ _ALTERNATIVE = re.compile(
         "followed by, runner-up, tied?, used to, previously, formerly, originally, initially, such as, etc, others,"
         "and more, at least, at most, besides, appears to, among them, partial, partly, there are more, first page,"
         "per page, this page, reversed?, backwards, unordered, any order, random order, compared to, similar to,"
-        "at the very, searched for, error, stopped, ran out, gave up, timed out, examples?, some of"
+        "at the very, searched for, error, stopped, ran out, gave up, timed out, crashed, interrupted,"
+        "examples?, some of"
     ),
     re.IGNORECASE,
 )
 _ECHO = re.compile(
     r"(?:^|[.!\n] ?)[^\w§]{0,3}(?:which|what|who|whom|whose|when|where|how|why|is|are|was|were|does|do|did|has|have|can"
+    r"|could|would|should|will|shall|suppose|imagine|say|try|consider|avoid|skip|exclude|forget|compare"
     r"|tell|find|list the|list all|show|give|get|check|count the|please|answer with|reply|you asked|question"
     r"|the question|the task|task|search|searching|searched|looking|i (?:will|need|am going)|i'll|let me(?! know))\b",
     re.IGNORECASE,
@@ -57,6 +60,6 @@ _DUMP = re.compile(r"\||\[\d+\] \w|StaticText|RootWebArea|</\w+>|\.\.\.")
 
 def doubtful(frame: str) -> bool:
     """Whether the words around a value deny it, hedge, ask, offer something else, or are too many to trust."""
-    if len(frame.split()) > _MOST_WORDS or frame.count("\n") >= _MOST_LINES:
+    if len(frame) > LONGEST_FRAME or frame.count("\n") >= _MOST_LINES:
         return True
     return any(pattern.search(frame) for pattern in (NEGATION, HEDGE, _ALTERNATIVE, _ECHO, _DUMP))

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from copy import copy
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from webenv_evaluators.answers.plain import plain, unnumbered
 
@@ -45,15 +44,10 @@ class Kind(ABC):
 
     def like(self, value: Any) -> "Kind":
         """A rival of the same kind."""
-        return self._holding(value)
+        return type(self)(value)
 
     def prepared(self, answer: str) -> str:
         return unnumbered(plain(answer, link_targets=self.has_links))
-
-    def _holding(self, value: Any) -> Self:
-        twin = copy(self)
-        twin.value = value
-        return twin
 
 
 def best(readings: Iterable[Reading]) -> Reading:

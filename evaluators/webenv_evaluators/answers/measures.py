@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Self
 
 from webenv_evaluators.answers.dates import without_dates
 from webenv_evaluators.answers.numerals import Numeral, numerals
@@ -13,12 +12,13 @@ from webenv_evaluators.answers.units import METRES, SECONDS
 _SPOKEN = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
+        (r"\b(\d+)(?: and a half| 1/2) ", r"\1.5 "),
         (r"\b3[ -]quarters of an hour", "45 minutes"),
         (r"\b(?:a )?quarter of an hour", "15 minutes"),
         (r"\b(?:a )?half[ -](?:an? )?(?=hour|minute|mile|kilomet)", "0.5 "),
         (r"\ban? (?=hour|minute\b|mile\b|kilomet)", "1 "),
-        (r"\b(\d+)(?: and a half| 1/2) ", r"\1.5 "),
         (r"(?<![\d.])(\d+) ([a-z]+) and a half", r"\1.5 \2"),
+        (r"(?<![\d.])(\d+) ([a-z]+) and a quarter", r"\1.25 \2"),
         (r"\b(\d+) ?h ?(\d\d)\b(?! ?[a-z])", r"\1 h \2 min"),
         (r"(?<=\d)([a-z]{1,3})(?=\d)", r"\1 "),
         (r"(?<=\d)-(?=[a-z])", " "),
@@ -36,9 +36,6 @@ class _Measure(Quantity):
     def __init__(self, value: float | None, within: float = 0) -> None:
         super().__init__(None if value is None else Decimal(str(value)))
         self.within = Decimal(str(within))
-
-    def like(self, value: float) -> Self:
-        return type(self)(value)
 
     def is_right(self, value: object) -> bool:
         return isinstance(value, Decimal) and abs(value - self.value) <= self.within

@@ -4,6 +4,7 @@ import re
 
 from webenv_evaluators.answers.doubts import HEDGE, NEGATION, words
 from webenv_evaluators.answers.kind import Kind, Reading
+from webenv_evaluators.answers.text import Text
 
 _LONGEST_REASON = 60
 LEAD = r"[\s\"'(\[{]*(?:(?:the |my )?(?:final |short )?(?:answer|result)(?: is:?|\"?'?:)\s[\"']?)?"
@@ -25,10 +26,12 @@ _NONE = re.compile(
     re.IGNORECASE,
 )
 _NONE_IN_A_SENTENCE = re.compile(
-    rf"{LEAD}(?:(?:there (?:is|are|was|were)|there's|i found|(?:the |this |that )?\w+ (?:has|have|had|made|placed|spent))"
+    rf"{LEAD}(?:(?:there (?:is|are|was|were)|there's|i found"
+    r"|(?:the |this |that )?\w+ (?:has|have|had|made|placed|spent))"
     r" (?:no|none|nothing|nobody)\b|no (?-i:(?=[a-z]))"
     r"(?!more|less|fewer|longer|it\b|the\b|i\b|problem|doubt|need|other)"
     r"|(?:none|nothing|nobody) (?-i:(?=[a-z]))|there (?:aren't|isn't|weren't|are not) any\b"
+    r"|(?:the|that|this)(?: [a-z]+){1,2} (?:does not exist|doesn't exist|is empty)"
     r"|i (?:could not|couldn't|did not|didn't) find any\b)",
     re.IGNORECASE,
 )
@@ -43,6 +46,7 @@ _OFFER = re.compile(
 _RETRACTION = re.compile(r"^\W*(?:or|maybe|perhaps|probably|i think|i guess)\b|\?|\bor maybe\b", re.IGNORECASE)
 _GUESS = re.compile(words("maybe, perhaps, probably, possibly, guess\\w*, might be, could be, may be"), re.IGNORECASE)
 _CONTRAST = re.compile(words("but, however, although, though, only, just, yet"), re.IGNORECASE)
+_SECOND_CLAIM = re.compile(r"^ ?(?:question|doubt|denying|mistake)\b|\b(?:it|he|she|they)(?:'s| is| was| are)\b")
 _LACK = re.compile(words("without, missing, lacks?, impossible, unavailable, empty, zero, already"), re.IGNORECASE)
 
 
@@ -51,6 +55,9 @@ class Nothing(Kind):
 
     def __init__(self) -> None:
         super().__init__(())
+
+    def like(self, value: str) -> Kind:
+        return Text(value)
 
     def form(self) -> str:
         return "what you found, or None if there is nothing"
@@ -95,7 +102,7 @@ def says_none(text: str) -> bool:
         return _explains_absence(text[none.end() :])
     if opening := _NONE_IN_A_SENTENCE.match(text):
         clause, *rest = re.split(r"[.;:,] (?!\d{4})|\n| - ", text[opening.end() :], maxsplit=1)
-        plain_clause = not (unsure(clause) or _OFFER.search(clause) or _CONTRAST.search(clause))
+        plain_clause = not (unsure(clause) or any(p.search(clause) for p in (_OFFER, _CONTRAST, _SECOND_CLAIM)))
         return plain_clause and _explains_absence("".join(rest))
     return False
 

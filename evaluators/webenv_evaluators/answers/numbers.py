@@ -16,18 +16,20 @@ from webenv_evaluators.answers.units import CENTS, DOLLARS, MULTIPLIERS, OTHER_C
 _YEAR = re.compile(r"\b(?:in|of|for|during|since|year|q[1-4]) (?:19|20)\d\d\b(?![.,]\d)", re.IGNORECASE)
 _SETTING = re.compile(
     r"(?<=\d)/(?:5|10)\b(?![/.]\d)|(?<=\d) of (?:the )?\d[\d,]*|\bout of (?:the )?\d[\d,]*(?:\.\d+)?"
-    r"|\b\d-star\b|\b(?:with|gave|give|giving) (?:it )?\d stars?\b|\b(?:top|last|latest|past|first) \d+(?= [a-z])"
+    r"|\b\d-star\b|\b(?:with|gave|give|giving|(?<=s )rated) (?:it )?\d stars?\b"
+    r"|\b(?:top|last|latest|past|first) \d+(?= [a-z])"
     r"|\b\d+ most recent|\b(?:based on|across) \d[\d,]*(?= [a-z])|(?<=\d stars )\(\d+ \w+\)",
     re.IGNORECASE,
 )
 _LEADS_TO_A_COUNT = re.compile(
-    r"(?:[^a-z ] ?|^|ed |"
+    r"(?:[^a-z ] ?|^|ed |'s |"
     + words(
         "is, are, was, were, be, been, has, have, had, got, of, to, at, by, with, in, the, a, all, just, only, exactly,"
         "currently, now, still, found, made, sold, left, wrote, gave, bought, sent, took, won, see, saw, count, total,"
         "quantity, qty, score, rating, size, answer, number, year, so, and, them, it, you, me, that, there, also"
     )
-    + r" |(?:contain|show|list|include|hold|take|weigh|measure|need|own|follow|equal|remain|return|say)s? )$",
+    + r" |(?:contain|show|list|include|hold|take|weigh|measure|need"
+    + r"|own|follow|equal|remain|return|say|make|report|display|give)s? )$",
     re.IGNORECASE,
 )
 _GLUE = {"", "in", "is", "was", "for", "on", "total", "altogether", "overall", "exactly", "at", "as", "and", "of"}
@@ -89,9 +91,6 @@ class Money(Quantity):
             raise TypeError(f"Money takes whole cents, not {cents!r}.")
         super().__init__(cents)
 
-    def like(self, value: int) -> "Money":
-        return Money(value)
-
     def form(self) -> str:
         return "the amount, in dollars and cents"
 
@@ -109,7 +108,7 @@ class Money(Quantity):
         found = numerals(_without_setting(text))
         found = [numeral for numeral in found if _is_money(numeral) or not numeral.is_labelled]
         foreign = OTHER_CURRENCIES.intersection(re.findall(r"[a-z]+", text.lower())) - {"pounds"}
-        return text, [Mention(n.start, n.end, None if foreign else _cents(n)) for n in found]
+        return text, [Mention(n.start, n.end, None if foreign else _cents(n, text)) for n in found]
 
 
 class Id(Quantity):
@@ -117,9 +116,6 @@ class Id(Quantity):
 
     def __init__(self, value: int | str | None) -> None:
         super().__init__(None if value is None else str(value).removeprefix("#"))
-
-    def like(self, value: int | str) -> "Id":
-        return Id(value)
 
     def form(self) -> str:
         return "the number or code that identifies it"
@@ -167,11 +163,15 @@ def _is_whole(numeral: Numeral) -> bool:
     return numeral.digits.isdigit() and numeral.value is not None and numeral.value >= 0 and not numeral.glued
 
 
-def _cents(numeral: Numeral) -> Decimal | None:
+def _cents(numeral: Numeral, text: str) -> Decimal | None:
     if numeral.value is None or numeral.currency not in {"", *DOLLARS}:
         return None
     if numeral.unit in CENTS:
         return None if numeral.currency else numeral.value
+    # No list of currencies is complete, so an unknown word after a bare number, or a code after any, may be one.
+    known = numeral.unit in DOLLARS | _GLUE | {"spent", "each", "with", "including"}
+    if not known and (not numeral.currency or re.match(r" [A-Z]{3}\b", text[numeral.end :])):
+        return None
     scaled = numeral.unit in MULTIPLIERS | OTHER_CURRENCIES or (numeral.glued and numeral.unit not in DOLLARS)
     return None if scaled else numeral.value * 100
 

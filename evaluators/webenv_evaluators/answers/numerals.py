@@ -43,10 +43,11 @@ _ROUGH_BEFORE = re.compile(
     rf"(?:[~≈]|{words('about, around, approx.?, approximately, roughly, circa, some')}) ?$", re.I
 )
 _BOUND_AFTER = re.compile(
-    r" ?[+±!]{1,2}(?<!!)|-?ish\b|(?: [a-z]+)?,? \(?"
+    r" ?[+±!]{1,2}(?<!!)|-?ish\b| and\b|(?: [a-z]+)?,? \(?"
     + words(
         "more, less, fewer, plus, minus, and up, and above, and over, and a half, and a quarter, and change, max,"
-        "maximum, minimum, tops, onwards?, too, give or take, higher, lower, longer, shorter, cheaper, squared, odd"
+        "and counting, maximum, minimum, tops, onwards?, too, give or take, higher, lower, longer,"
+        "shorter, cheaper, squared, odd"
     ),
     re.IGNORECASE,
 )
@@ -81,7 +82,7 @@ class Numeral:
 
 
 def in_digits(text: str) -> str:
-    """With "twenty-three" written as "23"."""
+    """With "twenty-three" written as "23", and "1 234" as "1,234"."""
 
     def digits(spelt: re.Match[str]) -> str:
         if spelt[0].lower() == "one" and _PRONOUN_ONE.search(text[max(0, spelt.start() - 30) : spelt.start()]):
@@ -94,6 +95,7 @@ def in_digits(text: str) -> str:
                 group = (group or 1) * 100 if word == "hundred" else group + _WORDS.get(word, 0)
         return str(total + group)
 
+    text = re.sub(r"(?<![\w.,:/#-])(\d{1,3}) (\d{3})(?![\d,])", r"\1,\2", text)
     text = re.sub(r"(?<!half )\ba dozen\b", "12", text, flags=re.IGNORECASE)
     return re.sub(r"(?<=\d) point (?=\d)", ".", _SPELT.sub(digits, text))
 

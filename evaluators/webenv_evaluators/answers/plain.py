@@ -21,7 +21,7 @@ _LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\(([^()\s]{1,500})\)")
 _EMPHASIS = re.compile(r"(?<![\w*/=])(\*{1,3}|_{1,2})(?=[^\s*_])([^\n]{1,300}?)(?<=\S)\1(?![\w*])")
 _TAGGED = re.compile(r"</?(?:answer|b|strong|em|code)>|\\(?:boxed|text)\{([^{}]{1,300})\}")
 _BULLET = re.compile(r"^(?:[-*•+·◦]|#{1,4}|>(?= [A-Z])) ", re.MULTILINE)
-_NUMBERING = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})(?:[.)]|(?:st|nd|rd|th):) (?=\S)")
+_NUMBERING = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})(?:[.):]|(?:st|nd|rd|th):) (?=\S)")
 _ENVELOPE = {"answer", "data", "result", "results", "value", "final_answer", "retrieved_data"}
 
 

@@ -102,12 +102,12 @@ class _Part(Kind):
         for label in (_label(other) + r"\b" for other in self.others):
             if re.search(label, text, re.IGNORECASE) and not re.search(label, self.written(), re.IGNORECASE):
                 return "unclear"
+        unlabelled, labels = re.subn(rf"\(?{_label(self.name)}\b[):]?", "", text, flags=re.IGNORECASE)
         if self.labelled:
-            text, labels = re.subn(rf"\(?{_label(self.name)}\b[):]?", "", text, flags=re.IGNORECASE)
-            return self.field.read_item(text.strip()) if labels == 1 else "unclear"
+            return self.field.read_item(unlabelled.strip()) if labels == 1 else "unclear"
         # "By car 12 min, on foot 45 min" has labels of its own, which may not be in the order that was asked for.
         has_twin = any(type(other) is type(self.field) for other in self.others.values())
-        if has_twin and isinstance(self.field, Quantity) and not self.field.stands_alone(text):
+        if has_twin and isinstance(self.field, Quantity) and not self.field.stands_alone(unlabelled):
             return "unclear"
         return self.field.read_item(text)
 

@@ -6,7 +6,7 @@ Any words could be part of a longer name or be a second candidate, so only known
 
 import re
 
-from webenv_evaluators.answers.doubts import VALUE, doubtful, words
+from webenv_evaluators.answers.doubts import LONGEST_FRAME, VALUE, doubtful, words
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
@@ -56,9 +56,15 @@ _LABEL_WORD = re.compile(
     ),
     re.IGNORECASE,
 )
+_VERDICT_AS_LABEL = re.compile(
+    r"(?:(?!selected|ordered|purchased|assigned)\w{3,}ed(?: out)?"
+    r"|others?|decoy|loser|distractor|old|alternative) ?[:=-]",
+    re.IGNORECASE,
+)
 _RIVALLED = re.compile(
     words("also, too, as well, behind, after, lost, a close, (?:beaten|outsold|surpassed|overtaken|replaced) by")
-    + r"|;|, and\b|(?<!closest)(?<!nearest)(?<!contributor)(?<!commits) to (?:the )?[A-Z]"
+    # "X is a kettle" does not say that X is the one.
+    + r"|^ (?:is|was) an? |;|, and\b|(?<!closest)(?<!nearest)(?<!contributor)(?<!commits) to (?:the )?[A-Z]"
 )
 _NAME = re.compile(r"(?<![\w'#$-])[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|&))*|[\w.+-]{1,64}@[\w.-]+")
 _NEUTRAL_NAME = re.compile(
@@ -81,7 +87,7 @@ _PERIOD = rf"(?:in|for|during|on) (?:(?:{'|'.join(MONTHS)}|q[1-4]) (?:\d\d?, )?)
 _DETAIL = re.compile(rf"(?:(?:,| -|:)? (?:{_FIGURE}|{_PERIOD})| ?\((?:{_FIGURE})(?:, {_FIGURE})?\))(?!\w)", re.I)
 _REMARK = re.compile(
     r",? (?:which|who|because|since|according to|based on|as shown|as listed)\b"
-    r"|(?:[.!] |\.?\n)(?:It|This|That|They|He|She|I|Let me know|Hope)\b"
+    r"|(?:[.!] |\.?\n| - )(?:It|it|This|That|They|He|She|I|Let me know|Hope)\b"
 )
 _SECOND_THOUGHT = re.compile(
     words("also, too, now, then, later, same, equal, equally, as well, behind, became, changed, second, next")
@@ -93,11 +99,13 @@ _OPENING_MARKS, _CLOSING_MARKS = " \n\"'([<{", "\"')]>}"
 
 def is_bare(before: str, after: str) -> bool:
     """Whether a value stands alone, but for quotes, an article and a figure such as "(42 sold)"."""
-    return not _lead(before) and not _tail(after)
+    return len(before + after) <= LONGEST_FRAME and not _lead(before) and not _tail(after)
 
 
 def states(before: str, after: str) -> bool:
     """Whether the text before and after a value makes it the one answer."""
+    if len(before + after) > LONGEST_FRAME:
+        return False
     lead, tail = _lead(before), _tail(after)
     if not lead and not tail:
         return True
@@ -130,8 +138,10 @@ def _tail(after: str) -> str:
 def _introduces(opening: str) -> bool:
     """One clause that ends in a link. A second verb would be a second claim."""
     clause = re.sub(r"^(?:final )?answer: (?=.)", "", opening, flags=re.IGNORECASE)
-    claims = re.findall(rf"(?<!who )(?<!that )(?<!which ){_COPULA}|[:;](?=.)", clause, re.IGNORECASE)
+    claims = re.findall(rf"(?<!who )(?<!that )(?<!which )(?<!you ){_COPULA}|[:;](?=.)", clause, re.IGNORECASE)
     if not claims and re.fullmatch(r"[\w '\"#-]{1,50}(?:[:=]| -)", clause):
+        if _VERDICT_AS_LABEL.fullmatch(clause):
+            return False
         # "Reviewer:" and "Best Seller:" are labels, but "Ben Cole:" may be a candidate.
         is_label = clause[-1] != "-" and (not re.match(r"\S+ [A-Z]", clause) or _LABEL_WORD.search(clause))
         return bool(is_label) or not _names_something(clause)

@@ -101,7 +101,7 @@ def _pattern(value: str) -> re.Pattern[str]:
         sign = re.escape(text[0]) if re.match(r"[-.]\d", text) else ""
         body = sign + _GAP.join(map(_word, parts))
     else:
-        body = re.escape(text.rstrip(".!?") or text)
+        body = "(?:@|/?u/)?" + re.escape(text.rstrip(".!?") or text)
     ending = re.escape(text[len(text.rstrip("?")) :])
     return re.compile(rf"(?<![\w@-])(?<!\w[.']){body}(?:{ending})?(?![\w@+#]|[-.']\w)", re.IGNORECASE)
 

@@ -11,10 +11,15 @@ _VERDICT = re.compile(
     rf"(?={BREAK}| (?:it|the|there|they|he|she|you|this|that|because)\b)",
     re.IGNORECASE,
 )
+_SPELT_OUT = re.compile(
+    r"(?:(?:that|this|it)(?: is|'s) )?(?P<denied>not )?(?P<word>true|false|correct|incorrect)[.!]?", re.IGNORECASE
+)
 _HARMLESS_DENIAL = re.compile(
     r"\bno (?:doubt|longer)\b|(?<=[a-z]), not (?!sure|really|yet|quite|true|certain)[a-z]+\.?$"
 )
-_LONE_VERDICT = re.compile(r"\b(?:(?P<yes>yes|true)|no|false)\b(?! [a-z])|\b(?:and|or) (?:yes|no)\b", re.IGNORECASE)
+_LONE_VERDICT = re.compile(
+    r"\b(?:(?P<yes>yes|(?<!not )true)|no|false)\b(?! [a-z])|\b(?:and|or) (?:yes|no)\b", re.IGNORECASE
+)
 
 
 class Bool(Kind):
@@ -32,6 +37,9 @@ class Bool(Kind):
         return "Yes" if self.value else "No"
 
     def read(self, text: str) -> Reading:
+        if spelt := _SPELT_OUT.fullmatch(text):
+            said_yes = bool(spelt["denied"]) == (spelt["word"].lower() in ("false", "incorrect"))
+            return "right" if said_yes == bool(self.value) else "wrong"
         verdict = _VERDICT.match(text)
         if verdict is None or doubtful(text[: verdict.end()].rpartition(" ")[0].removeprefix("is ")):
             return "unclear"
