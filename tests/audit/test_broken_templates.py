@@ -204,9 +204,18 @@ BROKEN = {
 }
 
 
+NO_BROWSER = {"tie", "bounds", "unquoted", "slip", "wordings", "variety", "repeatable", "giveaway", "impossible"}
+
+
 @pytest.mark.parametrize(("rule", "cause", "template"), BROKEN.values(), ids=BROKEN)
 def test_the_audit_names_what_is_broken(rule, cause, template):
-    problems = audit([replace(template, id="tiny.broken")])
+    # What the rule does not look at is left out, so that it is not played.
+    unplayed = {"solution": None} if rule in NO_BROWSER else {} if rule == "decoy" else {"decoy": None}
+
+    def make(world, rng):
+        return replace(template.make(world, rng), **unplayed)
+
+    problems = audit([replace(template, id="tiny.broken", make=make)])
     named = [problem for problem in problems if problem.rule == rule and cause in problem.cause]
     assert named, "\n".join(map(str, problems))
     assert str(named[0]).startswith("tiny.broken")

@@ -40,6 +40,7 @@ class Run:
 
     def __exit__(self, *exception: object) -> None:
         for outcome in self.outcomes:
+            outcome.before.close()
             outcome.after.close()
 
 
