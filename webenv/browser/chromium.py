@@ -42,6 +42,7 @@ FLAGS = (
     "--disable-gpu",
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",
+    "--js-flags=--stack-size=3800",  # In kB. The walk recurses, and must go as deep as layout can.
     # Nothing may go round the proxy.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

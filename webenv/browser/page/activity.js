@@ -208,6 +208,12 @@ for (const name of ["WebSocket", "EventSource", "Worker"]) onConstruction(name, 
 listen(window, "DOMContentLoaded", watchAddedScripts, { once: true });
 for (const name of ["pointerdown", "keydown"]) listen(window, name, () => (activity.acted = true), true);
 
+// A script's own download link is often clicked while it is in no document, where no event of it is heard.
+wrap(HTMLElement.prototype, "click", function (original, args) {
+  activity.downloading ||= this.localName === "a" && this.hasAttribute("download");
+  return original.apply(this, args);
+});
+
 if (window.navigation) {
   listen(navigation, "navigate", (event) => {
     if (event.downloadRequest !== null) activity.downloading = true;

@@ -1,7 +1,7 @@
 // Waits until the work that an action set off is done.
 
 // A request made while loading may be a long poll, so it gets less patience than one that an action made.
-const LOADING_PATIENCE_MS = 5000;
+const LOADING_PATIENCE_MS = 4000;
 const FRAME_PATIENCE_MS = 250;
 const PICTURE_PATIENCE_MS = 2000;
 const ANIMATION_ROUNDS = 4;

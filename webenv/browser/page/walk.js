@@ -84,7 +84,7 @@ class Walk {
 
   content(element, style, shown, pointer) {
     if (OPAQUE_TAGS.has(element.localName)) return this.imageMap(element);
-    if (element.hasAttribute("hidden") && style.contentVisibility === "hidden") return;
+    if (element.firstChild && style.contentVisibility === "hidden") return;
     const known = mayHaveGeneratedText;
     if (shadowOf(element)) mayHaveGeneratedText = null;
     if (shown) this.addGenerated(element, "::before", style);
@@ -153,7 +153,7 @@ class Walk {
     } else {
       const name = role || element.hasAttribute("aria-label") ? nameOf(element, role) : "";
       const obvious = inviting || element.getAttribute("draggable") === "true";
-      const control = element !== document.body && (obvious || element.getAttribute("tabindex") >= "0" || hasListener(element));
+      const control = element !== document.body && (obvious || parseInt(element.getAttribute("tabindex")) >= 0 || hasListener(element));
       if (name || STRUCTURE_ROLES.has(role) || scrollable || (element.localName === "img" && !element.hasAttribute("alt"))) {
         entry = this.container(element, role || (control ? "generic" : "group"), name, content, control || scrollable);
       } else if (control) this.generic(element, obvious, content);
