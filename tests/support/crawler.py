@@ -19,16 +19,15 @@ BAD_VALUES = (
 )
 
 
-def shape(url):
-    """What pages of one kind have in common: the first segment, the depth, the last plain word and the query's names."""
+def page_kind(url):
+    """What pages of one kind have in common: the host, the first segment, the depth and a last plain word."""
     parts = urlsplit(url)
     first, *rest = parts.path.strip("/").split("/")
-    last = rest[-1] if rest and re.fullmatch("[a-z]+", rest[-1]) else ""
-    return parts.netloc, first, len(rest), last, tuple(sorted(parse_qs(parts.query)))
+    return parts.netloc, first, len(rest), rest[-1] if rest and re.fullmatch("[a-z]+", rest[-1]) else ""
 
 
-def crawl(client: Client, *starts: str, per_shape: int = 2, shape=shape):
-    """Follow links, frames, pictures and assets, a few of each shape, and return the pages by URL.
+def crawl(client: Client, *starts: str, per_kind: int = 2, kind=page_kind):
+    """Follow links, frames, pictures and assets, a few of each kind, and return the pages by URL.
 
     It fails on a dead link, on an error, on a repeated id and on a control without a name.
     """
@@ -46,8 +45,9 @@ def crawl(client: Client, *starts: str, per_shape: int = 2, shape=shape):
             target = urldefrag(urljoin(reply.url, element.get("href") or element["src"])).url
             if urlsplit(target).netloc in client.site.hosts and target not in seen:
                 seen.add(target)
-                visits[shape(target)] += 1
-                if visits[shape(target)] <= per_shape:
+                variety = (kind(target), *sorted(parse_qs(urlsplit(target).query)))
+                visits[variety] += 1
+                if visits[variety] <= per_kind:
                     queue.append((target, url))
     return pages
 
@@ -65,7 +65,7 @@ def _check_markup(reply):
         assert is_named, f"{reply.url} has a control without a name: {control}"
 
 
-def submit_bad_values(client: Client, pages):
+def submit_bad_values(client: Client, pages, *, kind=page_kind):
     """Send every form of these pages each bad value in all its fields. Returns how many forms there were.
 
     No answer may be a server error or hold the value as markup, and a refused form must write nothing.
@@ -76,7 +76,7 @@ def submit_bad_values(client: Client, pages):
         for form in reply.page.select("form[action]"):
             target = urljoin(reply.url, form["action"])
             names = {control["name"] for control in form.select("[name]")} - {"csrf"}
-            forms.setdefault((form.get("method"), shape(target)[:4], *sorted(names)), (target, names))
+            forms.setdefault((form.get("method"), kind(target), *sorted(names)), (target, names))
     for (method, *_), (target, names) in forms.items():
         for value in BAD_VALUES:
             client.world.take_writes()

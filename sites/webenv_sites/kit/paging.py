@@ -49,13 +49,16 @@ class Page:
         return self.filters.url(page=number)
 
 
-def paginate(db: Database, filters: Filters, sql: str, *parameters: Any, order: str, size: int) -> Page:
+def paginate(
+    db: Database, filters: Filters, sql: str, *parameters: Any, order: str, size: int, total: int | None = None
+) -> Page:
     """The page of a query's rows that the filters name. Past the end, the visitor is sent to the last page.
 
-    `order` must leave no ties, or a row could show on two pages.
+    `order` must leave no ties, or a row could show on two pages. A caller that knows the `total` saves a count.
     """
     number = filters["page"]
-    total = db.value(f"SELECT count(*) FROM ({sql})", *parameters)
+    if total is None:
+        total = db.value(f"SELECT count(*) FROM ({sql})", *parameters)
     rows = db.all(f"{sql} ORDER BY {order} LIMIT ? OFFSET ?", *parameters, size, (number - 1) * size)
     page = Page(rows, number, size, total, filters)
     if number > page.last:

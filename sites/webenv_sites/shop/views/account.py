@@ -76,7 +76,7 @@ def delete_card(visit: Visit, card_id: int) -> Response:
 
 @router.get("/account/reviews")
 def reviews(visit: Visit) -> Response:
-    sql = "SELECT r.*, p.name, p.slug, p.enabled FROM reviews r JOIN products p ON p.id = product_id WHERE customer_id = ?"
+    sql = "SELECT r.*, name, slug, enabled FROM reviews r JOIN products p ON p.id = product_id WHERE customer_id = ?"
     filters = visit.filters({"page": PAGE})
     page = paginate(visit.db, filters, sql, visit.me.id, order="r.created_at DESC, r.id DESC", size=10)
     return visit.render("account/reviews.html", page=page)

@@ -24,6 +24,14 @@ _SORTS = {
     "price": ("Price: low to high", "s.min_price"),
     "price-desc": ("Price: high to low", "s.min_price DESC"),
 }
+_BEST_OF_EACH_GROUP = (
+    f"SELECT p.id, max(s.units_sold) AS sold FROM {_PRODUCTS} JOIN categories c ON c.id = p.category_id"
+    " WHERE p.enabled AND s.available GROUP BY c.parent_id ORDER BY sold DESC, p.id LIMIT 10"
+)
+_FIRST_OF_EACH_DEPARTMENT = (
+    "SELECT c.name, c.path, c.picture, min(c.id) FROM categories c JOIN categories g ON g.id = c.parent_id"
+    " WHERE g.parent_id IS NOT NULL GROUP BY g.parent_id ORDER BY g.parent_id LIMIT 8"
+)
 _WORDS = Text("Search", required=False, longest=200)
 
 
@@ -51,20 +59,17 @@ def _listing(visit: Visit, filters: Filters, source: str, where: Where) -> dict[
     brands = dict.fromkeys(filters["brand"], 0) | {brand.name: brand.n for brand in counts}
     where.among("b.name", filters["brand"])
     sql, order = f"SELECT p.id FROM {source} WHERE {where}", f"{_SORTS[filters['sort']][1]}, p.id"
-    page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"])
+    total = sum(brands[name] for name in filters["brand"] or brands)
+    page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=total)
     return {"filters": filters, "page": page, "products": cards(visit.db, page.rows), "brands": sorted(brands.items())}
 
 
 @router.get("/")
 def home(visit: Visit) -> Response:
-    db, for_sale = visit.db, f"SELECT p.id FROM {_PRODUCTS} WHERE p.enabled AND s.available"
     return visit.render(
         "home.html",
-        best_sellers=cards(db, db.all(f"{for_sale} ORDER BY s.units_sold DESC, p.id LIMIT 10")),
-        featured=db.all(
-            "SELECT c.name, c.path, c.picture, min(c.id) FROM categories c JOIN categories g ON g.id = c.parent_id"
-            " WHERE g.parent_id IS NOT NULL GROUP BY g.parent_id ORDER BY g.parent_id LIMIT 8"
-        ),
+        best_sellers=cards(visit.db, visit.db.all(_BEST_OF_EACH_GROUP)),
+        featured=visit.db.all(_FIRST_OF_EACH_DEPARTMENT),
     )
 
 
