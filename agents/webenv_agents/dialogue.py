@@ -31,6 +31,11 @@ class Dialogue:
     _steps: list[Step] = field(default_factory=list)
     _size_limit: int | None = None
 
+    def __post_init__(self) -> None:
+        # A broken prompt file halts the run here, instead of failing each episode at its first step.
+        blank = dict.fromkeys(("goal", "url", "tabs", "text", "error"), "")
+        Prompt(instructions="", examples="", observation=blank, history=(), folder=self.folder).messages()
+
     def next_action(self, observation: Observation) -> str:
         if self._steps:
             # If the reply was unreadable, our own reason says more than the environment's.

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 from PIL import Image
 
+from webenv import UsageError
 from webenv.observation import Observation
 from webenv_agents.model import Message
 
@@ -27,7 +28,10 @@ def _templates(folder: Path | None) -> jinja2.Environment:
 
 def render(name: str, folder: Path | None = None, /, **values: Any) -> str:
     """Fill in a prompt file. One of the same name in `folder` takes the place of ours."""
-    return _templates(folder).get_template(name).render(values).strip()
+    try:
+        return _templates(folder).get_template(name).render(values).strip()
+    except (jinja2.TemplateError, UnicodeDecodeError) as error:
+        raise UsageError(f"Cannot use the prompt {name}, or one that it includes: {error}") from error
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.model_server import ModelServer, calls, fails
-from webenv import actions
+from webenv import UsageError, actions
 from webenv.agent import ModelError
 from webenv.observation import parse_tree
 from webenv_agents.prompting import render
@@ -69,6 +69,12 @@ def test_a_users_prompt_file_replaces_ours_and_pages_stay_text(tmp_path):
         ReactAgent("scripted", server.url, prompts=str(tmp_path)).act(PAGE | {"text": "{{ 6 * 7 }} <b>"})
     assert server.heard[0].system.startswith("Be brief.")
     assert "{{ 6 * 7 }} <b>" in server.heard[0].user
+
+
+def test_a_broken_prompt_file_is_refused_before_any_step(tmp_path):
+    (tmp_path / "situation.md").write_text("{{ gaol }}")
+    with ModelServer("wait") as server, pytest.raises(UsageError, match="'gaol' is undefined"):
+        ReactAgent("scripted", server.url, prompts=str(tmp_path))
 
 
 def test_every_example_acts_on_an_element_that_it_shows():

@@ -4,6 +4,7 @@ Each command is one function in one module. It imports what it needs when it run
 raises `UsageError` for bad input, `EnvError` for a fault of the set-up, and `typer.Exit(1)` for a bad result.
 """
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -34,6 +35,8 @@ def _webenv() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Goals and verdicts may hold what a terminal cannot show.
     command = typer.main.get_command(app)
     try:
         return int(command.main(arguments or ["--help"], prog_name="webenv", standalone_mode=False) or 0)

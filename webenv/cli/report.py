@@ -7,7 +7,7 @@ import typer
 
 
 def report(folder: Annotated[Path, typer.Argument(help="A run folder.")]) -> None:
-    """Write a run's summary.json and report.html again, also while it runs."""
+    """Write a run's summary and report again."""
     from webenv.cli.running import show_report
     from webenv.run import RunFolder
 

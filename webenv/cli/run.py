@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from webenv.cli.serve import WorldSeed
 from webenv.options import Options
 
 
 def run(
     agent: Annotated[str, Option(help="reference, react, or your own as my.py:Agent.")],
-    suite: Annotated[str | None, Option(help="A suite, such as smoke.")] = None,
+    suite: Annotated[str | None, Option(help="A suite, such as smoke, or a suite's file.")] = None,
     task: Annotated[list[str] | None, Option(help="A template's id, or my.py:template. Repeat it for more.")] = None,
     seeds: Annotated[str | None, Option(help="As 0-4 or 0,3,7-9. By default a suite's own, or 0.")] = None,
     trials: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
@@ -24,7 +25,7 @@ def run(
     temperature: Annotated[float | None, Option(min=0, help="By default the endpoint's own.")] = None,
     max_tokens: Annotated[int | None, Option(min=1, help="The most tokens in one reply.")] = None,
     agent_arg: Annotated[list[str] | None, Option(help="name=value for the agent's class. Repeatable.")] = None,
-    world_seed: Annotated[int | None, Option(min=0, help="Seeds the sites' data. By default a suite's, or 0.")] = None,
+    world_seed: WorldSeed = 0,
     max_steps: Annotated[int | None, Option(help="The step budget. By default each task's own.")] = None,
     text: Annotated[str, Option(help="The page as tree, html or marks.")] = "tree",
     image: Annotated[str | None, Option(help="Also show the agent a screenshot, or one with marks.")] = None,

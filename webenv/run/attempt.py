@@ -61,7 +61,7 @@ class Attempts:
 
     def run(self, job: Job) -> Finished:
         if self._env is None:
-            options, world_seed = asdict(self._settings.options), self._settings.world_seed or 0
+            options, world_seed = asdict(self._settings.options), self._settings.world_seed
             self._env = TaskEnv(task=registry.template(job.source), world_seed=world_seed, **options)
         trace = Trace(self._folder, job.trace, self._redactor)
         return _Attempt(self._env, job, self._settings, trace, self._redactor).run()
@@ -119,7 +119,7 @@ class _Attempt:
                 self.trace.write("step", step=self.steps, action=action, error=error, **self.unwritten)
                 self.unwritten = {}
             self.invalid_actions += bool(error)
-            self._look(observation)
+            self._look(observation, graded=terminated or truncated)
             if terminated or truncated:
                 return info
 
@@ -161,12 +161,16 @@ class _Attempt:
                     self.unwritten["turn"] = asdict(turn)
                     self.usages.append(self.unwritten["turn"]["usage"])
 
-    def _look(self, observation: Observation) -> None:
+    def _look(self, observation: Observation, *, graded: bool = False) -> None:
+        screenshot = None
         try:
-            screenshot = self.env.screenshot() if self.settings.screenshots else None
-        except EnvError:  # A picture for the report must not cost an episode its grade.
-            screenshot = None
-        self.unwritten = self.trace.view(self.steps, observation, screenshot)
+            with _blaming("environment_error"):
+                screenshot = self.env.screenshot() if self.settings.screenshots else None
+        except _BrokenOff:
+            if not graded:  # A picture for the report must not cost an episode its grade.
+                raise
+        finally:
+            self.unwritten = self.trace.view(self.steps, observation, screenshot)
 
 
 def _described(error: BaseException) -> str:

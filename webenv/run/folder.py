@@ -15,7 +15,7 @@ from webenv.run.plan import Key
 from webenv.run.result import Result
 from webenv.run.storage import FORMAT, append_line, read_lines, read_object, replace_file, writing
 
-_FREE_TO_CHANGE = ("screenshots", "options.headless", "webenv_version", "episodes")
+_FREE_TO_CHANGE = ("screenshots", "options.headless", "suite.source", "webenv_version", "episodes")
 """These change no grade, or follow from other settings."""
 _MADE_BY_A_RUN = ("results.jsonl", "summary.json", "report.html", "traces", "report")
 
@@ -30,7 +30,7 @@ class RunFolder:
         if not self._settings_file.is_file():
             raise UsageError(f"{self.path} is not a run folder: it has no run.json.")
         settings = read_object(self._settings_file)
-        if missing := {"agent", "reference", "suite", "trials", "episodes"} - set(settings):
+        if missing := {"agent", "reference", "suite", "trials", "world_seed", "episodes"} - set(settings):
             raise UsageError(f"{self._settings_file} is damaged: it lacks {', '.join(sorted(missing))}.")
         return settings
 

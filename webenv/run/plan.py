@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any
 
@@ -69,13 +69,9 @@ def make_plan(settings: Settings) -> Plan:
     if bool(settings.suite) == bool(settings.tasks):
         raise UsageError("Give either --suite NAME or --task ID. `webenv suites` and `webenv tasks` list them.")
     reference = needs_solution(settings.agent)
-    suite = load_suite(settings.suite) if settings.suite else None
-    if settings.world_seed is None:
-        settings = replace(settings, world_seed=suite.world_seed if suite else 0)
+    suite = load_suite(settings.suite, settings.world_seed) if settings.suite else None
     instances = _of_suite(suite, settings) if suite else _crossed(settings.tasks, settings)
     _check_size(len(instances) * settings.trials)
-    if not instances:
-        raise UsageError(f"The suite {settings.suite} has no tasks.")
     templates = {source: registry.template(source) for source in dict(instances)}
     for template in templates.values():
         if reference and EXTERNAL in template.tags:
@@ -106,7 +102,7 @@ def _of_suite(suite: Suite, settings: Settings) -> list[tuple[str, int]]:
 
 def _described(suite: Suite, settings: Settings) -> dict[str, Any]:
     whole = bool(suite.episodes) and settings.seeds is None
-    return {"name": suite.name, "version": suite.version, "hash": suite.hash, "whole": whole}
+    return {"name": suite.name, "source": settings.suite, "version": suite.version, "hash": suite.hash, "whole": whole}
 
 
 def _crossed(tasks: Sequence[str], settings: Settings) -> list[tuple[str, int]]:

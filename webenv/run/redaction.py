@@ -33,7 +33,7 @@ class Redactor:
     def clean(self, value: Any) -> Any:
         """Any value as plain JSON values, with every secret hidden."""
         if isinstance(value, Mapping):
-            return {self.clean(str(key)): self.clean(item) for key, item in value.items()}
+            return {str(key): self.clean(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [self.clean(item) for item in value]
         if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):

@@ -18,7 +18,6 @@ class Settings:
     seeds: tuple[int, ...] | None = None
     """By default a suite's own, or else 0."""
     trials: int = 1
-    world_seed: int | None = None
-    """By default a suite's own, or else 0."""
+    world_seed: int = 0
     options: Options = field(default_factory=Options)
     screenshots: bool = True

@@ -61,7 +61,7 @@ def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
     if not recorded or not recorded["whole"]:
         return None
     try:
-        suite = load_suite(recorded["name"])
+        suite = load_suite(recorded["source"], settings["world_seed"])
     except UsageError:
         return None
     if suite.hash != recorded["hash"]:

@@ -1,0 +1,60 @@
+import pytest
+
+from support.running import BORROW
+from webenv.run import Result, Settings, make_plan, summarize
+from webenv.run.summary import remarks, table_rows
+from webenv.suites import Entry, Suite
+
+ENTRIES = (Entry(BORROW, 1, 0, "twins"), Entry(BORROW, 1, 1, "twins"), Entry(BORROW, 1, 2, "single"))
+
+
+@pytest.fixture
+def use(monkeypatch):
+    def install(suite):
+        for module in ("plan", "summary"):
+            monkeypatch.setattr(f"webenv.run.{module}.load_suite", lambda name, world_seed: suite)
+
+    install(Suite(name="pairs", version=1, templates=(BORROW,), episodes=ENTRIES))
+    return install
+
+
+def summary_of(successes, **settings):
+    plan = make_plan(Settings(agent="react", suite="pairs", **settings))
+    results = []
+    for job, success in zip(plan.jobs, successes, strict=False):
+        end, split = "model_error" if success is None else "stopped", "held-out" if job.seed == 2 else "train"
+        place = {"task": BORROW, "seed": job.seed, "trial": job.trial, "trace": ""}
+        results.append(Result(**place, success=success, end=end, steps=2, split=split))
+    return summarize(plan.record, results)
+
+
+def test_twins_count_once_and_splits_are_apart(use):
+    summary = summary_of([True, False, True])
+    assert summary["headline"]["score"] == 0.5
+    assert [row[:5] for row in table_rows(summary)[1]] == [
+        ["Seen templates (train)", "1", "1", "0", "50.0%"],
+        ["Held-out templates", "1", "0", "0", "100.0%"],
+        ["All", "2", "1", "0", "66.7%"],
+    ]
+
+
+def test_trials_are_averaged(use):
+    assert summary_of([True, True, True, True, False, True], trials=2)["headline"]["score"] == 0.75
+
+
+@pytest.mark.parametrize("successes", [[True, True, None], [True, True]])
+def test_an_incomplete_run_has_only_a_range(use, successes):
+    summary = summary_of(successes)
+    assert summary["headline"] == {"score": None, "low": 0.5, "high": 1}
+    assert "between 50.0% and 100.0%" in remarks(summary)[0]
+
+
+def test_other_seeds_give_no_headline(use):
+    assert summary_of([True], seeds=(9,))["headline"] is None
+
+
+def test_an_endless_suite_runs_its_own_seeds(use):
+    suite = Suite(name="endless", version=1, templates=(BORROW,))
+    use(suite)
+    plan = make_plan(Settings(agent="react", suite="endless", seeds=(0, 10**9)))
+    assert [job.seed for job in plan.jobs] == [suite.seed(0), suite.seed(10**9)] != [0, 10**9]
