@@ -12,7 +12,9 @@ from webenv_agents.model import Reply, ToolCall
 _VERBS = "|".join(sorted((verb.name for verb in actions.VERBS), key=len, reverse=True))
 _LABEL = re.compile(r"(?:^[ \t>#*_-]*(?:next |final )?|(?<=[.!?] )[*_]*)action(?: \d+)?[*_]*:[*_]*", re.I | re.M)
 _IMAGINED = re.compile(r"^[ \t>#*_-]*observation(?: \d+)?[*_]*:", re.I | re.M)
-_CODE = re.compile(rf"```(?:(?!(?:{_VERBS})\b)\w*[ \t]*\n)?(.*?)(?:```|\Z)|`([^`\n]+)`|<action>(.*?)</action>", re.S)
+_CODE = re.compile(
+    rf"```(?:(?!(?:{_VERBS})\b)\w*[ \t]*\n)?(.*?)(?:```|\Z)|`([^`\n]+)`|<action>(.*?)(?:</action>|\Z)", re.S
+)
 _LINE_START = re.compile(rf"^[ \t>*-]*(?=(?:{_VERBS})\b)", re.I | re.M)
 _NEXT_ACTION = re.compile(rf"(?<=\])[ \t]*[\n;]\s*(?:action: *)?(?:(?:{_VERBS}) *\[|(?:{_VERBS})[ \t]*$)", re.I | re.M)
 _THOUGHT_LABEL = re.compile(r"\A[\s>#*_-]*thought(?: \d+)?[*_]*:[*_]*", re.I)

@@ -23,7 +23,7 @@ def summary_of(successes, **settings):
     results = []
     for job, success in zip(plan.jobs, successes, strict=False):
         end, split = "model_error" if success is None else "stopped", "held-out" if job.seed == 2 else "train"
-        place = {"task": BORROW, "seed": job.seed, "trial": job.trial, "trace": ""}
+        place = {"task": job.task, "seed": job.seed, "trial": job.trial, "trace": ""}
         results.append(Result(**place, success=success, end=end, steps=2, split=split))
     return summarize(plan.record, results)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+from webenv import registry
 from webenv.errors import UsageError
 from webenv.run.result import Result, total_usage
 from webenv.run.storage import FORMAT
@@ -62,18 +63,18 @@ def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         return None
     try:
         suite = load_suite(recorded["source"], settings["world_seed"])
+        ids = {name: registry.template(name).id for name in suite.templates}  # A suite may name one by its path.
     except UsageError:
         return None
     if suite.hash != recorded["hash"]:
         return None
     grades = {result.key: bool(result.success) for result in results if result.graded}
-    places = [(entry.task, entry.seed) for entry in suite.episodes]
 
-    def score(ungraded: bool) -> float:
-        trials = range(settings["trials"])
-        return fmean(headline(suite, {at: grades.get((*at, trial), ungraded) for at in places}) for trial in trials)
+    def score(trial: int, ungraded: bool) -> float:
+        places = ((entry.task, entry.seed) for entry in suite.episodes)
+        return headline(suite, {(name, seed): grades.get((ids[name], seed, trial), ungraded) for name, seed in places})
 
-    low, high = score(False), score(True)
+    low, high = (fmean(score(trial, ungraded) for trial in range(settings["trials"])) for ungraded in (False, True))
     return {"score": low if len(grades) == settings["episodes"] else None, "low": low, "high": high}
 
 
