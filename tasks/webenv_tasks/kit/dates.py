@@ -1,0 +1,58 @@
+"""Days and periods, in words that have one reading."""
+
+from calendar import monthrange
+from dataclasses import dataclass
+from datetime import date, timedelta
+from random import Random
+
+from webenv.clock import TODAY
+
+# Spelt out, since strftime's names follow the process's locale.
+MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+
+
+def day_of(moment: str | date) -> date:
+    """The day of a moment as the databases store it."""
+    return date.fromisoformat(str(moment)[:10])
+
+
+def spoken(moment: str | date) -> str:
+    """`March 3, 2025`"""
+    day = day_of(moment)
+    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
+
+
+@dataclass(frozen=True)
+class Period:
+    """Whole days, both ends included: `order.placed_at in period`. In a goal it reads `in March 2025`."""
+
+    first: date
+    last: date
+    words: str
+
+    def __contains__(self, moment: str | date) -> bool:
+        return self.first <= day_of(moment) <= self.last
+
+    def __str__(self) -> str:
+        return self.words
+
+
+def month_of(moment: str | date) -> Period:
+    day = day_of(moment)
+    last = day.replace(day=monthrange(day.year, day.month)[1])
+    return Period(day.replace(day=1), last, f"in {MONTHS[day.month - 1]} {day.year}")
+
+
+def year_of(moment: str | date) -> Period:
+    year = day_of(moment).year
+    return Period(date(year, 1, 1), date(year, 12, 31), f"in {year}")
+
+
+def days_around(rng: Random, moment: str | date, *, reach: int = 60) -> Period:
+    """A period that holds the moment, ends by today, and extends up to `reach` days to either side."""
+    first = day_of(moment) - timedelta(rng.randint(1, reach))
+    last = min(TODAY, day_of(moment) + timedelta(rng.randint(0, reach)))
+    return Period(first, last, f"from {spoken(first)} to {spoken(last)} (both days included)")

@@ -1,0 +1,32 @@
+"""Random choices that draw the whole instance again when there is nothing to choose from."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import TypeVar
+
+from webenv.task import Redraw
+
+T = TypeVar("T")
+IMPOSSIBLE_SHARE = 0.25
+"""With one template in five asking `is_impossible`, one instance in twenty is impossible."""
+
+
+def draw(rng: Random, options: Iterable[T]) -> T:
+    """One of the options. Give them in an order that never varies, so not as a set."""
+    return draw_several(rng, options, 1)[0]
+
+
+def draw_several(rng: Random, options: Iterable[T], count: int) -> list[T]:
+    """Different options, such as a target and its near miss: `order, other = draw_several(rng, orders, 2)`."""
+    candidates = list(options)
+    if len(candidates) < count:
+        raise Redraw(f"missing: only {len(candidates)} rows to draw {count} from")
+    return rng.sample(candidates, count)
+
+
+def is_impossible(rng: Random) -> bool:
+    """Whether to make this instance one that cannot be done.
+
+    A redraw tosses again, so the share holds only if both branches are redrawn about as often.
+    """
+    return rng.random() < IMPOSSIBLE_SHARE

@@ -1,0 +1,37 @@
+"""Values out of what a page shows, so that a solution computes its answer as an agent would."""
+
+import re
+from datetime import date
+
+from webenv.solution import Page, SolutionError
+from webenv_tasks.kit.dates import MONTHS
+
+_SHORT_MONTHS = [month[:3] for month in MONTHS]
+
+
+def read_table(page: Page, name: str) -> list[dict[str, str]]:
+    """The rows of a table with a header, each by its columns' names. A table that is not there has none."""
+    rows = [row.cells for table in page.all("table", name) for row in page.all("row", within=table)]
+    return [dict(zip(rows[0], cells, strict=False)) for cells in rows[1:]]
+
+
+def read_facts(page: Page, name: str) -> dict[str, str]:
+    """A table in which each row is a label and a value."""
+    return {row.cells[0]: row.cells[-1] for row in page.all("row", within=page.find("table", name))}
+
+
+def read_cents(text: str) -> int:
+    """The first amount in a text: `From $1,234.50` is 123450."""
+    return int(re.sub(r"\D", "", _first(r"\$[\d,]+\.\d\d", text, "amount")[0]))
+
+
+def read_day(text: str) -> date:
+    """The first date in a text, written as the sites do: `Mar 3, 2025`."""
+    month, day, year = _first(rf"({'|'.join(_SHORT_MONTHS)}) (\d+), (\d{{4}})", text, "date").groups()
+    return date(int(year), _SHORT_MONTHS.index(month) + 1, int(day))
+
+
+def _first(pattern: str, text: str, noun: str) -> re.Match[str]:
+    if found := re.search(pattern, text):
+        return found
+    raise SolutionError(f"No {noun} in {text!r}")
