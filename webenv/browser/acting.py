@@ -101,11 +101,13 @@ class Actor:
         async with _about(target):
             field = await target.frame.call("prepareTyping", target.index, text)
             if field["keys"]:
-                await _through_frames(target.frame, field["point"], pressing=False)
+                point = await _through_frames(target.frame, field["point"], pressing=False)
         if field["keys"]:
             text = text.replace("\r\n", "\n")
             if text:
-                await devices.type_text(tab, text if field["multiline"] else text.replace("\n", " "))
+                # The pointer goes to the field, as a person's would. Left behind, it might hover a suggestion.
+                typing = devices.type_text(tab, text if field["multiline"] else text.replace("\n", " "))
+                await asyncio.gather(devices.move(tab, point), typing)
             elif not field["empty"]:
                 await devices.press(tab, ["Delete"])
         if enter and not field.get("select"):
@@ -156,6 +158,7 @@ class Actor:
     async def _drag(self, source: Target, destination: Target) -> None:
         # Playwright's mouse turns the gesture into HTML drag and drop where the page asks for that.
         mouse = source.frame.tab.page.mouse
+        source.frame.tab.has_pointer = True
         async with _about(destination):
             await _aim(destination, pressing=False)
         async with _about(source):

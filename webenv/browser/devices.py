@@ -56,10 +56,12 @@ async def _dispatch(tab: Tab, events: list[tuple[str, dict[str, Any]]]) -> None:
 
 
 async def move(tab: Tab, point: Point) -> None:
+    tab.has_pointer = True
     await _dispatch(tab, [("dispatchMouseEvent", {"type": "mouseMoved", **point})])
 
 
 async def click(tab: Tab, point: Point) -> None:
+    tab.has_pointer = True
     button = {"button": "left", "clickCount": 1, **point}
     events = [
         {"type": "mouseMoved", **point},

@@ -101,8 +101,8 @@ async def _read_child(parent: Frame, line: int, request: dict[str, Any], nesting
     try:
         return await _read_frame(await parent.child(line), request, nesting)
     except Interrupted:
-        # The frame vanished or is navigating. Counting it as a navigation has the tab read again.
-        parent.tab.navigations += 1
+        # The frame vanished or is navigating. The tab is read again.
+        parent.tab.stirred = True
         return None
 
 

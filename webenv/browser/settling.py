@@ -19,6 +19,7 @@ PATIENCE_SECONDS = 10.0
 _FRAME_PATIENCE_SECONDS = 5.0
 _DOWNLOAD_START_SECONDS = 1.0
 _MOST_READINGS = 8
+_USUAL_INTERRUPTIONS = 3
 
 
 class Settling:
@@ -36,19 +37,21 @@ class Settling:
 
     async def read(self) -> Reading:
         """The active tab, once it has settled or patience has run out."""
-        window, readings = self._window, 0
+        window, readings, interruptions = self._window, 0, 0
         while True:
             window.check_alive()
             try:
                 tab = await self._await_documents()
-                before = tab.navigations
+                tab.stirred = False
                 reading = await read(tab, self._request(), self._options.viewport)
             except (Interrupted, Refused):
+                if (interruptions := interruptions + 1) > _USUAL_INTERRUPTIONS:
+                    await window.take_pulse()
                 continue
             self._take_news(reading)
             readings += 1
             frames_waited = any(report.get("waited") for report in reading.reports[1:])
-            moving = tab.navigations != before or frames_waited or window.proxy.scripts or tab.navigating
+            moving = tab.stirred or frames_waited or window.proxy.scripts or tab.navigating
             if tab is not window.active or window.arrivals or window.expected_tabs or tab.awaits_document:
                 continue
             if moving and self._patience and readings < _MOST_READINGS:

@@ -1,7 +1,9 @@
 """One tab, driven over the DevTools protocol: calls into its frames, and the state of its navigations."""
 
+import asyncio
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,13 +85,16 @@ class Tab:
         self.opener: Tab | None = None
         self.navigating: set[str] = set()
         """The ids of the frames that are waiting for a new document."""
-        self.navigations = 0
+        self.stirred = False
+        """Whether, since this was last cleared, a frame within has changed or a navigation has been planned."""
         self.stayed = False
         """Whether a navigation ended with no new document: a download, or a page that was withheld."""
         self.unreachable_url = ""
         """What the tab was asked for, if it shows Chromium's error page instead."""
         self.holds_objects = False
+        self.has_pointer = False
         self._top_id = ""
+        self._pointer_leaving: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         self.session.on("Page.frameRequestedNavigation", self._on_requested)
@@ -121,12 +126,20 @@ class Tab:
         self.navigating.clear()
 
     def _on_requested(self, event: dict[str, Any]) -> None:
-        self.navigations += 1
+        self.stirred = True
 
     def _on_started(self, event: dict[str, Any]) -> None:
-        self.navigations += 1
+        self.stirred = True
         if "samedocument" not in event["navigationType"].lower():
             self.navigating.add(event["frameId"])
+            if event["frameId"] == self._top_id and self.has_pointer:
+                self.has_pointer = False
+                self._pointer_leaving = asyncio.create_task(self._remove_pointer())
+
+    async def _remove_pointer(self) -> None:
+        """Otherwise the next page would open whichever hover menu lay under it, if it drew a frame in time."""
+        with suppress(Interrupted):
+            await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
 
     def _on_committed(self, event: dict[str, Any]) -> None:
         frame = event["frame"]
@@ -134,7 +147,7 @@ class Tab:
             self.unreachable_url = frame.get("unreachableUrl", "")
             self.url = self.unreachable_url or frame["url"] + frame.get("urlFragment", "")
             self.navigating.clear()
-            self.stayed = False
+            self.stayed = self.stirred = False
         self.navigating.discard(frame["id"])
         self._on_change()
 

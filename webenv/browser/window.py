@@ -85,6 +85,13 @@ class Window:
         if fault := self.proxy.backend.fault:
             raise EnvError(f"A site failed with {fault!r}") from fault
 
+    async def take_pulse(self) -> None:
+        """No event tells of the death of Playwright's driver: every call just fails."""
+        try:
+            await self._context.cookies("http://pulse.test")
+        except Error:
+            self._die("Playwright's driver has died")
+
     def wake(self) -> None:
         for waiter in self._waiters:
             if not waiter.done():
@@ -121,6 +128,8 @@ class Window:
         with suppress(Error, Interrupted):
             if len(self.tabs) >= MAX_TABS:
                 self.announce(f"A new tab was closed, because {MAX_TABS} are open.")
+            elif not page.url:
+                opener.stayed = True  # The tab only fetched a file, or its page was withheld.
             elif page.url.startswith("chrome-error:") or page.url == "about:blank#blocked":
                 self.errors = self.errors or ["A new tab was closed, because its page is out of reach."]
             else:
@@ -189,10 +198,12 @@ class Window:
 
     def _on_window_open(self, event: dict[str, Any]) -> None:
         self.left_traces = True
-        if event["url"].startswith(("about:blank", "blob:")) or self.proxy.allows(event["url"]):
+        url = event["url"]
+        allowed = url.startswith(("about:blank", "blob:")) or self.proxy.allows(url)
+        if not allowed:
+            self.errors.append(self.proxy.refusal(url))
+        if allowed or url.startswith("https:"):  # A refused tunnel still brings a tab, with an error page.
             self.expected_tabs += 1
-        else:
-            self.errors.append(self.proxy.refusal(event["url"]))
 
     def _on_close(self, tab: Tab) -> None:
         if tab in self.tabs:
@@ -213,7 +224,6 @@ class Window:
 
     def _on_download(self, download: Download) -> None:
         self.downloads_begun += 1
-        self.expected_tabs = max(self.expected_tabs - 1, 0)
         task = self._start(self._keep(download))
         self.downloading.add(task)
         task.add_done_callback(self.downloading.discard)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from webenv.cli import audit, doctor, play, report, run, serve, suites, tasks
+from webenv.cli import audit, bench, doctor, play, report, run, serve, suites, tasks
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
@@ -25,6 +25,7 @@ app.command()(serve.serve)
 app.command()(doctor.doctor)
 app.command()(suites.suites)
 app.command()(audit.audit)
+app.command()(bench.bench)
 
 
 @app.callback()

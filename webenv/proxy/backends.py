@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from urllib.parse import unquote
 
 import h11
 
+from webenv.asgi import Request, call_app
 from webenv.proxy.exchange import Exchange, Headers, Wire, end_to_end, header
 from webenv.proxy.origin import Origin
-from webenv.site import Message, Site
+from webenv.site import Site
 from webenv.world import World
+
+_KEPT_FOR_EVER = (300, 301, 308, 410)
+"""The statuses that Chromium uses again even if no header gives them a lifetime."""
 
 
 @dataclass
@@ -43,46 +46,18 @@ class WorldSites(Backend):
         super().__init__(frozenset(self._apps))
 
     async def serve(self, exchange: Exchange) -> None:
-        incoming: list[Message] = [{"type": "http.request", "body": exchange.body, "more_body": False}]
-        outgoing: list[Message] = []
-
-        async def receive() -> Message:
-            # After the body an app can only be waiting to hear of a disconnection, which cancels this task.
-            return incoming.pop() if incoming else await asyncio.Future[Message]()
-
-        async def send(message: Message) -> None:
-            outgoing.append(message)
-
+        request = Request(exchange.origin.host, exchange.target, exchange.method, exchange.headers, exchange.body)
         try:
-            await self._apps[exchange.origin](self._scope(exchange), receive, send)
-            start, *parts = outgoing
-            headers = end_to_end(start.get("headers", []))
+            response = await call_app(self._apps[exchange.origin], self._world, request)
+            headers = end_to_end(response.headers)
             # A page that is cached could show the next episode this one's world. The answer to a POST is
             # kept only for going back to it, and history is wiped.
             if exchange.method == "GET" and b"immutable" not in header(headers, b"cache-control"):
                 headers = _uncacheable(headers)
-            exchange.respond(start["status"], headers, b"".join(part.get("body", b"") for part in parts))
+            exchange.respond(response.status, headers, response.body)
         except Exception as error:
             self.fault = error
             raise ConnectionAbortedError from error
-
-    def _scope(self, exchange: Exchange) -> Message:
-        path, _, query = exchange.target.partition(b"?")
-        return {
-            "type": "http",
-            "asgi": {"version": "3.0", "spec_version": "2.4"},
-            "http_version": "1.1",
-            "scheme": "http",
-            "method": exchange.method,
-            "path": unquote(path),
-            "raw_path": path,
-            "root_path": "",
-            "query_string": query,
-            "headers": exchange.headers,
-            "server": (exchange.origin.host, 80),
-            "client": ("127.0.0.1", 0),
-            "world": self._world,
-        }
 
 
 def _uncacheable(headers: Headers) -> Headers:
@@ -137,8 +112,10 @@ class RemoteSites(Backend):
 
     def _note(self, status: int, headers: Headers) -> None:
         caching = header(headers, b"cache-control")
+        dated = b"max-age" in caching or header(headers, b"expires") or header(headers, b"last-modified")
         # `immutable` is how a server says that a URL is content-addressed.
-        self.left_cache |= b"no-store" not in caching and b"immutable" not in caching
+        if (dated or status in _KEPT_FOR_EVER) and b"no-store" not in caching and b"immutable" not in caching:
+            self.left_cache = True
         self.left_traces |= status == HTTPStatus.UNAUTHORIZED  # The browser remembers HTTP logins.
 
     def _report(self, exchange: Exchange, reason: str) -> None:

@@ -8,17 +8,35 @@ from webenv_tasks.kit import draw
 HOME = "http://shop.test"
 _ORDERS_OF_A_REGULAR = 25
 _PRODUCTS = """
-SELECT p.id, p.name, p.slug, p.category_id, b.name AS brand, s.min_price AS price, s.max_price, s.available,
-    s.review_count, s.rating
+SELECT p.id, p.name, p.slug, p.on_sale, b.name AS brand, s.min_price AS price, s.available, s.review_count, s.rating
 FROM products p JOIN brands b ON b.id = p.brand_id JOIN product_summaries s ON s.product_id = p.id
 WHERE p.enabled
 """
+_SHELVES = """
+SELECT c.id, c.name, c.path, g.name AS "group", d.name AS department
+FROM categories c JOIN categories g ON g.id = c.parent_id JOIN categories d ON d.id = g.parent_id
+WHERE c.id NOT IN (
+    SELECT category_id FROM product_summaries JOIN products ON id = product_id WHERE min_price < max_price
+) ORDER BY c.id
+"""
+_PURCHASES = """
+SELECT i.*, o.number, o.status, date(o.placed_at) AS day, p.enabled, c.name AS category, d.name AS department
+FROM order_items i JOIN orders o ON o.id = order_id JOIN products p ON p.id = product_id
+    JOIN categories c ON c.id = p.category_id JOIN categories g ON g.id = c.parent_id
+    JOIN categories d ON d.id = g.parent_id
+WHERE customer_id = ? ORDER BY o.placed_at DESC, i.id
+"""
 
 
-def regular(world: World, rng: Random) -> Row:
-    """A customer whose orders fill several pages."""
-    many = "SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) >= ?"
+def regular(world: World, rng: Random, having: str = "1") -> Row:
+    """A customer whose orders fill several pages. `having` is a further condition on their orders as a group."""
+    many = f"SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) >= ? AND {having}"
     return draw(rng, world["shop"].all(f"SELECT * FROM customers WHERE id IN ({many})", _ORDERS_OF_A_REGULAR))
+
+
+def home_of(world: World, customer: Row) -> Row:
+    """The address that is the default for shipping and for billing."""
+    return world["shop"].one("SELECT * FROM addresses WHERE customer_id = ? AND default_shipping", customer.id)
 
 
 def orders_of(world: World, customer: Row, *statuses: str) -> list[Row]:
@@ -27,26 +45,52 @@ def orders_of(world: World, customer: Row, *statuses: str) -> list[Row]:
     return [order for order in world["shop"].all(sql, customer.id) if not statuses or order.status in statuses]
 
 
+def lines_of(world: World, order: Row) -> list[Row]:
+    return world["shop"].all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id)
+
+
 def purchases_of(world: World, customer: Row) -> list[Row]:
-    """The lines of a customer's orders, newest first, each with its order's number, status and day."""
-    return world["shop"].all(
-        "SELECT i.*, o.number, o.status, date(o.placed_at) AS day, p.slug, p.enabled, c.path"
-        " FROM order_items i JOIN orders o ON o.id = order_id JOIN products p ON p.id = product_id"
-        " JOIN categories c ON c.id = p.category_id WHERE customer_id = ? ORDER BY o.placed_at DESC, i.id",
-        customer.id,
-    )
+    """The lines of a customer's orders, newest first, with their categories and their orders' facts."""
+    return world["shop"].all(_PURCHASES, customer.id)
 
 
-def shelf(world: World, rng: Random) -> Row:
-    """A category of the lowest level, which is where products are."""
-    sql = "SELECT * FROM categories WHERE id IN (SELECT category_id FROM products) ORDER BY id"
-    return draw(rng, world["shop"].all(sql))
+def bought_once(world: World, customer: Row) -> list[Row]:
+    """The purchases that a name alone picks out, since no other line has that name or a longer one with it."""
+    lines = purchases_of(world, customer)
+    return [line for line in lines if sum(line.name in other.name for other in lines) == 1]
+
+
+def shelf(world: World, rng: Random, *names: str) -> Row:
+    """A category of the lowest level, in which no product's price depends on its options."""
+    return draw(rng, [row for row in world["shop"].all(_SHELVES) if not names or row.name in names])
 
 
 def products(world: World, where: str, *parameters: object) -> list[Row]:
-    """Products on sale to the public, cheapest first, with the price and rating that listings show."""
+    """Products that the public sees, cheapest first, with the price and rating that listings show."""
     return world["shop"].all(f"{_PRODUCTS} AND {where} ORDER BY s.min_price, p.id", *parameters)
 
 
 def products_in(world: World, category: Row) -> list[Row]:
     return products(world, "p.category_id = ?", category.id)
+
+
+def siblings(goods: list[Row], product: Row) -> list[Row]:
+    """Those of the same brand, which are the easiest to mistake for it."""
+    return [other for other in goods if other.brand == product.brand and other.name != product.name]
+
+
+def specs_in(world: World, category: Row, name: str) -> dict[int, Row]:
+    """One specification of a category's products, by the id of each product that has it."""
+    sql = "SELECT s.* FROM product_specs s JOIN products p ON p.id = product_id WHERE category_id = ? AND s.name = ?"
+    return {spec.product_id: spec for spec in world["shop"].all(sql, category.id, name)}
+
+
+def only_variant(world: World, product: Row) -> Row | None:
+    """What is bought of a product that is in stock and has no options to choose."""
+    variants = world["shop"].find("variants", product_id=product.id)
+    return variants[0] if product.available and len(variants) == 1 else None
+
+
+def budget(rng: Random, goods: list[Row]) -> int:
+    """Whole dollars, in cents, that leave some of the goods too dear. The goods come cheapest first."""
+    return int(draw(rng, goods[len(goods) // 4 : -len(goods) // 4]).price // 100 + 1) * 100

@@ -44,6 +44,8 @@ function untilWoken(deadline, promise) {
 async function nextFrame() {
   // Chromium draws no frames for a cross-origin frame that is out of sight.
   await within(window === top ? FRAME_PATIENCE_MS : 20, native.requestAnimationFrame);
+  // Intersection observers are told in a task that the frame posts after its callbacks have run.
+  await nextTask();
   await nextTask();
 }
 
@@ -106,7 +108,7 @@ async function settle({ patience }) {
       needsFrame = true;
     } else if (firstTime && refreshesSoon()) {
       busy = "it was about to refresh";
-    } else if (needsFrame || (!drewFrame && (activity.watchesLayout || document.querySelector("[autofocus]")))) {
+    } else if (needsFrame || (!drewFrame && (activity.watchesLayout || document.querySelector("[autofocus], :root:hover")))) {
       // Scroll events, hover states, observers and autofocus all take effect with the next frame.
       await nextFrame();
       [needsFrame, drewFrame] = [false, true];

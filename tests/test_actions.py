@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webenv import actions
+from webenv.actions import Invalid, Press, Scroll, Select, Stop, Type, parse
+
+ids = st.integers(0, 10**9 - 1)
+texts = st.text() | st.text(st.sampled_from('[] 01"\\\n,a'))
+FIELDS = {
+    **dict.fromkeys(("id", "to", "index", "x", "y"), ids),
+    **dict.fromkeys(("text", "file", "url", "question", "answer"), texts),
+    "keys": st.from_regex(r"([A-Z][a-z]+\+)*[!-~]", fullmatch=True),
+    "enter": st.booleans(),
+    "labels": st.lists(texts, max_size=4).map(tuple),
+    "direction": st.sampled_from(["up", "down"]),
+}
+any_action = st.one_of(
+    *(
+        st.builds(verb.action, **{name: FIELDS[name] for name in verb.action.__dataclass_fields__})
+        for verb in actions.VERBS
+    ),
+    st.builds(Press, FIELDS["keys"]),
+    st.builds(Scroll, FIELDS["direction"]),
+)
+almost_actions = st.builds(str.__add__, st.sampled_from([verb.name for verb in actions.VERBS]), texts)
+
+
+@given(any_action)
+def test_printing_then_parsing_gives_the_same_action(action):
+    assert parse(str(action)) == action
+
+
+@given(any_action)
+def test_a_tool_call_gives_the_same_action(action):
+    name = str(action).split(" ")[0]
+    arguments = {key: list(value) if key == "labels" else value for key, value in vars(action).items()}
+    assert actions.from_tool_call(name, arguments) == action
+
+
+@given(almost_actions | st.text(st.characters(exclude_categories=())))
+def test_any_text_is_an_action_or_a_reason(text):
+    action = parse(text)
+    assert action.reason if isinstance(action, Invalid) else parse(str(action)) == action
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("type [3] [a]", Type(3, "a", True)),
+        ("type [3] [0]", Type(3, "0", True)),
+        ("type [3] [a] [0]", Type(3, "a", False)),
+        ("type [3] [] [1]", Type(3, "", True)),
+        ("type [3] [x [1]\n] [0]] [0]", Type(3, "x [1]\n] [0]", False)),
+        ("  CLICK[ 12 ]\r\n", actions.Click(12)),
+        ("press [1]", Press("1")),
+        ("press [1] [Control+]]", Press("Control+]", 1)),
+        ("select [2] [Red] [Dark blue]", Select(2, ("Red", "Dark blue"))),
+        ('select [2] ["a] [b", "c"]', Select(2, ("a] [b", "c"))),
+        ('select [2] [["a", "b"]]', Select(2, ("a", "b"))),
+        ("select [2] [12]", Select(2, ("12",))),
+        ("scroll down", Scroll("down")),
+        ("scroll [4] [Up]", Scroll("up", 4)),
+        ('stop [one\ntwo [x] (y) "z" café]', Stop('one\ntwo [x] (y) "z" café')),
+        ("stop", Stop("")),
+    ],
+)
+def test_text_reads_as(text, action):
+    assert parse(text) == action
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("click [a]", "click [id]"),
+        ("click [1]\nclick [2]", "one action"),
+        ("stop 12", "stop [answer]"),
+        ("__import__('os')", "Unknown action"),
+        ("stop [\ud800]", "not valid Unicode"),
+        ("stop [" + "x" * 100_000 + "]", "the limit is 100,000"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_what_is_no_action_is_explained(text, reason):
+    assert reason in parse(text).reason

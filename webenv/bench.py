@@ -1,0 +1,94 @@
+"""What `webenv bench` measures. Each function gives its samples in milliseconds."""
+
+import html
+import re
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from webenv.asgi import Request, call_app
+from webenv.envs import TaskEnv
+from webenv.instance import Instance
+from webenv.seeding import stream
+from webenv.site import Site, new_world
+from webenv.solution import Player
+from webenv.task import Template
+
+_LINK = re.compile(r'<a [^>]*?href="(/[^"#]*)')
+_LINKS_IN_A_ROW = 6
+
+
+@contextmanager
+def timed(samples: list[float]) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    samples.append((time.perf_counter() - start) * 1000)
+
+
+def median_and_p95(samples: Sequence[float]) -> tuple[float, float]:
+    ordered = sorted(samples)
+    return statistics.median(ordered), ordered[min(int(len(ordered) * 0.95), len(ordered) - 1)]
+
+
+def world_times(sites: Sequence[Site], count: int = 200) -> list[float]:
+    """Making a world of all the sites, opening the first one's database, and starting to record its changes."""
+    samples: list[float] = []
+    for _ in range(count + 1):
+        with timed(samples):
+            world = new_world(sites)
+            world.start_recording()
+            world[next(iter(world.stores))]
+        world.close()
+    return samples[1:]  # The first may have built the base image.
+
+
+def episode_times(env: TaskEnv, episodes: Sequence[tuple[Template, int]]) -> tuple[list[float], list[float]]:
+    """The resets and the steps of the reference solutions. `stop` is left out, since it needs no page."""
+    resets: list[float] = []
+    steps: list[float] = []
+    for template, seed in episodes:
+        with timed(resets):
+            observation, _ = env.reset(seed=seed, options={"task": template})
+        assert env.instance.task.solution
+        player = Player(env.instance.task.solution)
+        while not (action := player.act(observation)).startswith("stop"):
+            with timed(steps):
+                observation = env.step(action)[0]
+    return resets, steps
+
+
+async def page_times(instance: Instance, count: int = 300) -> dict[str, float]:
+    """Serving each page of a random walk over the instance's first site, as its user, by address."""
+    site, rng = instance.sites[0], stream("bench")
+    host = site.hosts[0]
+    cookies = "; ".join(f"{name}={value}" for name, value in instance.sign_in().get(host, {}).items())
+    headers = [(b"host", host.encode()), (b"cookie", cookies.encode())]
+    times: dict[str, float] = {}
+    links: list[str] = []
+    for number in range(count):
+        unseen = [link for link in links if link not in times]
+        target = rng.choice(unseen) if unseen and number % _LINKS_IN_A_ROW else "/"
+        sample: list[float] = []
+        with timed(sample):
+            response = await call_app(site.app, instance.world, Request(host, target.encode(), headers=headers))
+        redirects = [value.decode() for name, value in response.headers if name == b"location"]
+        links = redirects or list(map(html.unescape, _LINK.findall(response.body.decode(errors="replace"))))
+        if not redirects:
+            times[target] = sample[0]
+    return times
+
+
+def memory_in_megabytes() -> tuple[float, float]:
+    """Of this process, and of the browser with its driver. Shared pages count once, where the system can tell."""
+
+    def size(process: psutil.Process) -> float:
+        with suppress(psutil.Error):
+            memory = process.memory_full_info()
+            return getattr(memory, "pss", memory.uss) / 2**20
+        return 0
+
+    own = psutil.Process()
+    return size(own), sum(map(size, own.children(recursive=True)))
