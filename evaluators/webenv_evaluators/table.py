@@ -1,14 +1,38 @@
 """A table as the row checks see it. Whatever a check names that is not there raises, so a typo is never a grade."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from webenv.errors import unknown
 from webenv.outcome import Outcome
-from webenv.world import Change, Row
+from webenv.world import Change, Row, Store, World
 
 Key = int | str | Mapping[str, Any]
 """A row's primary key, or values of columns that pick it out."""
+
+
+@dataclass(frozen=True)
+class _Layout:
+    columns: list[str]
+    key_columns: list[str]
+    foreign_keys: list[Row]
+
+
+@cache
+def _layouts(store: Store, world_seed: int) -> dict[str, _Layout]:
+    """By table. Read once, since the audit regrades an outcome many times."""
+    with World([store], world_seed) as world:
+        database = world[store.name]
+        return {
+            table: _Layout(
+                database.column("SELECT name FROM pragma_table_info(?)", table),
+                database.key_columns(table),
+                database.all("SELECT * FROM pragma_foreign_key_list(?)", table),
+            )
+            for table in database.tables()
+        }
 
 
 class Table:
@@ -16,13 +40,14 @@ class Table:
         self.address = address
         self.store, _, self.name = address.partition(".")
         self._outcome, self._database = outcome, outcome.before[self.store]
-        self._columns = self._database.column("SELECT name FROM pragma_table_info(?)", self.name)
-        if self.name not in (tables := self._database.tables()):
-            raise unknown("table", address, (f"{self.store}.{table}" for table in tables))
-        if self.name in outcome.before.stores[self.store].bookkeeping:
+        store = outcome.before.stores[self.store]
+        if self.name not in (layouts := _layouts(store, outcome.before.seed)):
+            raise unknown("table", address, (f"{self.store}.{table}" for table in layouts))
+        if self.name in store.bookkeeping:
             raise ValueError(f"{address} is bookkeeping, so its changes are not recorded.")
+        self._layout = layouts[self.name]
         self._require(columns)
-        self.key_columns = self._database.key_columns(self.name)
+        self.key_columns = self._layout.key_columns
         self.changes = [change for change in outcome.changes if (change.store, change.table) == (self.store, self.name)]
 
     def row(self, key: Key) -> Row:
@@ -48,7 +73,7 @@ class Table:
     def links_to(self, parent: "Table", *, cascading: bool = False) -> list[dict[str, str]]:
         """The foreign keys to another table, each as this table's columns mapped to the parent's."""
         links: dict[int, dict[str, str]] = {}
-        for part in self._database.all("SELECT * FROM pragma_foreign_key_list(?)", self.name):
+        for part in self._layout.foreign_keys:
             if (self.store, part.table) == (parent.store, parent.name) and (
                 not cascading or part.on_delete == "CASCADE"
             ):
@@ -57,8 +82,8 @@ class Table:
 
     def _require(self, columns: Iterable[str]) -> None:
         for column in columns:
-            if column not in self._columns:
-                raise unknown(f"column of {self.address}", column, self._columns)
+            if column not in self._layout.columns:
+                raise unknown(f"column of {self.address}", column, self._layout.columns)
 
 
 def label(address: str, key: Key) -> str:

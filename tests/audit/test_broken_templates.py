@@ -14,6 +14,7 @@ from webenv.premises import Given, Named, Ranked
 from webenv.seeding import stream
 from webenv.task import Task
 from webenv_evaluators import ANY, Answer, AtPage, Containing, Custom, Impossible, Inserted, Number, Permit, Updated
+from webenv_tasks import GOAL_RULES  # noqa: F401 (the audit looks for it in a template's module)
 
 
 def altered(template, **changes):
@@ -114,6 +115,12 @@ def refused(goal):
     return Task(goal=goal, checks=[Impossible()], solution=refusal)
 
 
+def unanswerable(words):
+    """Only the impossible instances have these words, after a wording that the possible ones use."""
+    changes = {"checks": [Answer(Number(None))], "premises": [], "solution": refusal}
+    return sometimes_impossible(tiny.count_pages, 0.2, lambda t: replace(t, goal=f"{t.goal} {words}", **changes))
+
+
 COUNTER = itertools.count()
 EVERYTHING = [Permit(f"tiny.{table}") for table in ("books", "notes", "members")]
 BROKEN = {
@@ -141,7 +148,10 @@ BROKEN = {
         "nothing",
         altered(tiny.open_book, start=From(lambda t: [t.checks[0].url]), solution=doing()),
     ),
-    "constant passes": ("constant", "'0' passes without", loose(lambda answer, _: answer == "0")),
+    **{
+        f"{each} passes": ("constant", f"{each!r} passes without", loose(lambda answer, _, each=each: answer == each))
+        for each in ("N/A", "0", "1", "yes", "no")
+    },
     "constant passes late": (
         "constant",
         "'yes' passes after",
@@ -149,11 +159,28 @@ BROKEN = {
     ),
     "echo passes": ("echo", "the goal", loose(lambda answer, _: "How many" in answer)),
     "dump passes": ("dump", "last page", loose(lambda answer, _: "Status" in answer)),
+    "dump of the start passes": ("dump", "first page", loose(lambda answer, _: "Catalogue" in answer)),
     "answer not needed": ("cut", "left out", loose(lambda answer, outcome: outcome.tabs[0].url != HOME)),
     "write not needed": (
         "cut",
         "cut before step 2",
         altered(tiny.borrow, checks=From(at_its_page), permits=[Permit("tiny.books").changing("status")]),
+    ),
+    "last move not needed": (
+        "cut",
+        "cut before step 2",
+        altered(
+            tiny.open_book,
+            checks=[Custom("any book", lambda outcome: "/books/" in outcome.tabs[0].url)],
+            solution=From(
+                lambda task: doing(then=lambda page: itertools.chain(task.solution(page), [actions.NewTab()]))
+            ),
+        ),
+    ),
+    "bare impossible": (
+        "kind",
+        "Instead of Impossible()",
+        sometimes_impossible(tiny.count_pages, 0.2, lambda task: refused(task.goal)),
     ),
     "mutate without write": ("kind", "neither", replace(tiny.open_book, kind="mutate")),
     "no instruction": ("kind", "instruction", loose(lambda *_: False, instruction="")),
@@ -183,6 +210,10 @@ BROKEN = {
     "undeclared namesake": ("namesake", NAMESAKE, saying(f'It is next to "{NAMESAKE}".')),
     "misspelt name": ("missing", "Ambre Oak", saying('It is next to "Ambre Oak".')),
     "open bounds": ("bounds", "between March", saying("It came between March 3 and March 9.")),
+    "statuses unsaid": ("statuses", "which statuses", saying("How many orders are there?")),
+    "unranked and impossible": ("tie", "Absent", unanswerable("I mean the newest copy.")),
+    "open bounds and impossible": ("bounds", "since March", unanswerable("It has been here since March 3.")),
+    "misspelt and impossible": ("missing", "Ambre Oak", unanswerable('It is next to "Ambre Oak".')),
     "hidden demand": (
         "unquoted",
         "chess night",
@@ -204,7 +235,8 @@ BROKEN = {
 }
 
 
-NO_BROWSER = {"tie", "bounds", "unquoted", "slip", "wordings", "variety", "repeatable", "giveaway", "impossible"}
+LINTS = {"tie", "bounds", "unquoted", "slip", "statuses"}
+NO_BROWSER = LINTS | {"wordings", "variety", "repeatable", "giveaway", "impossible"}
 
 
 @pytest.mark.parametrize(("rule", "cause", "template"), BROKEN.values(), ids=BROKEN)
@@ -219,3 +251,9 @@ def test_the_audit_names_what_is_broken(rule, cause, template):
     named = [problem for problem in problems if problem.rule == rule and cause in problem.cause]
     assert named, "\n".join(map(str, problems))
     assert str(named[0]).startswith("tiny.broken")
+
+
+@pytest.mark.parametrize("rule", ["fixed", "routes"])
+def test_the_audit_names_what_is_broken_in_a_pack(rule):
+    template = replace(altered(tiny.borrow, solution=None), tags=("fixed",))
+    assert ("pack", rule) in [(problem.template, problem.rule) for problem in audit([template], whole_pack=True)]

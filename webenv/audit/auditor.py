@@ -9,14 +9,14 @@ import gymnasium
 from webenv import registry
 from webenv.audit.fairness import solution_faults
 from webenv.audit.names import name_faults
-from webenv.audit.play import Env, Run, play
+from webenv.audit.play import Env, Run, current_instance, play
 from webenv.audit.problem import Faults, Problem, Report
 from webenv.audit.reading import goal_faults
 from webenv.audit.shortcuts import cut_faults, decoy_faults, guess_faults, kind_faults
 from webenv.audit.strays import stray_faults
 from webenv.audit.variety import SURVEYED_SEEDS, pack_problems, variety_faults
 from webenv.errors import EnvError, EvaluatorError, UsageError
-from webenv.instance import Instance, NoSoundDraw, instantiate
+from webenv.instance import Instance, NoSoundDraw
 from webenv.sample import Sample, sample, sampled
 from webenv.seeding import stream
 from webenv.task import EXTERNAL, FIXED, Template
@@ -44,7 +44,7 @@ def audit_template(template: Template, seeds: Sequence[int], world_seed: int) ->
     if played := survey.seeds_to_play(seeds):
         with gymnasium.make("webenv/Task-v0", task=template, world_seed=world_seed, disable_env_checker=True) as env:
             for seed in played:
-                problems += (Problem(template.id, seed, *fault) for fault in _play(env, template, seed, world_seed))
+                problems += (Problem(template.id, seed, *fault) for fault in _play(env, seed))
     impossible = sum(not each.possible for each in survey.samples) / max(1, len(survey.samples))
     return Report(template.id, tuple(problems), FIXED in template.tags, survey.has_second_solution, impossible)
 
@@ -57,6 +57,7 @@ class _Survey:
     world_seed: int
     samples: list[Sample] = field(default_factory=list)
     has_second_solution: bool = False
+    unsolved: set[int] = field(default_factory=set)
 
     def take(self, seeds: Iterable[int]) -> list[Problem]:
         first: dict[str, Problem] = {}
@@ -76,6 +77,7 @@ class _Survey:
             self.has_second_solution |= bool(instance.task.other_solutions)
             yield from goal_faults(instance)
         if instance.task.solution is None:
+            self.unsolved.add(seed)
             yield "solution", "The task has no solution."
         if instance.task.possible and instance.task.decoy is None:
             yield "decoy", "The task has no decoy. Give it the solution aimed at a near miss."
@@ -84,7 +86,7 @@ class _Survey:
 
     def seeds_to_play(self, asked: Sequence[int]) -> list[int]:
         """Those asked for, and one more if they would leave the possible or the impossible instances unplayed."""
-        possible = {each.seed: each.possible for each in self.samples}
+        possible = {each.seed: each.possible for each in self.samples if each.seed not in self.unsolved}
         seeds = [seed for seed in asked if seed in possible]
         for seed in possible:
             if possible[seed] not in (possible[other] for other in seeds):
@@ -99,19 +101,17 @@ def _as_fault(error: EnvError) -> tuple[str, str]:
     return ("check" if isinstance(error, EvaluatorError) else "error"), str(error)
 
 
-def _play(env: Env, template: Template, seed: int, world_seed: int) -> Faults:
-    instance = instantiate(template, seed, world_seed)
+def _play(env: Env, seed: int) -> Faults:
     try:
-        with instance.world:
-            if instance.task.solution:
-                yield from _played_faults(env, instance)
+        yield from _played_faults(env, seed)
     except EnvError as error:
         yield _as_fault(error)
 
 
-def _played_faults(env: Env, instance: Instance) -> Faults:
-    task, seed = instance.task, instance.seed
+def _played_faults(env: Env, seed: int) -> Faults:
     with play(env, seed, 0, every_step=True) as reference:
+        instance = replace(current_instance(env), world=reference.outcomes[0].before)
+        task = instance.task
         yield from solution_faults(reference, "The solution")
         yield from name_faults(instance, reference.observations)
         if reference.success and not reference.breakdown:

@@ -21,6 +21,8 @@ _CONTROLS = {"button", "link", "checkbox", "radio", "tab", "menuitem", "combobox
 def name_faults(instance: Instance, observations: Iterable[Observation]) -> Faults:
     task = instance.task
     databases = {name: instance.world[name] for name in instance.world.stores}
+    # What an impossible task asks to be written is in no check.
+    may_be_typed = not task.possible and instance.template.kind == "mutate"
     for text in dict.fromkeys(quotations(own_words(task))):
         if not text.strip() or _is_declared(task, text):
             continue
@@ -29,7 +31,7 @@ def name_faults(instance: Instance, observations: Iterable[Observation]) -> Faul
             if count > 1:
                 advice = f"Add Named({table!r}, {column}=...) to its premises, or Settled(text, because=...)."
                 yield "namesake", f"The goal names {excerpt(text)}, as do {count} rows of {table}. {advice}"
-        if not bearers and task.possible and not _is_known(instance, observations, text):
+        if not bearers and not may_be_typed and not _is_known(instance, observations, text):
             advice = "Take it from a row, or add Absent(...) or Settled(text, because=...) to its premises."
             yield "missing", f"The goal quotes {excerpt(text)}, which is in no row and in no check. {advice}"
 

@@ -9,10 +9,10 @@ import gymnasium
 
 from webenv import actions, solution
 from webenv.actions import Action, Invalid, Stop
+from webenv.instance import Instance
 from webenv.observation import Observation
 from webenv.outcome import Outcome
 from webenv.solution import Player, SolutionError
-from webenv.task import Task
 
 Env = gymnasium.Env[Observation, str]
 
@@ -44,21 +44,27 @@ class Run:
             outcome.after.close()
 
 
+def current_instance(env: Env) -> Instance:
+    inner: Any = env.unwrapped
+    instance: Instance = inner.instance
+    return instance
+
+
 def play(env: Env, seed: int, route: int | None, *, every_step: bool = False) -> Run:
     """Play the instance's solution with this index, where 0 is the reference, or else its decoy."""
     observation, _ = env.reset(seed=seed)
     inner: Any = env.unwrapped
-    task: Task = inner.instance.task
+    task = current_instance(env).task
     chosen = task.decoy if route is None else (task.solution, *task.other_solutions)[route]
     assert chosen is not None
-    player, run = Player(chosen), Run()
+    player, run = Player(chosen), Run(outcomes=[inner.outcome(None)])
     while True:
         run.observations.append(observation)
         action = _next_action(player, observation)
         if isinstance(action, Invalid):
             run.breakdown = f"broke down at step {len(run.observations)}: {action.reason}"
             return run
-        if every_step or not run.actions or isinstance(action, Stop):
+        if run.actions and (every_step or isinstance(action, Stop)):
             run.outcomes.append(inner.outcome(None))
         run.actions.append(action)
         observation, _, terminated, truncated, info = env.step(str(action))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from webenv.audit.problem import Faults, excerpt
 from webenv.instance import Instance
-from webenv.premises import GoalRule, Ranked, Settled
+from webenv.premises import Absent, GoalRule, Ranked, Settled
 from webenv.sample import idle_verdict
 from webenv.task import Task, Template
 from webenv.wording import QUOTATION, quotations
@@ -40,11 +40,9 @@ def goal_faults(instance: Instance) -> Faults:
     for slip in _doubts(task, _SLIP, own_words(task)):
         yield "slip", f"The goal has {slip!r} in it: {task.goal!r}"
     yield from _unquoted(task)
-    if task.possible and not any(isinstance(premise, Ranked) for premise in task.premises):
-        for word in _doubts(task, _SUPERLATIVE, _SORT_ORDER.sub("", words)):
-            advice = f"Add Ranked(...) to its premises, or Settled({word!r}, because=...) if a tie is harmless."
-            yield "tie", f"The goal says {word!r}, and nothing rules out a tie. {advice}"
-    if task.possible and not _BOUNDS_SAID.search(words):
+    yield from _unasked(instance)
+    yield from _ties(task, _SORT_ORDER.sub("", words))
+    if not _BOUNDS_SAID.search(words):
         for bound in _doubts(task, _DATE_BOUND, words):
             if not _dates_are_to_be_entered(instance):
                 advice = 'Add "both days included", or write "on or after".'
@@ -75,6 +73,24 @@ def _doubts(task: Task, pattern: re.Pattern[str], text: str) -> list[str]:
     return [each[0] for each in matches if not any(a < each.end() and each.start() < b for a, b in settled)][:1]
 
 
+def _unasked(instance: Instance) -> Faults:
+    task = instance.task
+    asks = any(check.right_answer() is not None and check.instruction() for check in task.checks)
+    if instance.template.kind == "answer" and not asks:
+        cause = "An answer task needs a check on the answer, with an instruction that says what form it takes."
+        advice = " Instead of Impossible(), give it the kind of its possible twin with None, as in Answer(Money(None))."
+        yield "kind", cause if task.possible else cause + advice
+
+
+def _ties(task: Task, words: str) -> Faults:
+    """Also for an impossible instance, since it could be done to a record that ties with the one that is meant."""
+    if not any(isinstance(premise, Ranked if task.possible else Ranked | Absent) for premise in task.premises):
+        for word in _doubts(task, _SUPERLATIVE, words):
+            premises = "Ranked(...)" if task.possible else "Ranked(...), Absent(...) if there is nothing to rank,"
+            advice = f"Give it the premise {premises} or Settled({word!r}, because=...) if a tie is harmless."
+            yield "tie", f"The goal says {word!r}, and nothing rules out a tie. {advice}"
+
+
 def _unquoted(task: Task) -> Faults:
     quoted = quotations(task.goal)
     for text in (text for check in task.checks for text in check.demanded_text()):
@@ -84,9 +100,11 @@ def _unquoted(task: Task) -> Faults:
 
 
 def _dates_are_to_be_entered(instance: Instance) -> bool:
-    """Dates that go into a form or a filter bound nothing."""
+    """Dates that go into a form or a filter bound nothing. The check of an impossible instance cannot tell."""
+    if instance.template.kind == "answer":
+        return False
     findings = idle_verdict(instance, "").findings
-    return instance.template.kind != "answer" and any(re.search(_ISO_DATE, each.expected) for each in findings)
+    return not instance.task.possible or any(re.search(_ISO_DATE, each.expected) for each in findings)
 
 
 def _pack_rules(template: Template) -> Iterator[GoalRule]:

@@ -58,8 +58,6 @@ def kind_faults(task: Task, kind: Kind, run: Run) -> Faults:
     unwritten = replace(end, after=end.before, changes=(), log=(), tabs=tabs)
     if kind == "mutate" and task.possible and passes(task, unwritten, run.answer):
         yield "kind", "A mutate task must need a write or an unsent form value, and this one passes with neither."
-    if kind == "answer" and not any(check.right_answer() is not None and check.instruction() for check in task.checks):
-        yield "kind", "An answer task needs a check on the answer, with an instruction that says what form it takes."
 
 
 def decoy_faults(kind: Kind, run: Run) -> Faults:

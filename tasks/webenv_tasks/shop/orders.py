@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 
-from webenv.premises import Given, Named, Ranked
+from webenv.premises import Absent, Given, Named, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
 from webenv.world import Row, World
@@ -66,7 +66,8 @@ def open_latest_order(world: World, rng: Random) -> Task:
         yield page.click("link", rows[0]["Order"]) if rows else page.give_up(evidence=["No orders found"])
 
     if impossible:
-        return Task(goal=goal, user=customer.username, checks=[Impossible()], solution=solve)
+        none = Absent("shop.orders", customer_id=customer.id, status=status)
+        return Task(goal=goal, user=customer.username, checks=[Impossible()], premises=[none], solution=solve)
     latest, *older = orders = orders_of(world, customer, status)
     near_miss = (older or [order for order in orders_of(world, customer) if order != latest])[0]
     return Task(
