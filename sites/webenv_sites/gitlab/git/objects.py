@@ -184,5 +184,7 @@ class Objects:
 
     def _add(self, item: git.ShaFile) -> str:
         object_id = item.id.decode()
-        self.db.run("INSERT OR IGNORE INTO git_objects VALUES (?, ?, ?)", object_id, item.type_num, item.as_raw_string())
+        self.db.run(
+            "INSERT OR IGNORE INTO git_objects VALUES (?, ?, ?)", object_id, item.type_num, item.as_raw_string()
+        )
         return object_id

@@ -1,0 +1,65 @@
+"""The code host's database."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from webenv import clock, seeding
+from webenv.world import Store
+from webenv_sites.gitlab.seed import populate
+from webenv_sites.kit import people
+from webenv_sites.kit.schema import KIT_BOOKKEEPING, KIT_SCHEMA
+
+_HERE = Path(__file__).parent
+
+_BOOKKEEPING = {
+    "commits",
+    "events",
+    "git_objects",
+    "todos",
+    "approvals.created_at",
+    "comments.edited_at",
+    "follows.created_at",
+    "group_members.created_at",
+    "issues.closed_at",
+    "issues.comment_count",
+    "issues.updated_at",
+    "merge_requests.closed_at",
+    "merge_requests.comment_count",
+    "merge_requests.merge_commit_id",
+    "merge_requests.merged_by_id",
+    "merge_requests.source_commit_id",
+    "merge_requests.target_commit_id",
+    "merge_requests.updated_at",
+    "project_members.created_at",
+    "projects.fork_count",
+    "projects.last_issue_number",
+    "projects.last_merge_request_number",
+    "projects.last_milestone_number",
+    "projects.star_count",
+    "projects.updated_at",
+    "stars.created_at",
+}
+
+
+@cache
+def store(scale: int = 1) -> Store:
+    """With `scale` times the usual number of projects, for measuring how the site copes with size."""
+    return Store(
+        "gitlab",
+        # Cached images are told apart by their schema and sources, so the scale must show in one of them.
+        schema=f"-- Scale {scale}\n" + (_HERE / "schema.sql").read_text(encoding="utf-8") + KIT_SCHEMA,
+        populate=partial(populate, scale=scale),
+        bookkeeping=KIT_BOOKKEEPING | _BOOKKEEPING,
+        sources=(
+            _HERE / "seed",
+            _HERE / "git",
+            _HERE.parent / "kit" / "batch.py",
+            _HERE.parent / "kit" / "passwords.py",
+            *people.SOURCES,
+            Path(clock.__file__),
+            Path(seeding.__file__),
+        ),
+    )
+
+
+STORE = store()
