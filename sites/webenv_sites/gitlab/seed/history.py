@@ -113,7 +113,7 @@ class _History:
         self._pushed(author, branch, head)
         if proposed:
             opened_at = self._tick()
-            is_slow = rng.random() < (0.6 if opened_at > START - 200 * DAY else 0.04)
+            is_slow = rng.random() < (0.5 if opened_at > START - 200 * DAY else 0.04)
             due = START if is_slow else moment(rng, opened_at + 2 * HOUR, opened_at + 14 * DAY)
             number = len(self.story.proposals) + 1
             self.story.proposals.append(Proposal(number, branch, author, patches, self.head, head, opened_at, due))
@@ -149,7 +149,8 @@ class _History:
 
     def _next_patch(self, files: dict[str, str], near: str | None = None) -> Patch:
         """`near` asks for one that concerns this file, if there is any."""
-        if near or self.rng.random() < 0.68:
+        # A busy project does more routine work, so that its plans last for all of its history.
+        if near or self.rng.random() < 0.8 - 0.42 * self.project.size:
             for index, chain in enumerate(self.chains):
                 if near in (None, chain[0].path, chain[0].needs[0]) and chain[0].applied(files):
                     patch, *rest = self.chains.pop(index)

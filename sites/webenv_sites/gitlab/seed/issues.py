@@ -142,7 +142,7 @@ def _discuss(page: Discussion, community: Community, issue: _Issue) -> None:
 
 
 def _close(page: Discussion, issue: _Issue, when: datetime) -> None:
-    closer = issue.solved_by and issue.solved_by.ended_by or page.project.developer(page.rng)
+    closer = (issue.solved_by and issue.solved_by.ended_by) or page.project.developer(page.rng)
     if issue.solved_by:
         page.comment(closer, f"[Fixed by|Solved in] !{issue.solved_by.number}.", when)
     elif page.rng.random() < 0.6:

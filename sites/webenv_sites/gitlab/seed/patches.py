@@ -41,7 +41,7 @@ class Patch:
         if self.needs[0] not in files or self.needs[1] not in files[self.needs[0]] or self.old not in text:
             return None
         changed = text.replace(self.old, self.new, 1) if self.old else text + self.new
-        return {self.path: changed} | (self.also and self.also.applied(files) or {})
+        return {self.path: changed} | ((self.also and self.also.applied(files)) or {})
 
 
 def planned_patches(rng: Random, project: Project) -> list[list[Patch]]:
