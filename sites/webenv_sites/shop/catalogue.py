@@ -9,7 +9,7 @@ FIRST_PICTURE = "(SELECT picture FROM product_pictures WHERE product_id = p.id O
 """A column for any query in which `p` is a product."""
 
 _CARDS = f"""
-SELECT p.id, p.slug, p.name, s.min_price, s.max_price, s.available, s.review_count, s.rating,
+SELECT p.id, p.slug, p.name, p.on_sale, s.min_price, s.max_price, s.available, s.review_count, s.rating,
     {FIRST_PICTURE} AS picture,
     (SELECT list_price FROM variants WHERE product_id = p.id AND p.on_sale AND price = s.min_price
         AND list_price > price ORDER BY id LIMIT 1) AS list_price

@@ -39,6 +39,7 @@ CREATE TABLE products (
 CREATE INDEX products_by_category ON products (category_id);
 CREATE INDEX products_by_brand ON products (brand_id);
 CREATE INDEX products_by_name ON products (name COLLATE NOCASE);
+CREATE INDEX products_by_age ON products (created_at DESC);
 
 -- What is sold. A product without options has one variant, with neither size nor colour.
 CREATE TABLE variants (
@@ -103,6 +104,12 @@ CREATE TABLE customers (
     phone TEXT NOT NULL DEFAULT '',
     customer_group TEXT NOT NULL DEFAULT 'General' CHECK (customer_group IN ('General', 'Wholesale', 'Retailer')),
     created_at TEXT NOT NULL
+);
+CREATE INDEX customers_by_age ON customers (created_at);
+
+-- The rowid is the customer's id. See word_indexes.py.
+CREATE VIRTUAL TABLE customer_search USING fts5(
+    name, email, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
 );
 
 CREATE TABLE staff (
@@ -230,6 +237,7 @@ CREATE TABLE orders (
 CREATE INDEX orders_by_customer ON orders (customer_id, placed_at);
 CREATE INDEX orders_by_date ON orders (placed_at);
 CREATE INDEX orders_by_status ON orders (status, placed_at);
+CREATE INDEX orders_by_total ON orders (total);
 
 -- Names, options and prices are as they were when the order was placed.
 CREATE TABLE order_items (
@@ -286,6 +294,7 @@ CREATE TABLE invoices (
     total INTEGER NOT NULL,
     created_at TEXT NOT NULL
 );
+CREATE INDEX invoices_by_date ON invoices (created_at);
 
 CREATE TABLE shipments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -305,6 +314,7 @@ CREATE TABLE refunds (
     created_at TEXT NOT NULL
 );
 CREATE INDEX refunds_by_order ON refunds (order_id);
+CREATE INDEX refunds_by_date ON refunds (created_at);
 
 CREATE TABLE reviews (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -319,6 +329,13 @@ CREATE TABLE reviews (
 );
 CREATE INDEX reviews_by_product ON reviews (product_id, status, created_at);
 CREATE INDEX reviews_by_customer ON reviews (customer_id);
+CREATE INDEX reviews_by_date ON reviews (created_at, status, stars);
+CREATE INDEX reviews_waiting ON reviews (status) WHERE status = 'pending';
+
+-- The rowid is the review's id. See word_indexes.py.
+CREATE VIRTUAL TABLE review_search USING fts5(
+    title, body, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+);
 
 -- What each seeded review praises or faults. No page shows it: templates read it to know the right answer.
 CREATE TABLE review_topics (
@@ -349,6 +366,19 @@ CREATE TABLE pages (
     body TEXT NOT NULL,  -- Markdown.
     enabled INTEGER NOT NULL DEFAULT 1,
     updated_at TEXT NOT NULL
+);
+
+-- The storefront's colour schemes, of which one is active.
+CREATE TABLE themes (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    maker TEXT NOT NULL,
+    version TEXT NOT NULL,
+    description TEXT NOT NULL,
+    accent TEXT NOT NULL,
+    accent_dark TEXT NOT NULL,
+    accent_soft TEXT NOT NULL,
+    active INTEGER NOT NULL
 );
 
 -- Bookkeeping, for the back office's reports.

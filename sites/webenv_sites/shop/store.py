@@ -1,5 +1,6 @@
 """The shop's database, which the storefront and the back office share."""
 
+from functools import cache, partial
 from pathlib import Path
 
 from webenv import clock, seeding
@@ -26,20 +27,29 @@ _BOOKKEEPING = {
     "products.updated_at",
 }
 
-STORE = Store(
-    "shop",
-    schema=(_HERE / "schema.sql").read_text(encoding="utf-8") + KIT_SCHEMA,
-    populate=populate,
-    bookkeeping=KIT_BOOKKEEPING | _BOOKKEEPING,
-    sources=(
-        _HERE / "seed",
-        _HERE / "pricing.py",
-        _HERE / "summaries.py",
-        _KIT / "money.py",
-        _KIT / "passwords.py",
-        _KIT / "pictures" / "traits.py",
-        *people.SOURCES,
-        Path(clock.__file__),
-        Path(seeding.__file__),
-    ),
-)
+
+@cache
+def store(scale: int = 1) -> Store:
+    """With `scale` times the usual products, customers, orders and reviews, for measuring how pages cope with size."""
+    return Store(
+        "shop",
+        # Cached images are told apart by their schema and sources, so the scale must show in one of them.
+        schema=f"-- Scale {scale}\n" + (_HERE / "schema.sql").read_text(encoding="utf-8") + KIT_SCHEMA,
+        populate=partial(populate, scale=scale),
+        bookkeeping=KIT_BOOKKEEPING | _BOOKKEEPING,
+        sources=(
+            _HERE / "seed",
+            _HERE / "pricing.py",
+            _HERE / "summaries.py",
+            _HERE / "word_indexes.py",
+            _KIT / "money.py",
+            _KIT / "passwords.py",
+            _KIT / "pictures" / "traits.py",
+            *people.SOURCES,
+            Path(clock.__file__),
+            Path(seeding.__file__),
+        ),
+    )
+
+
+STORE = store()

@@ -8,15 +8,17 @@ from webenv_sites.shop.seed.reviews import add_reviews
 from webenv_sites.shop.seed.settings import add_settings, add_staff
 from webenv_sites.shop.seed.traffic import add_traffic
 from webenv_sites.shop.summaries import refresh_all_products
+from webenv_sites.shop.word_indexes import start_word_indexes
 
 
-def populate(db: Database, world_seed: int) -> None:
+def populate(db: Database, world_seed: int, scale: int = 1) -> None:
     add_settings(db)
     add_staff(db, world_seed)
-    products = add_catalog(db, world_seed)
-    customers = add_customers(db, world_seed)
+    products = add_catalog(db, world_seed, scale)
+    customers = add_customers(db, world_seed, scale)
     add_wish_lists(db, world_seed, customers, products)
-    add_orders(db, world_seed, customers, products)
+    add_orders(db, world_seed, customers, products, scale)
     add_reviews(db, world_seed, customers, products)
     refresh_all_products(db)
-    add_traffic(db, world_seed, products)
+    start_word_indexes(db)
+    add_traffic(db, world_seed, products, scale)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from itertools import product as combinations
 from random import Random
 
@@ -47,10 +48,11 @@ def by_demand(products: Iterable[Product]) -> Weighted[Product]:
     return Weighted((product, product.demand) for product in products)
 
 
-def add_catalog(db: Database, world_seed: int) -> list[Product]:
+def add_catalog(db: Database, world_seed: int, scale: int) -> list[Product]:
     """Returns the products, oldest first."""
     types = product_types()
-    offered = sorted((design for kind in types for design in designs(kind, world_seed)), key=lambda d: d.created_at)
+    ranges = (designs(kind, world_seed, edition) for kind, edition in combinations(types, range(scale)))
+    offered = sorted(chain.from_iterable(ranges), key=lambda design: design.created_at)
     shelves = _Shelves(stream(world_seed, "shop", "catalog"), types, sorted({design.brand for design in offered}))
     products = [shelves.add(number, design) for number, design in enumerate(offered, 1)]
     db.insert_many("pictures", list(shelves.pictures.values()))
@@ -83,7 +85,8 @@ class _Shelves:
     def add(self, product_id: int, design: Design) -> Product:
         rng = self._rng
         # Multiplying by a prime scatters the numbers and still keeps them apart.
-        sku = f"{slugify(design.brand, '')[:3].upper()}-{10_000 + product_id * 7_919 % 90_000}"
+        number = 10_000 + product_id * 7_919 % 90_000 + product_id // 90_000 * 90_000
+        sku = f"{slugify(design.brand, '')[:3].upper()}-{number}"
         enabled = rng.random() > 0.02 or design.created_at > START - 200 * DAY
         on_sale = rng.random() < 0.1
         self.batch.add(

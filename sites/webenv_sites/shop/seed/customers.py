@@ -1,7 +1,7 @@
 """Customers, with their address books, cards, subscriptions and wish lists."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from random import Random
 
@@ -35,13 +35,13 @@ class Customer:
     """Their working cards, as an order shows them."""
 
 
-def add_customers(db: Database, world_seed: int) -> list[Customer]:
+def add_customers(db: Database, world_seed: int, scale: int) -> list[Customer]:
     """Returns the customers in the order in which they joined. They are the first people of the population."""
     rng = stream(world_seed, "shop", "customers")
-    people = population(world_seed)
-    early = moments(rng, CUSTOMERS // 2, OPENED, FIRST_ORDER)
-    joined = early + moments(rng, CUSTOMERS - len(early), FIRST_ORDER, START - DAY)
-    regulars = set(shuffled(rng, range(len(early)))[:REGULARS])
+    people = [_double(person, copy) for copy in range(scale) for person in population(world_seed)]
+    early = moments(rng, CUSTOMERS * scale // 2, OPENED, FIRST_ORDER)
+    joined = early + moments(rng, CUSTOMERS * scale - len(early), FIRST_ORDER, START - DAY)
+    regulars = set(shuffled(rng, range(len(early)))[: REGULARS * scale])
     batch = Batch()
     customers = [
         _add_customer(batch, rng, people[index], pick(rng, people), created_at, index in regulars)
@@ -63,6 +63,11 @@ def add_wish_lists(db: Database, world_seed: int, customers: Sequence[Customer],
             added_at = stamp(moment(rng, max(customer.created_at, product.design.created_at, START - 400 * DAY), START))
             batch.add("wishlist_items", customer_id=customer.id, product_id=product.id, note=note, added_at=added_at)
     batch.write(db)
+
+
+def _double(person: Person, copy: int) -> Person:
+    """A larger store has more customers than there are people, so they come again under other logins."""
+    return replace(person, username=f"{person.username}+{copy}", email=f"{copy}+{person.email}") if copy else person
 
 
 def _add_customer(

@@ -42,7 +42,7 @@ class Plan:
     status: str
 
 
-def plan_orders(rng: Random, customers: Sequence[Customer]) -> list[Plan]:
+def plan_orders(rng: Random, customers: Sequence[Customer], scale: int) -> list[Plan]:
     """Oldest first, and no two in the same second."""
     plans: dict[datetime, Plan] = {}
     for customer in customers:
@@ -50,7 +50,7 @@ def plan_orders(rng: Random, customers: Sequence[Customer]) -> list[Plan]:
             plans.update((plan.placed_at, plan) for plan in _plans_of_regular(rng, customer))
     others = Weighted((c, (0.03 + rng.random() ** 2) * _tenure(c)) for c in customers if not c.is_regular)
     counts: Counter[int] = Counter()
-    while len(plans) < ORDERS:
+    while len(plans) < ORDERS * scale:
         customer = others.pick(rng)
         if counts[customer.id] < _MOST_ORDERS_OF_OTHERS:
             counts[customer.id] += 1

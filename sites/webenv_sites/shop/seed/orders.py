@@ -23,11 +23,13 @@ _QUANTITIES = Weighted(((1, 72), (2, 19), (3, 6), (4, 3)))
 _METHODS = Weighted((("standard", 74), ("express", 20), ("overnight", 6)))
 
 
-def add_orders(db: Database, world_seed: int, customers: Sequence[Customer], products: Sequence[Product]) -> None:
+def add_orders(
+    db: Database, world_seed: int, customers: Sequence[Customer], products: Sequence[Product], scale: int
+) -> None:
     rng = stream(world_seed, "shop", "orders")
     till = _Till(rng, Tariff(db), products)
     historian = Historian(stream(world_seed, "shop", "order history"), db)
-    for order_id, plan in enumerate(plan_orders(rng, customers), 1):
+    for order_id, plan in enumerate(plan_orders(rng, customers, scale), 1):
         till.add_order(order_id, plan, historian)
     till.batch.write(db)
     historian.write(db)

@@ -34,9 +34,12 @@ class Design:
     created_at: datetime
 
 
-def designs(kind: ProductType, world_seed: int) -> list[Design]:
-    """At least `kind.count` products. Their names differ, except where one was listed a second time."""
-    rng = stream(world_seed, "shop", "products", kind.noun, *kind.category)
+def designs(kind: ProductType, world_seed: int, edition: int = 0) -> list[Design]:
+    """At least `kind.count` products. Their names differ, except where one was listed a second time.
+
+    Each further `edition` is another such range, for a larger store.
+    """
+    rng = stream(world_seed, "shop", "products", kind.noun, *kind.category, *([edition] if edition else []))
     brands = skewed(shuffled(rng, kind.brands)[:_BRANDS_PER_TYPE], head=4)
     grammar = Grammar(catalog_words()["grammar"])
     found: dict[str, Design] = {}

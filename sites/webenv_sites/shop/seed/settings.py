@@ -1,4 +1,4 @@
-"""What the store's managers set up: shipping, tax, price rules, content pages and staff accounts."""
+"""What the store's managers set up: shipping, tax, price rules, content pages, themes and staff accounts."""
 
 from functools import cache
 from typing import Any
@@ -28,6 +28,8 @@ def add_settings(db: Database) -> None:
         for group in rule.get("groups", ("General", "Wholesale", "Retailer")):
             db.insert("price_rule_groups", rule_id=rule_id, customer_group=group)
     _add_pages(db)
+    for position, theme in enumerate(vocabulary(DATA / "themes.toml")["themes"]):
+        db.insert("themes", **theme, active=position == 0)
 
 
 def add_staff(db: Database, world_seed: int) -> None:

@@ -18,9 +18,9 @@ WHERE product_search MATCH ? AND enabled
 """
 
 
-def add_traffic(db: Database, world_seed: int, products: Sequence[Product]) -> None:
+def add_traffic(db: Database, world_seed: int, products: Sequence[Product], scale: int) -> None:
     _add_search_terms(db, world_seed, products)
-    _add_views(db, world_seed, products)
+    _add_views(db, world_seed, products, scale)
 
 
 def _add_search_terms(db: Database, world_seed: int, products: Sequence[Product]) -> None:
@@ -35,13 +35,13 @@ def _add_search_terms(db: Database, world_seed: int, products: Sequence[Product]
         db.insert("search_terms", term=term, uses=uses, results=db.value(_RESULTS, query))
 
 
-def _add_views(db: Database, world_seed: int, products: Sequence[Product]) -> None:
+def _add_views(db: Database, world_seed: int, products: Sequence[Product], scale: int) -> None:
     rng = stream(world_seed, "shop", "views")
     popular = by_demand(product for product in products if product.enabled)
     views: Counter[tuple[str, int]] = Counter()
     for age in range(_DAYS_OF_VIEWS, 0, -1):
         day = (START - age * DAY).date()
-        for product in (popular.pick(rng) for _ in range(between(rng, 35, 65))):
+        for product in (popular.pick(rng) for _ in range(between(rng, 35, 65) * scale)):
             if product.design.created_at.date() < day:
                 views[day.isoformat(), product.id] += between(rng, 1, 24)
     db.insert_many("product_views", [{"day": day, "product_id": key, "views": n} for (day, key), n in views.items()])

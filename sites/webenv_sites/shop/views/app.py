@@ -30,12 +30,13 @@ _VIEWS = (listings, product, cart, checkout, orders, wishlist, compare, account,
 
 
 def _frame(visit: Visit) -> dict[str, Any]:
-    """What the header and the footer show."""
+    """What the header and the footer show, and in which colours."""
     return {
         "tree": category_tree(visit.db),
         "in_cart": cart_of(visit).count(),
         "compared": len(visit.db.find("compare_items", shopper=shopper(visit))),
         "pages": visit.db.all("SELECT slug, title FROM pages WHERE enabled ORDER BY id"),
+        "theme": visit.db.first("SELECT * FROM themes WHERE active"),
     }
 
 

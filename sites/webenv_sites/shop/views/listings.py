@@ -10,12 +10,10 @@ from webenv_sites.shop.catalogue import cards, lineage
 
 router = Router()
 
-_PRODUCTS = "products p JOIN product_summaries s ON s.product_id = p.id"
+_SUMMARIES = " JOIN product_summaries s ON s.product_id = p.id"
+_PRODUCTS = "products p" + _SUMMARIES
 # CROSS JOIN makes SQLite start from the index of words.
-_MATCHES = (
-    "product_search CROSS JOIN products p ON p.id = product_search.rowid"
-    " JOIN product_summaries s ON s.product_id = p.id"
-)
+_MATCHES = "product_search CROSS JOIN products p ON p.id = product_search.rowid"
 _SORTS = {
     "relevance": ("Relevance", "bm25(product_search, 10, 6, 4, 8, 1)"),
     "popular": ("Best sellers", "s.units_sold DESC"),
@@ -51,14 +49,19 @@ def _listing(visit: Visit, filters: Filters, source: str, where: Where) -> dict[
     """A page of the products that pass the filters, and the brands to filter by."""
     if None not in (filters["min"], filters["max"]) and filters["min"] > filters["max"]:
         filters.reject("max", "This is below the min price.")
-    source += " JOIN brands b ON b.id = p.brand_id"
+    # A common word matches half the catalogue, so each match is joined only to what the query needs.
+    priced = source + _SUMMARIES
+    if (filters["min"], filters["max"]) != (None, None):
+        source = priced
     where.add("p.enabled")
     where.given("s.min_price >= ?", filters["min"])
     where.given("s.min_price <= ?", filters["max"])
-    counts = visit.db.all(f"SELECT b.name, count(*) AS n FROM {source} WHERE {where} GROUP BY 1", *where.parameters)
+    by_brand = f"SELECT p.brand_id AS id, count(*) AS n FROM {source} WHERE {where} GROUP BY 1"
+    counts = visit.db.all(f"SELECT name, n FROM ({by_brand}) JOIN brands USING (id)", *where.parameters)
     brands = dict.fromkeys(filters["brand"], 0) | {brand.name: brand.n for brand in counts}
-    where.among("b.name", filters["brand"])
-    sql, order = f"SELECT p.id FROM {source} WHERE {where}", f"{_SORTS[filters['sort']][1]}, p.id"
+    where.among("(SELECT name FROM brands WHERE id = p.brand_id)", filters["brand"])
+    order = f"{_SORTS[filters['sort']][1]}, p.id"
+    sql = f"SELECT p.id FROM {priced if order.startswith('s.') else source} WHERE {where}"
     total = sum(brands[name] for name in filters["brand"] or brands)
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=total)
     return {"filters": filters, "page": page, "products": cards(visit.db, page.rows), "brands": sorted(brands.items())}
@@ -90,7 +93,7 @@ def category(visit: Visit, path: str) -> Response:
         category=shown,
         ancestors=lineage(visit.db, shown.parent_id),
         children=visit.db.all("SELECT name, path FROM categories WHERE parent_id = ? ORDER BY position, id", shown.id),
-        **_listing(visit, filters, _PRODUCTS, where),
+        **_listing(visit, filters, "products p", where),
     )
 
 
@@ -116,7 +119,7 @@ def suggest(visit: Visit) -> Response:
         "SELECT name, path FROM categories WHERE instr(' ' || lower(name), ?) ORDER BY id LIMIT 3", f" {text.lower()}"
     )
     products = visit.db.all(
-        f"SELECT p.name, p.slug FROM {_MATCHES} WHERE product_search MATCH ? AND p.enabled"
+        f"SELECT p.name, p.slug FROM {_MATCHES}{_SUMMARIES} WHERE product_search MATCH ? AND p.enabled"
         " ORDER BY s.units_sold DESC, p.id LIMIT 6",
         f"{{name sku}}: ({match_words(text, prefix=True)})",
     )
