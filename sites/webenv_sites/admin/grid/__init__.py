@@ -1,0 +1,7 @@
+"""The one table that every list and report is shown in: search, filters, sort, paging, bulk actions and export."""
+
+from webenv_sites.admin.grid.columns import Column
+from webenv_sites.admin.grid.criteria import Criterion, among, amounts, days, quantities, words
+from webenv_sites.admin.grid.grid import BulkAction, Grid, add_grid
+
+__all__ = ["BulkAction", "Column", "Criterion", "Grid", "add_grid", "among", "amounts", "days", "quantities", "words"]

@@ -1,0 +1,81 @@
+"""SQL and conditions that several grids share."""
+
+import re
+from collections.abc import Callable
+
+from webenv.world import Database
+from webenv_sites.admin.grid import Criterion, among, words
+from webenv_sites.kit import Where, match_words
+from webenv_sites.shop.orders import STATUSES
+
+STANDING = "standing"
+ORDER_STATUSES = {**STATUSES, STANDING: "All but cancelled and refunded"}
+GROUPS = ("General", "Wholesale", "Retailer")
+YES_NO = {1: "Yes", 0: "No"}
+
+_PHONE = re.compile(r"\+?[ ().-]*(?:[0-9][ ().-]*){4,}")
+_PHONE_DIGITS = "replace(replace(replace(replace(replace(phone, '(', ''), ')', ''), '-', ''), '.', ''), ' ', '')"
+_NATIONAL_DIGITS = 10
+
+
+def customer_name(customer_id: str) -> str:
+    return f"(SELECT first_name || ' ' || last_name FROM customers WHERE id = {customer_id})"
+
+
+def looked_up(table: str, column: str, row_id: str) -> str:
+    """A subquery rather than a join, so that counting and sorting a list read one table only."""
+    return f"(SELECT {column} FROM {table} WHERE id = {row_id})"
+
+
+def order_status(column: str) -> Criterion:
+    def narrow(where: Where, status: str) -> None:
+        if status == STANDING:
+            where.add(f"{column} NOT IN (?, ?)", "cancelled", "refunded")
+        else:
+            where.add(f"{column} = ?", status)
+
+    return among("status", "Status", ORDER_STATUSES, narrow)
+
+
+def by_customer(customer_id: str) -> Callable[[Where, str], None]:
+    """Finds customers by words of their name, by email address, or by the digits of their phone number."""
+
+    def narrow(where: Where, text: str) -> None:
+        if _PHONE.fullmatch(text):
+            digits = re.sub("[^0-9]", "", text)[-_NATIONAL_DIGITS:]
+            where.add(f"{customer_id} IN (SELECT id FROM customers WHERE instr({_PHONE_DIGITS}, ?))", digits)
+        elif re.fullmatch(r"\S+@\S+\.\S+", text):
+            where.add(f"{customer_id} IN (SELECT id FROM customers WHERE email = ?)", text)
+        else:
+            matches = "SELECT rowid FROM customer_search WHERE customer_search MATCH ?"
+            where.add(f"{customer_id} IN ({matches})", match_words(text, prefix=True))
+
+    return narrow
+
+
+def by_product(condition: str) -> Callable[[Where, str], None]:
+    """Finds products by words of their name or brand, or by SKU. In `condition`, `{}` is the query for their ids."""
+
+    def narrow(where: Where, text: str) -> None:
+        matches = "SELECT rowid FROM product_search WHERE product_search MATCH ?"
+        where.add(condition.format(matches), f"{{name brand sku}}: ({match_words(text)})")
+
+    return narrow
+
+
+def shelves(db: Database) -> dict[int, str]:
+    """The categories that hold products, by id."""
+    sql = "SELECT id, name FROM categories WHERE id NOT IN (SELECT parent_id FROM categories WHERE parent_id NOT NULL)"
+    return {row.id: row.name for row in db.all(f"{sql} ORDER BY name")}
+
+
+def brand_and_category(db: Database, product_id: str) -> tuple[Criterion, Criterion]:
+    products = f"{product_id} IN (SELECT id FROM products WHERE "
+    return (
+        words("brand", "Brand", products + "brand_id IN (SELECT id FROM brands WHERE instr(lower(name), lower(?))))"),
+        among("category", "Category", shelves(db), products + "category_id = ?)"),
+    )
+
+
+def option_values(db: Database, attribute: str) -> list[str]:
+    return db.column("SELECT value FROM option_values WHERE attribute = ? ORDER BY position", attribute)

@@ -1,0 +1,179 @@
+"""The reports. Each sums one table over a range of days, by period and perhaps by a subject such as the product."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from webenv_sites.admin.grid import Column, Criterion, Grid, days
+from webenv_sites.admin.lookups import customer_name, looked_up, order_status
+from webenv_sites.kit import Fields
+from webenv_sites.kit.fields import Choice
+
+WHOLE_RANGE = "all"
+_PERIODS = {"day": "Day", "month": "Month", "year": "Year", WHOLE_RANGE: "Whole range"}
+_DATE_LENGTHS = {"day": len("2025-03-28"), "month": len("2025-03"), "year": len("2025")}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a report's rows are about."""
+
+    key: str
+    columns: Sequence[Column]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    slug: str
+    title: str
+    summary: str
+    right: str
+    table: str
+    date: str = "o.placed_at"
+    figures: Sequence[Column]
+    subjects: Mapping[str, Subject] = field(default_factory=dict)
+    """If there are several, the reader chooses. The first is the default."""
+    criteria: Sequence[Criterion] = (order_status("o.status"),)
+    ranked_by: str = ""
+    """The figure that orders a ranking, which by default covers the whole range. Other reports run by month."""
+
+    @property
+    def layout(self) -> Fields:
+        """The choices that decide what the rows are."""
+        default = WHOLE_RANGE if self.ranked_by else "month"
+        fields = {"period": Choice("Period", options=_PERIODS, required=False, default=default)}
+        if len(self.subjects) > 1:
+            labels = {name: name.title() for name in self.subjects}
+            fields["by"] = Choice("Group by", options=labels, required=False, default=next(iter(labels)))
+        return fields
+
+    def grid(self, period: str, by: str | None = None) -> Grid:
+        subject = self.subjects.get(by or next(iter(self.subjects), ""))
+        keys, columns = ([subject.key], [*subject.columns]) if subject else ([], [])
+        if period != WHOLE_RANGE or not subject:
+            sql = f"substr({self.date}, 1, {_DATE_LENGTHS[period]})" if period != WHOLE_RANGE else "'Whole range'"
+            keys, columns = [sql, *keys], [Column("period", "Period", sql, "code"), *columns]
+        return Grid(
+            path=f"/reports/{self.slug}",
+            title=self.title,
+            noun="row",
+            table=self.table,
+            key=keys[-1],
+            columns=[*columns, *self.figures],
+            sort=f"{self.ranked_by}-desc" if self.ranked_by else columns[0].key,
+            criteria=[*days(self.date), *self.criteria],
+            group_by=", ".join(keys),
+            more_fields=self.layout,
+        )
+
+
+def _money(key: str, label: str, sql: str) -> Column:
+    return Column(key, label, f"sum({sql})", "money")
+
+
+def _product_subjects(product_id: str) -> dict[str, Subject]:
+    name = looked_up("products", "name", product_id)
+    product = Column("name", "Product", name, link="/products/{id}", right="catalog")
+    subjects = {
+        "product": Subject(
+            product_id, [product, Column("sku", "SKU", looked_up("products", "sku", product_id), "code")]
+        )
+    }
+    for noun, table in (("brand", "brands"), ("category", "categories")):
+        key = looked_up("products", f"{noun}_id", product_id)
+        subjects[noun] = Subject(key, [Column("name", noun.title(), looked_up(table, "name", key))])
+    return subjects
+
+
+_ORDER_COUNT = Column("orders", "Orders", "count(*)", "count")
+_TOTAL = _money("total", "Total", "o.total")
+_METHOD = "(SELECT name FROM shipping_methods WHERE code = o.shipping_method)"
+_CUSTOMER = (
+    Column("name", "Customer", customer_name("o.customer_id"), link="/customers/{id}", right="customers"),
+    Column("email", "Email", looked_up("customers", "email", "o.customer_id")),
+)
+
+REPORTS = (
+    Report(
+        slug="orders",
+        title="Orders",
+        summary="How many orders were placed, and what they came to.",
+        right="finance",
+        table="orders o",
+        figures=(
+            _ORDER_COUNT,
+            *(_money(part, part.title(), f"o.{part}") for part in ("subtotal", "discount", "shipping", "tax", "total")),
+        ),
+    ),
+    Report(
+        slug="refunds",
+        title="Refunds",
+        summary="Money paid back, by the day of the refund.",
+        right="finance",
+        table="refunds r",
+        date="r.created_at",
+        figures=(Column("refunds", "Refunds", "count(*)", "count"), _money("amount", "Amount", "r.amount")),
+        criteria=(),
+    ),
+    Report(
+        slug="tax",
+        title="Tax",
+        summary="Tax charged, by the region shipped to.",
+        right="finance",
+        table="orders o CROSS JOIN order_addresses a ON a.order_id = o.id AND a.kind = 'shipping'",
+        subjects={"region": Subject("a.region", [Column("region", "Region", "a.region")])},
+        figures=(_ORDER_COUNT, _money("taxable", "Taxable", "o.subtotal - o.discount"), _money("tax", "Tax", "o.tax")),
+    ),
+    Report(
+        slug="shipping",
+        title="Shipping",
+        summary="Shipping fees charged, by method.",
+        right="finance",
+        table="orders o",
+        subjects={"method": Subject("o.shipping_method", [Column("method", "Method", _METHOD)])},
+        figures=(_ORDER_COUNT, _money("shipping", "Shipping", "o.shipping")),
+    ),
+    Report(
+        slug="coupons",
+        title="Coupons",
+        summary="How often each coupon was used, and the discount on those orders.",
+        right="finance",
+        table="(SELECT * FROM orders WHERE coupon NOT NULL) o",
+        subjects={"coupon": Subject("o.coupon", [Column("coupon", "Coupon", "o.coupon", "code")])},
+        figures=(_ORDER_COUNT, _money("discount", "Discount", "o.discount"), _TOTAL),
+    ),
+    Report(
+        slug="customers",
+        title="Customer totals",
+        summary="How many orders each customer placed, and what they came to.",
+        right="finance",
+        table="orders o",
+        subjects={"customer": Subject("o.customer_id", _CUSTOMER)},
+        figures=(_ORDER_COUNT, _TOTAL),
+        ranked_by="orders",
+    ),
+    Report(
+        slug="bestsellers",
+        title="Bestsellers",
+        summary="Units ordered, by product, brand or category.",
+        right="insights",
+        table="orders o CROSS JOIN order_items i ON i.order_id = o.id",
+        subjects=_product_subjects("i.product_id"),
+        figures=(
+            Column("units", "Units", "sum(i.quantity)", "count"),
+            _money("sales", "Sales", "i.price * i.quantity"),
+        ),
+        ranked_by="units",
+    ),
+    Report(
+        slug="views",
+        title="Product views",
+        summary="How often product pages were opened.",
+        right="insights",
+        table="product_views v",
+        date="v.day",
+        subjects=_product_subjects("v.product_id"),
+        figures=[Column("views", "Views", "sum(v.views)", "count")],
+        criteria=(),
+        ranked_by="views",
+    ),
+)

@@ -1,0 +1,75 @@
+"""The back office, put together."""
+
+from pathlib import Path
+
+from webenv_sites.admin.roles import ROLES, may, refusal
+from webenv_sites.admin.views import (
+    content,
+    customers,
+    dashboard,
+    order_forms,
+    orders,
+    product_editor,
+    products,
+    reports,
+    reviews,
+    rules,
+    staff,
+    variants,
+)
+from webenv_sites.kit import MEDIA, Logins, Visit, WebApp, help_routes, login_routes
+from webenv_sites.shop.catalogue import options_text
+from webenv_sites.shop.orders import STATUSES
+
+_FOLDER = Path(__file__).parent.parent
+MANUAL = _FOLDER / "manual"
+LOGINS = Logins(store="shop", table="staff", realm="admin")
+_VIEWS = (
+    dashboard, orders, order_forms, products, product_editor, variants, customers, reviews, rules, content, reports,
+    staff,
+)  # fmt: skip
+
+# The sidebar's sections. Each link has its text, its address and the right that it needs.
+_MENU = {
+    "Sales": (
+        ("Orders", "/orders", "orders"),
+        ("Invoices", "/invoices", "orders"),
+        ("Customers", "/customers", "customers"),
+    ),
+    "Catalog": (
+        ("Products", "/products", "catalog"),
+        ("Inventory", "/inventory", "catalog"),
+        ("Sizes and colors", "/options", "products"),
+        ("Reviews", "/reviews", "reviews"),
+    ),
+    "Marketing": (
+        ("Price rules", "/rules", "rules"),
+        ("Search terms", "/search-terms", "insights"),
+        ("Reports", "/reports", "insights"),
+    ),
+    "Store": (("Pages", "/pages", "content"), ("Themes", "/themes", "content"), ("Staff", "/staff", "staff")),
+}
+
+
+def _menu(visit: Visit) -> dict[str, list[tuple[str, str]]]:
+    sections = {
+        name: [(text, path) for text, path, right in links if may(visit, right)] for name, links in _MENU.items()
+    }
+    return {name: links for name, links in sections.items() if links}
+
+
+ADMIN_APP = WebApp(
+    _FOLDER,
+    "shop",
+    [MEDIA, *(module.router for module in _VIEWS), login_routes(), help_routes(MANUAL)],
+    logins=LOGINS,
+    widgets=("menu", "combobox", "date_picker", "bulk", "stars"),
+    helpers={
+        "menu": _menu,
+        "may": may,
+        "refusal": refusal,
+        "options_text": options_text,
+        "ROLES": ROLES,
+        "STATUSES": STATUSES,
+    },
+)

@@ -1,0 +1,150 @@
+"""The lists of orders and invoices, and the page of each."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from starlette.responses import Response
+
+from webenv.world import Row
+from webenv_sites.admin import fulfilment
+from webenv_sites.admin.grid import BulkAction, Column, Grid, add_grid, amounts, days, words
+from webenv_sites.admin.lookups import by_customer, by_product, customer_name, looked_up, order_status
+from webenv_sites.admin.roles import Area
+from webenv_sites.kit import Fields, NotFound, Redirect, Visit, Where
+from webenv_sites.kit.fields import Checkbox, LongText
+from webenv_sites.shop.orders import STATUSES, order_number
+
+router = Area("orders")
+
+_STEPS = (
+    BulkAction("invoice", "Invoice", "invoiced", fulfilment.invoice, "orders", "Invoice the selected orders?"),
+    BulkAction("hold", "Hold", "put on hold", fulfilment.hold, "orders"),
+    BulkAction("release", "Release", "released", fulfilment.release, "orders"),
+    BulkAction("cancel", "Cancel", "cancelled", fulfilment.cancel, "orders", "Cancel the selected orders for good?"),
+)
+_COMMENT: Fields = {
+    "body": LongText("Comment", longest=2000),
+    "notify_customer": Checkbox("Notify the customer", hint="Otherwise only staff see it."),
+}
+
+
+def _by_number_or(number: str, otherwise: Callable[[Where, str], None]) -> Callable[[Where, str], None]:
+    def narrow(where: Where, text: str) -> None:
+        if digits := re.fullmatch("#?0*([0-9]{1,9})", text):
+            where.add(f"{number} = ?", order_number(digits[1]))
+        else:
+            otherwise(where, text)
+
+    return narrow
+
+
+def _invoices_by_customer(where: Where, text: str) -> None:
+    of_customer = Where()
+    by_customer("customer_id")(of_customer, text)
+    where.add(f"i.order_id IN (SELECT id FROM orders WHERE {of_customer})", *of_customer.parameters)
+
+
+ORDERS = Grid(
+    path="/orders",
+    title="Orders",
+    noun="order",
+    table="orders o",
+    key="o.id",
+    columns=(
+        Column("number", "Order", "o.number", "code", link="/orders/{number}", right="orders"),
+        Column("placed", "Placed", "o.placed_at", "moment"),
+        Column("customer", "Customer", customer_name("o.customer_id")),
+        Column("email", "Email", looked_up("customers", "email", "o.customer_id")),
+        Column("total", "Total", "o.total", "money"),
+        Column("status", "Status", "o.status", "badge", labels=STATUSES),
+    ),
+    sort="placed-desc",
+    search=words("q", "Search by order number or customer", _by_number_or("o.number", by_customer("o.customer_id"))),
+    criteria=(
+        *days("o.placed_at", "Placed"),
+        *amounts("total", "Total", "o.total"),
+        order_status("o.status"),
+        words("product", "Product", by_product("o.id IN (SELECT order_id FROM order_items WHERE product_id IN ({}))")),
+        words("coupon", "Coupon", "o.coupon = ? COLLATE NOCASE"),
+    ),
+    actions=_STEPS,
+)
+_INVOICES = Grid(
+    path="/invoices",
+    title="Invoices",
+    noun="invoice",
+    table="invoices i",
+    key="i.id",
+    columns=(
+        Column("number", "Invoice", "i.number", "code", link="/invoices/{number}", right="orders"),
+        Column("issued", "Issued", "i.created_at", "moment"),
+        Column("order", "Order", looked_up("orders", "number", "i.order_id"), link="/orders/{order}", right="orders"),
+        Column("customer", "Customer", looked_up("orders", customer_name("customer_id"), "i.order_id")),
+        Column("total", "Total", "i.total", "money"),
+    ),
+    sort="issued-desc",
+    search=words("q", "Search by invoice number or customer", _by_number_or("i.number", _invoices_by_customer)),
+    criteria=(*days("i.created_at", "Issued"), *amounts("total", "Total", "i.total")),
+)
+add_grid(router, "/orders", lambda visit: ORDERS)
+add_grid(router, "/invoices", lambda visit: _INVOICES)
+
+
+def numbered(visit: Visit, table: str, number: int) -> Row:
+    return visit.find(table, number=order_number(number))
+
+
+def _insist_on_all_digits(visit: Visit, path: str) -> None:
+    if visit.path != path and not visit.is_post:
+        raise Redirect(path)
+
+
+def _contents(visit: Visit, order: Row) -> dict[str, Any]:
+    return {
+        "order": order,
+        "customer": visit.find("customers", id=order.customer_id),
+        "items": visit.db.all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id),
+        "addresses": {address.kind: address for address in visit.db.find("order_addresses", order_id=order.id)},
+    }
+
+
+@router.form("/orders/{number:int}")
+def order_page(visit: Visit, number: int) -> Response:
+    db, order = visit.db, numbered(visit, "orders", number)
+    _insist_on_all_digits(visit, f"/orders/{order.number}")
+    form = visit.form(_COMMENT)
+    if form.accepted:
+        db.insert("order_comments", order_id=order.id, staff_id=visit.me.id, created_at=visit.now, **form.values)
+        return visit.redirect(visit.path, "Comment sent to the customer." if form["notify_customer"] else "Note added.")
+    related = {
+        table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order.id)
+        for table in ("invoices", "shipments", "refunds", "order_events")
+    }
+    comments = f"SELECT *, {looked_up('staff', 'name', 'staff_id')} AS author FROM order_comments WHERE order_id = ?"
+    return visit.render(
+        "order.html",
+        form=form,
+        steps=fulfilment.open_steps(visit, order),
+        method=visit.find("shipping_methods", code=order.shipping_method),
+        comments=db.all(f"{comments} ORDER BY id DESC", order.id),
+        **related,
+        **_contents(visit, order),
+    )
+
+
+@router.post("/orders/{number:int}/steps/{key}")
+def take_step(visit: Visit, number: int, key: str) -> Response:
+    order = numbered(visit, "orders", number)
+    for step in _STEPS:
+        if step.key == key:
+            step.apply(visit, order)
+            return visit.redirect(f"/orders/{order.number}", f"Order {order.number} has been {step.done}.")
+    raise NotFound
+
+
+@router.get("/invoices/{number:int}")
+def invoice_page(visit: Visit, number: int) -> Response:
+    invoice = numbered(visit, "invoices", number)
+    _insist_on_all_digits(visit, f"/invoices/{invoice.number}")
+    return visit.render("invoice.html", invoice=invoice, **_contents(visit, visit.find("orders", id=invoice.order_id)))
