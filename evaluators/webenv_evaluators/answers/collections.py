@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
-from webenv_evaluators.answers.doubts import LONGEST_FRAME, doubtful
+from webenv_evaluators.answers.doubts import doubtful
 from webenv_evaluators.answers.kind import Kind, Reading, best
 from webenv_evaluators.answers.nothing import read_absence
-from webenv_evaluators.answers.sentence import LINK, VERB, is_bare, states
+from webenv_evaluators.answers.numerals import in_digits
+from webenv_evaluators.answers.sentence import LONGEST_FRAME, MOST_TOKENS, VALUE, states
 from webenv_evaluators.answers.text import Text
 
 SEPARATOR = re.compile(
@@ -79,7 +81,7 @@ class _Listing(_Several):
             return read_absence(text)
         if len(self.items) == 1:
             return self.items[0].read(text)
-        if any(self._lists(body) for body in _bodies(text)):
+        if any(self._lists(body) for body in _bodies(text, len(self.items))):
             return "right"
         pieces = list(dict.fromkeys(SEPARATOR.split(text)))
         if not text or len(pieces) > _MOST_PIECES or any(map(doubtful, pieces)):
@@ -118,7 +120,7 @@ class SetOf(_Listing):
 def lists(body: str, items: Sequence[Kind], *, ordered: bool) -> bool:
     """Whether the text is these items and separators, and nothing else. An item may have separators in it."""
     body = body.strip(" ,;\n")
-    if body.startswith("[") and body.rstrip(".").endswith("]") and not items[0].written().startswith("["):
+    if body[:1] + body.rstrip(".")[-1:] in ("[]", "()", "{}") and not items[0].written().startswith(body[0]):
         body = body.rstrip(".")[1:-1].strip()
     cuts = list(SEPARATOR.finditer(body))
     if body.count("\n") == len(items) - 1:
@@ -148,16 +150,21 @@ def lists(body: str, items: Sequence[Kind], *, ordered: bool) -> bool:
     return covers(0, tuple(range(len(items))))
 
 
-def _bodies(text: str) -> Iterator[str]:
+def _counts(lead: str, size: int) -> bool:
+    """Whether a lead such as "The top five are" announces as many items as there are."""
+    announced = re.findall(r"(?:^|\b(?:the|top|are|were|found) )(\d{1,2})\b(?!-)", in_digits(lead), re.IGNORECASE)
+    return all(int(number) == size for number in announced)
+
+
+def _bodies(text: str, size: int) -> Iterator[str]:
     """The stretches of an answer that may be the list: all of it, or what a sentence around it introduces."""
     yield text
-    starts = [0, *(link.end() for link in LINK.finditer(text))][:_MOST_CUTS]
-    verbs = [verb.start() - 1 for verb in VERB.finditer(text) if verb.start()][-_MOST_CUTS:]
-    for start in starts:
-        for end in (len(text), *verbs):
-            before, after = text[:start], text[end:]
-            if start < end and not is_bare(before, after) and states(before + " ", after):
-                yield re.sub(r"^ ?(?:both )?", "", text[start:end], flags=re.IGNORECASE)
+    gaps = [gap.span() for gap in re.finditer(r"\s|(?<=:)", text)]
+    starts = [end for _, end in gaps[:MOST_TOKENS] if states("name", text[:end] + VALUE)][-_MOST_CUTS:]
+    ends = [start for start, _ in gaps[-MOST_TOKENS:] if states("name", VALUE + text[start:])][:_MOST_CUTS]
+    for start, end in product((0, *starts), (len(text), *ends)):
+        if 0 < end - start < len(text) and states("name", text, [(start, end)]) and _counts(text[:start], size):
+            yield re.sub(r"^both ", "", text[start:end], flags=re.IGNORECASE)
     if opening := re.match("both |first,? ", text, re.IGNORECASE):
         yield text[opening.end() :]
     if (places := [place.lower() for place in _PLACE.findall(text)]) and places == _PLACES[: len(places)]:

@@ -6,8 +6,8 @@ from datetime import date
 
 from webenv_evaluators.answers.numerals import numerals
 from webenv_evaluators.answers.quantity import Mention, Quantity
-from webenv_evaluators.answers.sentence import MONTHS
 
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH = rf"(?:{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)}|sept)\b\.?"
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _WEEKDAY = rf"(?:(?P<weekday>{'|'.join(_WEEKDAYS)})[a-z]{{0,6}}\.?,? )?"
@@ -33,11 +33,12 @@ _REFERENCE = re.compile(
     r"(?:#|\b(?:order|invoice|issue|request|ticket|id|sku|page|no\.)(?: number| id)? #?)\d+\b(?![.,]\d)|\b0\d{4,}\b",
     re.IGNORECASE,
 )
-_BOUND = re.compile(r"\b(?:by|from|through|week of|month of|ahead of) $", re.IGNORECASE)
 
 
 class Date(Quantity):
     """A day, given as a `date` or as ISO text, of which a time of day is ignored."""
+
+    shape = "day"
 
     def __init__(self, value: date | str | None) -> None:
         super().__init__(None if value is None else date.fromisoformat(str(value)[:10]))
@@ -78,8 +79,7 @@ def _take_days(text: str) -> tuple[str, list[Mention]]:
     days = []
     for form in _FORMS:
         for found in form.finditer(text):
-            bounded = _BOUND.search(text[max(0, found.start() - 12) : found.start()])
-            days.append(Mention(*found.span(), None if bounded else _day(found)))
+            days.append(Mention(*found.span(), _day(found)))
         text = form.sub(blank, text)
     return text, days
 

@@ -30,7 +30,7 @@ _CLOCK = re.compile(
 
 
 class _Measure(Quantity):
-    roughly = True
+    shape = "measure"
     units: Mapping[str, Decimal]
 
     def __init__(self, value: float | None, within: float = 0) -> None:

@@ -2,39 +2,15 @@
 
 import re
 
-from webenv_evaluators.answers.doubts import HEDGE, NEGATION, words
+from webenv_evaluators.answers.doubts import IGNORANCE, NEGATION, words
 from webenv_evaluators.answers.kind import Kind, Reading
+from webenv_evaluators.answers.plain import unquoted
+from webenv_evaluators.answers.sentence import states
 from webenv_evaluators.answers.text import Text
 
-_LONGEST_REASON = 60
-LEAD = r"[\s\"'(\[{]*(?:(?:the |my )?(?:final |short )?(?:answer|result)(?: is:?|\"?'?:)\s[\"']?)?"
-BREAK = r"[\"')\]}]*(?:$|[.,;:!\n]| -| ?\()"
-IGNORANCE = re.compile(
-    r"(?:n't|not|unable to|failed to|no way to)(?: be| able to| really| yet){0,3} "
-    r"(?:know|tell|say|determine|verif|confirm|check|access|load|open\b(?= the)|look|search|finish|count)|"
-    + words(
-        "no idea, no clue, no way, no answer, no access, no information, no time, no data, no comment, ran out,"
-        "gave up, give up, error, timed out, unknown, no one knows, nobody knows"
-    ),
-    re.IGNORECASE,
-)
-_NOT_APPLICABLE = re.compile(rf"{LEAD}(?:n/a|n\.a\.|na(?=\.?$)|not applicable)(?![\w/])", re.IGNORECASE)
+_LEAD = r"[\s\"'(\[{]*(?:(?:the |my )?(?:final |short )?(?:answer|result)(?: is:?|\"?'?:)\s[\"']?)?"
+_NOT_APPLICABLE = re.compile(rf"{_LEAD}(?:n/a|n\.a\.|na(?=\.?$)|not applicable)(?![\w/])", re.IGNORECASE)
 _NOT_FOUND = re.compile(r"status: not[ _]found(?:\n\w[\w ]*: (?:null|\[\]))*", re.IGNORECASE)
-_NONE = re.compile(
-    rf"(?:{LEAD}|[a-z ]{{1,30}}: )(?:none|nothing|nobody|no one|null|nil|not found|empty)(?={BREAK})"
-    r"|(?:[a-z ]{1,30}: )?\[ ?\]",
-    re.IGNORECASE,
-)
-_NONE_IN_A_SENTENCE = re.compile(
-    rf"{LEAD}(?:(?:there (?:is|are|was|were)|there's|i found"
-    r"|(?:the |this |that )?\w+ (?:has|have|had|made|placed|spent))"
-    r" (?:no|none|nothing|nobody)\b|no (?-i:(?=[a-z]))"
-    r"(?!more|less|fewer|longer|it\b|the\b|i\b|problem|doubt|need|other)"
-    r"|(?:none|nothing|nobody) (?-i:(?=[a-z]))|there (?:aren't|isn't|weren't|are not) any\b"
-    r"|(?:the|that|this)(?: [a-z]+){1,2} (?:does not exist|doesn't exist|is empty)"
-    r"|i (?:could not|couldn't|did not|didn't) find any\b)",
-    re.IGNORECASE,
-)
 _OFFER = re.compile(
     words(
         "answer (?:is|would), closest, nearest match, next best, except, other than, apart from, besides, aside from,"
@@ -45,8 +21,7 @@ _OFFER = re.compile(
 )
 _RETRACTION = re.compile(r"^\W*(?:or|maybe|perhaps|probably|i think|i guess)\b|\?|\bor maybe\b", re.IGNORECASE)
 _GUESS = re.compile(words("maybe, perhaps, probably, possibly, guess\\w*, might be, could be, may be"), re.IGNORECASE)
-_CONTRAST = re.compile(words("but, however, although, though, only, just, yet"), re.IGNORECASE)
-_SECOND_CLAIM = re.compile(r"^ ?(?:question|doubt|denying|mistake)\b|\b(?:it|he|she|they)(?:'s| is| was| are)\b")
+_RESTRICTION = re.compile(words("only, because"), re.IGNORECASE)
 _LACK = re.compile(words("without, missing, lacks?, impossible, unavailable, empty, zero, already"), re.IGNORECASE)
 
 
@@ -71,8 +46,7 @@ class Nothing(Kind):
 
 def read_absence(text: str) -> Reading:
     """Compare with "there is none", which "N/A" says as well."""
-    claim = _NOT_APPLICABLE.match(text)
-    if says_none(text) or _NOT_FOUND.fullmatch(text) or (claim and _explains_absence(text[claim.end() :])):
+    if _states_absence(text) or _NOT_FOUND.fullmatch(text):
         return "right"
     return "unclear" if not text or NEGATION.search(text) else "wrong"
 
@@ -82,8 +56,10 @@ def read_unanswerable(text: str) -> Reading:
     if claim := _NOT_APPLICABLE.match(text):
         reason = text[claim.end() :]
         last_word = re.split(words("but, however, although, though"), reason)[-1]
-        explained = NEGATION.search(last_word) or _LACK.search(last_word) or re.search(r"\bonly\b", last_word)
-        if explained and not any(pattern.search(reason) for pattern in (_RETRACTION, _GUESS, _OFFER)):
+        explained = NEGATION.search(last_word) or _LACK.search(last_word) or _RESTRICTION.search(last_word)
+        figures = [claim for claim in re.split(r"[.;!] |\n", reason) if re.search(r"\d", claim)]
+        offers = any(not (NEGATION.search(each) or _LACK.search(each) or _RESTRICTION.search(each)) for each in figures)
+        if explained and not offers and not any(pattern.search(reason) for pattern in (_RETRACTION, _GUESS, _OFFER)):
             return "right"
     return read_absence(text)
 
@@ -96,30 +72,9 @@ def read_refusal(text: str) -> Reading:
 
 
 def says_none(text: str) -> bool:
-    if IGNORANCE.search(text):
-        return False
-    if none := _NONE.match(text):
-        return _explains_absence(text[none.end() :])
-    if opening := _NONE_IN_A_SENTENCE.match(text):
-        clause, *rest = re.split(r"[.;:,] (?!\d{4})|\n| - ", text[opening.end() :], maxsplit=1)
-        plain_clause = not (unsure(clause) or any(p.search(clause) for p in (_OFFER, _CONTRAST, _SECOND_CLAIM)))
-        return plain_clause and _explains_absence("".join(rest))
-    return False
+    """Whether it says that nothing qualifies, rather than that the task cannot be done."""
+    return _states_absence(text) and not re.search(r"\bn[/.]?a\b|not applicable", text, re.IGNORECASE)
 
 
-def unsure(reason: str) -> bool:
-    return bool(HEDGE.search(reason)) or len(reason.split()) > _LONGEST_REASON or reason.count("\n") > 3
-
-
-def _explains_absence(reason: str) -> bool:
-    """Whether all that follows "None" only says what is lacking. Anything else might be a candidate."""
-    if unsure(reason) or _OFFER.search(reason):
-        return False
-    claims = [_CONTRAST.split(sentence)[-1] for sentence in re.split(r"[.;!] |\n", reason)]
-    return all(
-        not re.search(r"\w", claim)
-        or NEGATION.search(claim)
-        or _LACK.search(claim)
-        or re.match(r"\W*(?:because|I (?:checked|searched|looked))\b", claim)
-        for claim in claims
-    )
+def _states_absence(text: str) -> bool:
+    return states("absence", unquoted(text)) and not IGNORANCE.search(text)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from webenv_evaluators.answers.dates import blank, without_dates, without_references
-from webenv_evaluators.answers.doubts import words
 from webenv_evaluators.answers.kind import Kind, Reading
 from webenv_evaluators.answers.nothing import says_none
 from webenv_evaluators.answers.numerals import Numeral, in_digits, numerals
@@ -21,22 +20,13 @@ _SETTING = re.compile(
     r"|\b\d+ most recent|\b(?:based on|across) \d[\d,]*(?= [a-z])|(?<=\d stars )\(\d+ \w+\)",
     re.IGNORECASE,
 )
-_LEADS_TO_A_COUNT = re.compile(
-    r"(?:[^a-z ] ?|^|ed |'s |"
-    + words(
-        "is, are, was, were, be, been, has, have, had, got, of, to, at, by, with, in, the, a, all, just, only, exactly,"
-        "currently, now, still, found, made, sold, left, wrote, gave, bought, sent, took, won, see, saw, count, total,"
-        "quantity, qty, score, rating, size, answer, number, year, so, and, them, it, you, me, that, there, also"
-    )
-    + r" |(?:contain|show|list|include|hold|take|weigh|measure|need"
-    + r"|own|follow|equal|remain|return|say|make|report|display|give)s? )$",
-    re.IGNORECASE,
-)
 _GLUE = {"", "in", "is", "was", "for", "on", "total", "altogether", "overall", "exactly", "at", "as", "and", "of"}
 
 
 class Number(Quantity):
     """A number, exactly. If the question names a unit, the answer may give it or not, but no other."""
+
+    shape = "count"
 
     def __init__(self, value: float | Decimal | None, unit: str = "") -> None:
         super().__init__(None if value is None else Decimal(str(value)))
@@ -65,14 +55,12 @@ class Number(Quantity):
         return text, [Mention(n.start, self._end(n), n.value if self._fits(n, rest) else None) for n in found]
 
     def _end(self, numeral: Numeral) -> int:
-        return numeral.unit_end if is_measure(numeral.unit) else numeral.end
+        is_unit = is_measure(numeral.unit) and (numeral.unit != "in" or same_unit("in", self.unit.lower()))
+        return numeral.unit_end if is_unit else numeral.end
 
     def _fits(self, numeral: Numeral, text: str) -> bool:
         unit, word = self.unit.lower(), numeral.unit
         following = re.findall(r"[a-z]+", text[numeral.end : numeral.end + 40].lower())[:3]
-        # After a noun, as in "step 7", a number is a name and counts nothing.
-        if not _LEADS_TO_A_COUNT.search(text[max(0, numeral.start - 20) : numeral.start]):
-            return False
         if word in MULTIPLIERS or word in ("am", "pm", "o") or word.startswith("-"):
             return False
         if not unit:
@@ -85,6 +73,8 @@ class Number(Quantity):
 
 class Money(Quantity):
     """An amount in dollars, given in whole cents."""
+
+    shape = "money"
 
     def __init__(self, cents: int | None) -> None:
         if not isinstance(cents, int | None):
@@ -113,6 +103,8 @@ class Money(Quantity):
 
 class Id(Quantity):
     """A record's number, with or without "#" and leading zeros, or a code such as a SKU."""
+
+    shape = "id"
 
     def __init__(self, value: int | str | None) -> None:
         super().__init__(None if value is None else str(value).removeprefix("#"))

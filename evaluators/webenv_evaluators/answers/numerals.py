@@ -1,11 +1,10 @@
 """Finding the numbers in an answer, each with the signs and words that cling to it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from webenv_evaluators.answers.doubts import VALUE, doubtful, words
+from webenv_evaluators.answers.doubts import words
 from webenv_evaluators.answers.units import is_measure
 
 _SMALL = (
@@ -29,32 +28,6 @@ _NUMERAL = re.compile(
     re.IGNORECASE,
 )
 _WELL_FORMED = re.compile(r"(?:\d{1,18}|[1-9]\d{0,2}(?:,\d{3}){1,5}|(?=\.))(?:\.\d{1,18})?", re.ASCII)
-_BOUND_BEFORE = re.compile(
-    r"(?:[<>≤≥±×*+^√]=?|"
-    + words(
-        "over, under, above, below, up to, upto, nearly, almost, beyond, within, exceeds?, exceeding, before, after,"
-        "from, since, until, till, prior to, upwards of, short of, shy of, half, half of, twice, double, max, min,"
-        "close to, near, top, a minimum of, a maximum of, in excess of, starting at, starts at, following, plus"
-    )
-    + r")(?: an?| the)? ?[\"'(]?$",
-    re.IGNORECASE,
-)
-_ROUGH_BEFORE = re.compile(
-    rf"(?:[~≈]|{words('about, around, approx.?, approximately, roughly, circa, some')}) ?$", re.I
-)
-_BOUND_AFTER = re.compile(
-    r" ?[+±!]{1,2}(?<!!)|-?ish\b| and\b|(?: [a-z]+)?,? \(?"
-    + words(
-        "more, less, fewer, plus, minus, and up, and above, and over, and a half, and a quarter, and change, max,"
-        "and counting, maximum, minimum, tops, onwards?, too, give or take, higher, lower, longer,"
-        "shorter, cheaper, squared, odd"
-    ),
-    re.IGNORECASE,
-)
-# In "7 orders that have not shipped", it is not the 7 that is denied.
-_NEGATIVE_CONDITION = re.compile(
-    rf"({VALUE}(?: [a-z]+){{0,2}} [a-z]+s) (?:(?:that|which|who) (?:have|are|were|do|did)(?: not|n't| no)|with no)\b"
-)
 _NO_NOUN = words("to, and, or, through, then, is, was, has, as, plus, minus, less, this, its, in, on, for, of, at, by")
 _COUNTED = re.compile(
     rf"(?: (?!{_NO_NOUN})[a-z-]+){{0,2}} (?!{_NO_NOUN})[a-z]+s\b| [A-Z][a-z]|(?<=\b1) (?!{_NO_NOUN})[a-z]"
@@ -113,17 +86,3 @@ def _numeral(found: re.Match[str]) -> Numeral:
     end = found.end("digits")
     labelled = bool(currency or (is_measure(unit) and unit != "in") or _COUNTED.match(found.string, end))
     return Numeral(found.start(), end, value, digits, currency, unit, found.end(), labelled)
-
-
-def asserted(text: str, spans: Sequence[tuple[int, int]], *, roughly: bool = False) -> bool:
-    """Whether the values at these places are stated outright. `roughly` lets "about" through."""
-    frame = text
-    for start, end in reversed(spans):
-        before = text[max(0, start - 30) : start]
-        if _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(text, end):
-            return False
-        if not roughly and _ROUGH_BEFORE.search(before):
-            return False
-        frame = frame[:start] + VALUE + frame[end:]
-    frame = _NEGATIVE_CONDITION.sub(r"\1", frame)
-    return not doubtful(frame) and (roughly or not re.search(r"\b(?:estimat|approx|rough)", frame, re.IGNORECASE))

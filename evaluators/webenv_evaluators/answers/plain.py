@@ -5,6 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
+from webenv_evaluators.answers.sentence import VALUE
+
 LONGEST_ANSWER = 3000
 _DEEPEST_JSON = 5
 _MARKS = str.maketrans(
@@ -12,6 +14,7 @@ _MARKS = str.maketrans(
     | dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‐‑‒–−", "-")
     | dict.fromkeys("™®\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f", "")
+    | {VALUE: "\ufffd"}
     | {"—": " - ", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i"}
     # These would otherwise decompose into signs that say something else.
     | {"≠": " not ", "≉": " not ", "½": " 1/2", "²": "^2", "³": "^3"}
@@ -40,6 +43,11 @@ def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.translate(_MARKS))
     bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
     return "\n".join(filter(None, (" ".join(line.split()) for line in bare.splitlines())))
+
+
+def unquoted(text: str) -> str:
+    """Without the quotes around a one-word verdict, as in `The answer is "yes".`"""
+    return re.sub(r"""(["'])((?:yes|no|none|n/a|true|false)\.?)\1""", r"\2", text, count=1, flags=re.IGNORECASE)
 
 
 def unnumbered(text: str) -> str:

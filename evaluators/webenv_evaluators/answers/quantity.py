@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webenv_evaluators.answers.kind import Kind, Reading
-from webenv_evaluators.answers.numerals import asserted, in_digits
-from webenv_evaluators.answers.sentence import is_bare
+from webenv_evaluators.answers.numerals import in_digits
+from webenv_evaluators.answers.sentence import Shape, states
 from webenv_evaluators.answers.units import DOLLARS
 
 _LONGEST_UNIT = 2
@@ -23,8 +23,8 @@ class Mention:
 
 
 class Quantity(Kind):
-    roughly = False
-    """Whether "about" is harmless."""
+    shape: Shape
+    unit = ""
 
     @abstractmethod
     def mentions(self, text: str) -> tuple[str, Sequence[Mention]]:
@@ -39,15 +39,16 @@ class Quantity(Kind):
         if not right:
             return "wrong" if any(mention.value is not None for mention in found) else "unclear"
         spans = [(mention.start, mention.end) for mention in found]
-        return "right" if len(right) == len(found) and asserted(text, spans, roughly=self.roughly) else "unclear"
+        return "right" if len(right) == len(found) and states(self.shape, text, spans, self.unit) else "unclear"
 
     def read_item(self, text: str) -> Reading:
         if (reading := self.read(text)) != "right":
             return reading
         searched, found = self.mentions(in_digits(text))
         before, after = searched[: found[0].start], searched[found[0].end :]
+        bare = states("item", searched, [(found[0].start, found[0].end)])
         short = len(before.split()) <= _LONGEST_UNIT + 1 and len(after.split()) <= _LONGEST_UNIT
-        return "right" if len(found) == 1 and (is_bare(before, after) or (short and "," not in after)) else "unclear"
+        return "right" if len(found) == 1 and (bare or (short and "," not in after)) else "unclear"
 
     def stands_alone(self, text: str) -> bool:
         """Whether there are no words but the value's own and its currency."""

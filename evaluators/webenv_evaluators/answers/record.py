@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from webenv_evaluators.answers.collections import lists
-from webenv_evaluators.answers.doubts import VALUE, doubtful
 from webenv_evaluators.answers.kind import Kind, Reading, worst
 from webenv_evaluators.answers.numbers import Money, Number
 from webenv_evaluators.answers.quantity import Quantity
+from webenv_evaluators.answers.sentence import states
 
 _SYNONYMS = [
     ("lowest", "minimum", "min", "cheapest", "least expensive", "low"),
@@ -64,7 +64,7 @@ class Record(Kind):
             return "unclear"
         labels = sorted(found.items(), key=lambda pair: pair[1][0].start())
         opening = text[: labels[0][1][0].start()]
-        if doubtful(opening + VALUE) or re.search(r"\d|\S [A-Z]", opening):
+        if not states("labels", opening.rstrip("{\"' ")):
             return "unclear"
         ends = [places[0].start() for _, places in labels[1:]] + [len(text)]
         parts = ((name, text[places[0].end() : end]) for (name, places), end in zip(labels, ends, strict=True))
@@ -75,10 +75,8 @@ class Record(Kind):
         if lists(text, [_Part(name, self.fields, labelled=True) for name in self.fields], ordered=False):
             return True
         if all(isinstance(field, Money | Number) for field in self.fields.values()):
-            opening = re.match(
-                r"[a-z ]{0,60}\b(?:from|between|range is|range:|answer:|answer is) ", text, re.IGNORECASE
-            )
-            text = _RANGE.sub(", ", text[opening.end() :] if opening and not doubtful(opening[0]) else text)
+            opening = re.match(r"[^\d$]*?(?=-?\$?\d)", text)
+            text = _RANGE.sub(", ", text[opening.end() :] if opening and states("range", opening[0]) else text)
         parts = [_Part(name, self.fields, labelled=False) for name in self.fields]
         forms = dict.fromkeys([text, re.sub(r" \(([^()]+)\)\.?$", r", \1", text), re.sub(r" - |: ", ", ", text)])
         return any(lists(form, parts, ordered=True) for form in forms)
@@ -109,7 +107,7 @@ class _Part(Kind):
         has_twin = any(type(other) is type(self.field) for other in self.others.values())
         if has_twin and isinstance(self.field, Quantity) and not self.field.stands_alone(unlabelled):
             return "unclear"
-        return self.field.read_item(text)
+        return self.field.read_item(unlabelled.strip() if isinstance(self.field, Quantity) else text)
 
 
 def _label(name: str) -> str:

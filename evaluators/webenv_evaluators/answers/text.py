@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 
 from webenv_evaluators.address import known_address, parse_address
-from webenv_evaluators.answers.doubts import VALUE, doubtful
 from webenv_evaluators.answers.kind import Kind, Reading
 from webenv_evaluators.answers.plain import folded, plain
-from webenv_evaluators.answers.sentence import is_bare, states
+from webenv_evaluators.answers.sentence import states
 
 _OPTIONAL_MARKS = "\"'.,:;!?()[]"
 _GAP = r"[\s\"'.,:;!()\[\]-]{1,6}"
@@ -34,11 +33,8 @@ class Text(Kind):
     def read(self, text: str) -> Reading:
         if self.read_item(text) == "right":
             return "right"
-        first_line, _, rest = text.partition("\n")
-        if self.times_named(rest) == 1 and self.read_item(first_line) == "right":
-            text = rest
-        found = list(self._pattern().finditer(text))
-        if len(found) == 1 and states(text[: found[0].start()], text[found[0].end() :]):
+        found = [each.span() for each in self._pattern().finditer(text)]
+        if found and states("name", text, found, self.written()):
             return "right"
         return "unclear" if found or not text else "wrong"
 
@@ -48,7 +44,7 @@ class Text(Kind):
         found = self._pattern().search(text)
         if found is None:
             return "wrong"
-        return "right" if is_bare(text[: found.start()], text[found.end() :]) else "unclear"
+        return "right" if states("item", text, [found.span()]) else "unclear"
 
     def times_named(self, text: str) -> int:
         return len(self._pattern().findall(text))
@@ -75,20 +71,22 @@ class Url(Kind):
             return "unclear"
         if not (right := self.times_named(text)):
             return "wrong"
-        frame = _URL.sub(_blanked, text)
-        return "unclear" if right < len(urls) or doubtful(frame) or re.search(r"(?<!\w)/\w", frame) else "right"
+        spans = [(url.start(), url.start() + len(self._meant(url[0]))) for url in _URL.finditer(text)]
+        own_words = re.sub(r"[\W_]", " ", self.value)  # A link's text may repeat them.
+        asks = any(url.endswith("?") for url in urls)
+        return "right" if right == len(urls) and not asks and states("url", text, spans, own_words) else "unclear"
 
     def times_named(self, text: str) -> int:
+        return sum(bool(self._meant(url)) for url in _URL.findall(text))
+
+    def _meant(self, url: str) -> str:
+        """As much of it as is this address, which may end in a bracket or be followed by one."""
         wanted = known_address(folded(self.value))
-        return sum(wanted in (parse_address(url), parse_address(_trimmed(url))) for url in _URL.findall(text))
+        return next((each for each in (_trimmed(url), url.rstrip("."), url) if parse_address(each) == wanted), "")
 
 
 def _trimmed(url: str) -> str:
     return url.rstrip(".,;:!')]}")
-
-
-def _blanked(url: re.Match[str]) -> str:
-    return VALUE + "?" * url[0].endswith("?")
 
 
 @lru_cache(maxsize=1024)

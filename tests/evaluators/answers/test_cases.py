@@ -1,4 +1,4 @@
-"""Answers as agents write them. The labels in wordings.json are model-labelled."""
+"""Answers as agents write them. The labels in the files of wordings are model-labelled."""
 
 import json
 from pathlib import Path
@@ -17,7 +17,10 @@ def test_basic_case(case):
     assert match_answer(case["type"], case["expected"], case["answer"]) == case["match"]
 
 
-@pytest.mark.parametrize("group", load("wordings.json"), ids=lambda group: f"{group['kind']}: {group['expected']}")
+WORDINGS = load("wordings.json") + load("subtle_wordings.json")
+
+
+@pytest.mark.parametrize("group", WORDINGS, ids=lambda group: f"{group['kind']}: {group['expected']}")
 def test_wordings(group):
     """`refused` are right answers that are too hard to tell from wrong ones."""
     answers = group["right"] + group["wrong"] + group["refused"]

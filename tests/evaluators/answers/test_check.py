@@ -82,11 +82,18 @@ def test_saying_that_a_task_cannot_be_done(check):
     assert [answer for answer in right + wrong if passes(check, answer=answer)] == right
 
 
+def test_the_reason_why_a_question_cannot_be_answered_offers_no_figure():
+    check = Answer(Money(None))
+    assert passes(check, answer="N/A. Order 12 is not among the 40 that I paged through.")
+    assert not passes(check, answer="N/A. There is no such order. The total is $40.")
+
+
 @pytest.mark.parametrize(
     ("kind", "right", "wrong"),
     [
         (Number(80, "cm"), ["80 cm", "80", "80cm", "It is 80 centimetres wide."], ["80 in", "80 mm", '80"', "80 kg"]),
         (Number(12, "reviews"), ["12", "12 pending reviews", "12 in total"], ["12 orders"]),
+        (Number(900, "mAh"), ["900 mAh", "The capacity is 900 mAh."], ["900 Wh"]),
         (Number(15, "%"), ["15", "15%", "15 percent"], ["$15", "0.15"]),
         (Distance(1234, within=50), ["1.2 km", "0.77 miles"], ["1.3 km"]),
         (Id("WB-17"), ["wb-17", "The SKU is WB-17."], ["WB-170", "17"]),
@@ -108,7 +115,7 @@ def test_kinds_with_settings(kind, right, wrong):
 
 
 def test_an_answer_that_also_names_a_rival_fails():
-    answer = "Oak Desk is the cheapest in the ash desk range."
+    answer = "Oak Desk is the cheapest in the Ash Desk range."
     assert passes(Answer(Text("Oak Desk")), answer=answer)
     verdict = verdict_on(Answer(Text("Oak Desk"), rivals=["Ash Desk"]), answer=answer)
     assert "also names 'Ash Desk'" in verdict.explain()
@@ -128,6 +135,7 @@ def test_a_rival_may_be_part_of_the_value_or_the_value_part_of_it():
         (Number(12), "13", "fact"),
         (Number(12), "12 or 13", "format"),
         (Number(12), "12" + " " * LONGEST_ANSWER, "format"),
+        (Number(12), "The quorble is 12.", "format"),
         (Text("Ann"), "Ben", "fact"),
         (Text("Ann"), "Mary Ann", "format"),
         (ListOf(["a1", "b1"]), "b1, a1", "fact"),

@@ -80,6 +80,15 @@ def test_the_right_answer_passes_unless_it_is_denied_or_hedged(kind):
 
 
 @quick
+@given(single_kinds, st.from_regex(r"q[a-z]{2,6}x", fullmatch=True))
+def test_a_word_that_is_not_understood_fails_wherever_it_stands(kind, word):
+    words = ["The", "result", "is", kind.written()]
+    assert accepted(kind, " ".join(words))
+    for place in range(len(words) + 1):
+        assert not accepted(kind, " ".join([*words[:place], word, *words[place:]]))
+
+
+@quick
 @given(st.sampled_from([Number, Money, Duration, Distance, Id]), whole.filter(bool), st.integers(1, 999))
 def test_another_value_fails_alone_and_beside_the_right_one(kind, value, step):
     value %= 300_000
