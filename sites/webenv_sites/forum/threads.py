@@ -1,0 +1,62 @@
+"""A post with its tree of comments."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from webenv.world import Database, Row
+from webenv_sites.forum.listings import COMMENT_ORDERS, COMMENTS, POSTS
+from webenv_sites.forum.rights import Standing, standing_in, viewer_id
+from webenv_sites.kit import NotFound, Visit
+
+
+@dataclass(frozen=True)
+class Thread:
+    """A post that the visitor may read, and their standing in its forum."""
+
+    post: Row
+    standing: Standing
+
+
+def open_thread(visit: Visit, post_id: int) -> Thread:
+    post = visit.db.first(f"{POSTS} WHERE p.id = ?", viewer_id(visit), post_id)
+    if post is None:
+        raise NotFound
+    standing = standing_in(visit, visit.find("forums", id=post.forum_id))
+    if not standing.can_read(post):
+        raise NotFound("This post was removed by the forum's moderators.")
+    return Thread(post, standing)
+
+
+def open_comment(visit: Visit, comment_id: int) -> tuple[Thread, Row]:
+    comment = visit.db.first(f"{COMMENTS} WHERE c.id = ?", viewer_id(visit), comment_id)
+    if comment is None:
+        raise NotFound
+    return open_thread(visit, comment.post_id), comment
+
+
+def is_gone(comment: Row) -> bool:
+    return bool(comment.deleted) or comment.removal_reason is not None
+
+
+def replies_by_parent(visit: Visit, post: Row, sort: str) -> dict[int | None, list[Row]]:
+    """A post's comments, with those that answer the post itself under None."""
+    replies = defaultdict(list)
+    sql = f"{COMMENTS} WHERE c.post_id = ? ORDER BY {COMMENT_ORDERS[sort]}"
+    for comment in visit.db.all(sql, viewer_id(visit), post.id):
+        replies[comment.parent_id].append(comment)
+    return dict(replies)
+
+
+def delete_comment(db: Database, comment: Row) -> None:
+    """One with replies leaves an empty place for them, which goes when the last of them does."""
+    if _has_replies(db, comment):
+        db.update("comments", comment.id, deleted=1, body="")
+        return
+    doomed: Row | None = comment
+    while doomed and not _has_replies(db, doomed):
+        db.delete("comments", id=doomed.id)
+        doomed = db.first("SELECT * FROM comments WHERE id = ? AND deleted", doomed.parent_id)
+
+
+def _has_replies(db: Database, comment: Row) -> bool:
+    return db.value("SELECT 1 FROM comments WHERE parent_id = ? LIMIT 1", comment.id) is not None
