@@ -18,9 +18,14 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session", autouse=True)
 def _keep_chromium_running():
-    """Chromium stops when the last env closes, so one stays open to spare each test a launch."""
+    """Chromium stops when the last env closes, so one stays open to spare each test a launch.
+
+    It is the second to open, which leaves drawing on demand to each test's first env.
+    """
     with OpenEnv() as env:
-        env.reset()
+        with OpenEnv() as first:
+            first.reset()
+            env.reset()
         yield
 
 

@@ -23,3 +23,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     nearest = close or get_close_matches(name.lower(), names, n=5, cutoff=0)
     hint = f" Nearest: {', '.join(nearest)}." if nearest else ""
     return UsageError(f"Unknown {kind} {name!r}.{hint}")
+
+
+def install_hint(extra: str) -> str:
+    return f"in webenv's checkout, run pip install -e '.[{extra}]'"

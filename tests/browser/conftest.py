@@ -1,6 +1,7 @@
 import pytest
 
 from webenv.browser import session, settling
+from webenv.envs import OpenEnv
 
 
 @pytest.fixture
@@ -12,3 +13,12 @@ def short_deadlines(monkeypatch):
         monkeypatch.setattr(session, "STEP_SECONDS", 4.0)
 
     return shorten
+
+
+@pytest.fixture(params=["drawn on demand", "drawing by itself"])
+def either_display(request):
+    """Only the first window of a process is drawn on demand."""
+    with OpenEnv() as first:
+        if request.param == "drawing by itself":
+            first.reset()
+        yield

@@ -1,5 +1,6 @@
 import pytest
 
+DOT = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 HIT = "onclick=\"say('hit')\""
 WRONG = "onclick=\"say('wrong')\""
 TALL = "<div style='height:1500px'></div>"
@@ -23,7 +24,7 @@ REACHABLE = {
     "text under a delegated listener": """<ul onclick="say(event.target.id)"><li id=wrong>Stay<li id=hit>Go</ul>""",
     "a card with a button in its middle": f"""<div {HIT} style="cursor:pointer;width:300px;text-align:center">Go
         <br><button onclick="event.stopPropagation();say('wrong')">Buy</button><br>&nbsp;</div>""",
-    "in an image map": f"""<img usemap=#m width=200 height=99 alt=Map src="data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==">
+    "in an image map": f"""<img usemap=#m width=200 height=99 alt=Map src="{DOT}">
         <map name=m><area href=# alt=Go coords="150,0,200,50" {HIT}></map>""",
 }
 

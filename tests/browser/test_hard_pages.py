@@ -27,7 +27,7 @@ def action_of(step, visitor):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_hard_page(case, server, tmp_path, short_deadlines):
+def test_hard_page(case, server, tmp_path, short_deadlines, either_display):
     server.pages |= {f"/{page.name}": page.read_text("utf-8") for page in FOLDER.glob("*.html")}
     for step in case["steps"]:
         if "file" in step:

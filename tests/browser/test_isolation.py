@@ -87,7 +87,7 @@ def test_the_clipboard_is_private(browse):
 LATE_POSTS = {
     "timer": "setTimeout(() => fetch('/late', {method: 'POST'}), 2000)",
     "beacon on leaving": "onpagehide = () => navigator.sendBeacon('/late')",
-    "kept-alive request on hiding": "document.onvisibilitychange = () => fetch('/late', {method: 'POST', keepalive: true})",
+    "kept alive on hiding": "document.onvisibilitychange = () => fetch('/late', {method: 'POST', keepalive: true})",
     "frame": "frames[0].onpagehide = () => navigator.sendBeacon('/late')",
 }
 

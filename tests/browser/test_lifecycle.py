@@ -76,7 +76,9 @@ def test_it_works_in_a_jupyter_kernel(server):
     server.add("/", PAGE)
     kernel, client = start_new_kernel(startup_timeout=120)
     try:
-        reply = client.execute(PROLOGUE.format(url=server.url), user_expressions={"x": "works()"}, reply=True, timeout=120)
+        reply = client.execute(
+            PROLOGUE.format(url=server.url), user_expressions={"x": "works()"}, reply=True, timeout=120
+        )
     finally:
         client.stop_channels()
         kernel.shutdown_kernel(now=True)

@@ -167,7 +167,7 @@ def test_marks_number_the_controls_in_sight(browse):
     assert (plain.obs["image"] != marked.obs["image"]).any()
 
 
-def test_a_screenshot_shows_late_pictures_and_dialogs(browse, server):
+def test_a_screenshot_shows_late_pictures_and_dialogs(browse, server, either_display):
     red = (
         "<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'><rect width='99' height='99' fill='red'/></svg>"
     )

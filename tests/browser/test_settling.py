@@ -5,7 +5,8 @@ CHAINS = {
     "timers in turn": f"setTimeout(() => setTimeout({DONE}, 200), 200)",
     "awaits in turn": """(async () => { await (await fetch('/delay?ms=100')).json();
         await new Promise(resolve => setTimeout(resolve, 100)); await fetch('/delay?ms=101'); say('done') })()""",
-    "XHR": f"x = new XMLHttpRequest(); x.onload = () => setTimeout({DONE}, 100); x.open('GET', '/delay?ms=200'); x.send()",
+    "XHR": f"""x = new XMLHttpRequest(); x.onload = () => setTimeout({DONE}, 100);
+        x.open('GET', '/delay?ms=200'); x.send()""",
     "a transition": f"this.ontransitionend = {DONE}; this.style.cssText = 'transition: margin .3s; margin: 9px'",
     "animation frames": "n = 9; (function f() { n-- ? requestAnimationFrame(f) : say('done') })()",
     "an interval that ends": "n = 3; i = setInterval(() => n-- || (clearInterval(i), say('done')), 100)",

@@ -14,7 +14,9 @@ from webenv.observation import parse_tree
 PRELUDE = """<!doctype html><meta charset=utf-8><link rel=icon href="data:,">
 <script>
 const $ = (selector) => document.querySelector(selector);
-const say = (text) => { document.documentElement.lastElementChild.appendChild(document.createElement("p")).append(text) };
+const say = (text) => {
+  document.documentElement.lastElementChild.appendChild(document.createElement("p")).append(text);
+};
 </script><body>"""
 _PASSIVE_ROLES = {"StaticText", "RootWebArea", "dialog", "row", "cell", "heading"}
 

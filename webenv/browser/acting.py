@@ -36,7 +36,9 @@ class Actor:
                 await self._click(self._element(id))
             case actions.Hover(id):
                 async with _about(target := self._element(id)):
-                    await devices.move(target.frame.tab, await _aim(target, pressing=False))
+                    point = await _aim(target, pressing=False)
+                with window.active.drawing():  # A move by itself reaches the page with the next frame.
+                    await devices.move(window.active, point)
             case actions.Type(id, text, enter):
                 await self._type(self._element(id), text, enter)
             case actions.Clear(id):
@@ -48,7 +50,8 @@ class Actor:
             case actions.Scroll(direction, id):
                 await self._scroll(direction, id)
             case actions.Drag(id, to):
-                await self._drag(self._element(id), self._element(to))
+                with window.active.drawing():
+                    await self._drag(self._element(id), self._element(to))
             case actions.Upload(id, file):
                 await self._upload(self._element(id), file.strip())
             case actions.ClickAt(x, y):

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from webenv.browser.executable import find_chromium
+from webenv.browser.display import ON_DEMAND_FLAG, Displays
+from webenv.browser.executable import draws_on_demand, find_chromium
 from webenv.errors import EnvError
 
 _SHUTDOWN_SECONDS = 5
@@ -40,6 +41,7 @@ FLAGS = (
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
     "--disable-site-isolation-trials",
     "--disable-gpu",
+    "--disable-checker-imaging",  # Or a screenshot may lack a picture that is still being decoded.
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",
     "--js-flags=--stack-size=3800",  # In kB. The walk recurses, and must go as deep as layout can.
@@ -56,10 +58,10 @@ class Chromium:
         self._lock = asyncio.Lock()
         self._users: set[object] = set()
         self._playwright: Playwright | None = None
-        self._browser: Browser | None = None
+        self._displays: Displays | None = None
 
-    async def acquire(self, user: object) -> Browser:
-        """The running browser. One that has died is launched anew."""
+    async def acquire(self, user: object) -> Displays:
+        """The running browser's displays. A browser that has died is launched anew."""
         self._users.add(user)
         # A launch that is cancelled halfway would leave processes that nothing knows of.
         return await asyncio.shield(self._running())
@@ -73,32 +75,35 @@ class Chromium:
     async def discard(self, browser: Browser) -> None:
         """Give up a browser that no longer answers."""
         async with self._lock:
-            if browser is self._browser:
+            if self._displays and browser is self._displays.browser:
                 await self._stop()
 
-    async def _running(self) -> Browser:
+    async def _running(self) -> Displays:
         async with self._lock:
-            if self._browser is None or not self._browser.is_connected():
+            if self._displays is None or not self._displays.browser.is_connected():
                 await self._stop()
-                self._browser = await self._launch()
-            return self._browser
+                self._displays = await self._launch()
+            return self._displays
 
-    async def _launch(self) -> Browser:
+    async def _launch(self) -> Displays:
         executable = find_chromium(self._headless)
+        on_demand = draws_on_demand(executable)
+        flags = (*FLAGS, ON_DEMAND_FLAG) if on_demand else FLAGS
         self._playwright = await async_playwright().start()
         try:
             # Ctrl-C is the caller's to handle. The driver ends the browser when this process ends, however it does.
-            return await self._playwright.chromium.launch(
-                executable_path=executable, headless=self._headless, args=FLAGS, handle_sigint=False
+            browser = await self._playwright.chromium.launch(
+                executable_path=executable, headless=self._headless, args=flags, handle_sigint=False
             )
         except Error as error:
             await self._stop()
             reasons = [line.strip() for line in error.message.splitlines() if "[err]" in line] or [error.message]
             advice = "`playwright install-deps chromium` adds missing libraries, and WEBENV_BROWSER picks another."
             raise EnvError(f"{executable} did not start: {reasons[0].splitlines()[0][:300]} {advice}") from error
+        return Displays(browser, on_demand)
 
     async def _stop(self) -> None:
-        playwright, self._playwright, self._browser = self._playwright, None, None
+        playwright, self._playwright, self._displays = self._playwright, None, None
         if playwright:
             with suppress(Error, TimeoutError, OSError):
                 await asyncio.wait_for(playwright.stop(), _SHUTDOWN_SECONDS)

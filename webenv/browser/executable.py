@@ -22,16 +22,21 @@ def find_chromium(headless: bool = True) -> Path:
         raise EnvError(f"WEBENV_BROWSER is {setting!r}, which is no program. Point it at a Chromium, or unset it.")
     names = (*_HEADLESS_ONLY, *_WITH_WINDOWS) if headless else _WITH_WINDOWS
     applications = [f"/Applications/{name}.app/Contents/MacOS/{name}" for name in _MAC_APPLICATIONS]
-    for candidate in (*_playwright_downloads(headless), *names, *applications):
+    for candidate in (*playwright_downloads(headless), *names, *applications):
         if found := shutil.which(candidate):
             return Path(found)
     raise EnvError(
-        f"No Chromium was found{'' if headless else ' that can open a window'}. Run `playwright install chromium`,"
-        " or install your system's `chromium` package, or set WEBENV_BROWSER to one."
+        f"No Chromium was found{'' if headless else ' that can open a window'}. Run `webenv install-browser` or"
+        " `playwright install chromium`, or install your system's `chromium` package, or set WEBENV_BROWSER to one."
     )
 
 
-def _playwright_downloads(headless: bool) -> list[Path]:
+def draws_on_demand(executable: Path) -> bool:
+    """Whether this Chromium can be told when to draw a frame."""
+    return executable.stem in _HEADLESS_ONLY and sys.platform != "darwin"
+
+
+def playwright_downloads(headless: bool) -> list[Path]:
     spec = find_spec("playwright")
     assert spec and spec.origin
     driver = Path(spec.origin).parent / "driver" / "package"

@@ -1,7 +1,6 @@
 """The browser as an episode uses it: start on some pages, take a step, look. Every call has a deadline."""
 
 import asyncio
-import base64
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,7 +30,8 @@ STEP_SECONDS = 20.0
 RECOVERY_SECONDS = 4.0
 _OPENING_SECONDS = 60.0
 _CLICK_ATTEMPTS = 3
-_JPEG_QUALITY = 90
+_UNDRAWN_SECONDS = 0.25
+"""Work that takes longer may be waiting for a frame that nothing has asked for."""
 
 Result = TypeVar("Result")
 
@@ -207,10 +207,14 @@ class Session:
         window, known = self.window, self.window.dialog
         task = asyncio.create_task(work)
         task.add_done_callback(lambda _: window.wake())
+
+        def is_over() -> object:
+            return task.done() or window.death or window.dialog not in (None, known)
+
         try:
-            ended = await window.until(
-                lambda: task.done() or window.death or window.dialog not in (None, known), seconds
-            )
+            if not (ended := await window.until(is_over, _UNDRAWN_SECONDS)):
+                with window.active.drawing():
+                    ended = await window.until(is_over, seconds - _UNDRAWN_SECONDS)
         finally:
             task.cancel()
         if task.done():
@@ -282,11 +286,10 @@ class Session:
     def _state(self, tab: Tab, forms: Sequence[FormState] = ()) -> TabState:
         return TabState(tab.url, tab.title, tab is self.window.active, tuple(forms))
 
-    async def _capture(self, tab: Tab) -> bytes:
+    async def _capture(self, tab: Tab) -> bytes | None:
         if self._options.image is None:
             await tab.top.call("prepareScreenshot")
-        shot = await tab.send("Page.captureScreenshot", format="jpeg", quality=_JPEG_QUALITY, optimizeForSpeed=True)
-        return base64.b64decode(shot["data"])
+        return await tab.screenshot()
 
     async def _forms(self, tab: Tab) -> list[FormState]:
         frames = [frame for frame in self._reading.frames if frame.tab is tab and frame.parent]

@@ -3,12 +3,13 @@
 import asyncio
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
 
+from webenv.browser.display import Display
 from webenv.browser.script import page_script
 from webenv.errors import EnvError
 
@@ -44,6 +45,11 @@ class Frame:
             self.tab.holds_objects = True
             return result["objectId"]
         reply = json.loads(result["value"])
+        if "ticket" in reply:
+            with self.tab.drawing():
+                return await self.call("resume", reply["ticket"])
+        if "lost" in reply:
+            raise Interrupted
         if "refusal" in reply:
             raise Refused(reply["refusal"])
         return reply.get("value")
@@ -78,8 +84,8 @@ class Frame:
 
 
 class Tab:
-    def __init__(self, page: Page, session: CDPSession, on_change: Callable[[], None]) -> None:
-        self.page, self.session, self._on_change = page, session, on_change
+    def __init__(self, page: Page, session: CDPSession, display: Display, on_change: Callable[[], None]) -> None:
+        self.page, self.session, self._display, self._on_change = page, session, display, on_change
         self.top = Frame(self)
         self.url, self.title = page.url, ""
         self.opener: Tab | None = None
@@ -115,6 +121,13 @@ class Tab:
             return await self.session.send(method, parameters)
         except Error as error:
             raise Interrupted(error.message) from error
+
+    def drawing(self) -> AbstractContextManager[None]:
+        """Meanwhile, frames are drawn."""
+        return self._display.running(self.session)
+
+    async def screenshot(self) -> bytes | None:
+        return await self._display.screenshot(self.session)
 
     async def release_objects(self) -> None:
         if self.holds_objects:

@@ -7,9 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Dialog, Download, Error, Page
+from playwright.async_api import BrowserContext, Dialog, Download, Error, Page
 
 from webenv import clock
+from webenv.browser.display import Display, Displays
 from webenv.browser.script import page_script
 from webenv.browser.tab import Interrupted, Refused, Tab
 from webenv.errors import EnvError
@@ -22,10 +23,11 @@ _LONGEST_ALERT = 2000
 
 
 class Window:
+    _display: Display
     _context: BrowserContext
 
-    def __init__(self, browser: Browser) -> None:
-        self.browser = browser
+    def __init__(self, displays: Displays) -> None:
+        self.browser, self._displays = displays.browser, displays
         self.proxy = Proxy(self.wake)
         self.tabs: list[Tab] = []
         self.active: Tab
@@ -50,12 +52,13 @@ class Window:
         self._waiters: set[asyncio.Future[None]] = set()
 
     async def open(self, viewport: tuple[int, int], fixed_clock: bool) -> None:
-        self._context = await self.browser.new_context(
+        self._display = await self._displays.new(
             proxy={"server": await self.proxy.start(), "bypass": "<-loopback>"},
             viewport={"width": viewport[0], "height": viewport[1]},
             locale=clock.LOCALE,
             timezone_id=clock.TIME_ZONE,
         )
+        self._context = self._display.context
         self._context.on("page", self._on_page)
         self._context.on("dialog", self._on_dialog)
         self._context.on("serviceworker", self._on_trace)
@@ -117,7 +120,7 @@ class Window:
     async def new_tab(self) -> None:
         if len(self.tabs) >= MAX_TABS:
             raise Refused(f"{MAX_TABS} tabs are open, which is the limit. Close one first.")
-        page = await self._context.new_page()
+        page = await self._display.new_page()
         if page in self.arrivals:
             self.arrivals.remove(page)
         await self._attach(page)
@@ -153,7 +156,7 @@ class Window:
         await asyncio.gather(*(self.close_tab(each) for each in self.tabs if root(each) is root(tab)))
 
     async def _attach(self, page: Page) -> Tab:
-        tab = Tab(page, await self._context.new_cdp_session(page), self.wake)
+        tab = Tab(page, await self._context.new_cdp_session(page), self._display, self.wake)
         tab.session.on("Page.windowOpen", self._on_window_open)
         tab.session.on("Page.fileChooserOpened", self._on_file_chooser)
         tab.session.on("DOMStorage.domStorageItemAdded", self._on_storage)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from webenv.cli import audit, bench, doctor, play, report, run, serve, suites, tasks
+from webenv.cli import audit, bench, doctor, install_browser, play, report, run, serve, suites, tasks
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
@@ -23,6 +23,7 @@ app.command()(tasks.tasks)
 app.command()(play.play)
 app.command()(serve.serve)
 app.command()(doctor.doctor)
+app.command()(install_browser.install_browser)
 app.command()(suites.suites)
 app.command()(audit.audit)
 app.command()(bench.bench)

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import typer
 
-from webenv.errors import EnvError
+from webenv.errors import EnvError, install_hint
 
 _EXTRAS = {"miniwob": "miniwob"}
 """Each extra, and a module that it brings."""
@@ -18,7 +18,7 @@ _EXTRAS = {"miniwob": "miniwob"}
 
 def doctor() -> None:
     """Check the set-up, and say what to mend. It contacts no model."""
-    checks = {"Python": _python, "Cache": _cache, "Browser": _browser, "Worlds": _worlds, "Tasks": _tasks}
+    checks = {"Python": _python, "Cache": _cache, "Browser": start_browser, "Worlds": _worlds, "Tasks": _tasks}
     passed = [_show(name, check) for name, check in checks.items()]
     _show("Extras", _extras, "note")
     _show("Model", _model, "note")
@@ -50,7 +50,7 @@ def _cache() -> str:
     return f"{folder.parent} is writable"
 
 
-def _browser() -> str:
+def start_browser() -> str:
     from webenv.browser import find_chromium
     from webenv.envs import OpenEnv
 
@@ -77,9 +77,7 @@ def _tasks() -> str:
 
 def _extras() -> str:
     return "; ".join(
-        f"{extra} is installed"
-        if importlib.util.find_spec(module)
-        else f"for {extra}: pip install 'webenv-gym[{extra}]'"
+        f"{extra} is installed" if importlib.util.find_spec(module) else f"for {extra}: {install_hint(extra)}"
         for extra, module in _EXTRAS.items()
     )
 

@@ -3,9 +3,10 @@
 import itertools
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
@@ -18,7 +19,7 @@ from webenv.run.signals import Terminated
 from webenv.run.summary import TABLE_HEADINGS, remarks, table_rows
 
 
-def carry_out(plan: Plan, out: Path, workers: int) -> int:
+def carry_out(plan: Plan, out: Path, workers: int, fail_under: float = 0) -> int:
     """Run, report, and return the exit status."""
     from webenv.browser import find_chromium
 
@@ -37,20 +38,24 @@ def carry_out(plan: Plan, out: Path, workers: int) -> int:
         except (EnvError, UsageError):
             write_report(folder)
             raise
-        if not show_report(folder):
+        summary = show_report(folder)
+        if not summary["complete"]:
             print(f"To run the rest, repeat the command with --out {out}")
+            return status or 1
+        if summary["success_rate"] < fail_under:
+            print(f"{summary['success_rate']:.1%} passed, which is under {fail_under:.1%}.", file=sys.stderr)
             return status or 1
         return status
 
 
-def show_report(folder: RunFolder) -> bool:
-    """Write the summary and the report, print the table, and return whether the run is complete."""
+def show_report(folder: RunFolder) -> Mapping[str, Any]:
+    """Write the summary and the report, print the table, and return the summary."""
     summary = write_report(folder)
     by_task, totals = table_rows(summary)
     print()
     print_table(TABLE_HEADINGS, [*by_task, (), *totals])
     print("", *remarks(summary), f"Report: {(folder.path / 'report.html').resolve()}", sep="\n")
-    return bool(summary["complete"])
+    return summary
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from webenv.errors import install_hint
+
 _FIELDS = ("id", "version", "sites", "family", "kind", "tags", "split")
 
 
@@ -28,4 +30,4 @@ def tasks(
     if not external and len(installed) > len(listed):
         print(f"{len(installed) - len(listed)} more were written elsewhere: `webenv tasks --external` lists them.")
     if external and not listed:
-        print("For MiniWoB++: pip install 'webenv-gym[miniwob]'")
+        print(f"For MiniWoB++: {install_hint('miniwob')}")

@@ -98,7 +98,7 @@ function encode(value) {
 }
 
 // Resolves to a node, or to JSON: `{value}`, or `{refusal}` if the action cannot be done.
-async function call(name, args) {
+async function answer(name, args) {
   try {
     const value = await calls[name](...args);
     return value instanceof Node ? value : encode({ value });
@@ -106,6 +106,25 @@ async function call(name, args) {
     if (error instanceof Refusal) return encode({ refusal: error.message });
     throw error;
   }
+}
+
+// A call that needs frames gives `{ticket}` at once. Python starts to draw, and calls `resume` for the answer.
+const suspended = new Map();
+let tickets = 0;
+
+function call(name, args) {
+  if (name === "resume") {
+    const resumed = suspended.get(args[0]) ?? encode({ lost: true });
+    suspended.delete(args[0]);
+    return resumed;
+  }
+  const demand = new native.Promise((resolve) => (demandFrames = resolve));
+  const answered = answer(name, args);
+  const ticket = demand.then(() => {
+    suspended.set(++tickets, answered);
+    return encode({ ticket: tickets });
+  });
+  return native.Promise.race([answered, ticket]);
 }
 
 Object.defineProperty(window, "__webenv", { value: call });

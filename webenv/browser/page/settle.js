@@ -26,6 +26,9 @@ function nextTask() {
   });
 }
 
+// Frames are drawn only on demand. This is told when the call under way begins to wait for what may need them.
+let demandFrames = () => {};
+
 function within(milliseconds, subscribe) {
   return new native.Promise((resolve) => {
     const timer = native.setTimeout(resolve, milliseconds);
@@ -42,6 +45,7 @@ function untilWoken(deadline, promise) {
 }
 
 async function nextFrame() {
+  demandFrames();
   // Chromium draws no frames for a cross-origin frame that is out of sight.
   await within(window === top ? FRAME_PATIENCE_MS : 20, native.requestAnimationFrame);
   // Intersection observers are told in a task that the frame posts after its callbacks have run.
@@ -64,7 +68,8 @@ async function settlePictures() {
   for (const image of images) image.loading = "eager";
   document.documentElement?.getBoundingClientRect(); // Fonts start to load only at layout.
   if (!images.length && document.fonts.status !== "loading") return;
-  const loads = [...images.map((image) => image.decode()), document.fonts.status === "loading" && document.fonts.ready];
+  const arrival = (image) => new native.Promise((resolve) => ["load", "error"].forEach((type) => listen(image, type, resolve)));
+  const loads = [...images.filter((image) => !image.complete).map(arrival), document.fonts.status === "loading" && document.fonts.ready];
   await within(PICTURE_PATIENCE_MS, (done) => native.Promise.allSettled(loads).then(done));
 }
 
@@ -122,6 +127,7 @@ async function settle({ patience }) {
     }
     if (now() >= deadline) break;
     waited = true;
+    if (needsFrame) demandFrames();
     await untilWoken(deadline, awaited);
     await nextTask();
   }

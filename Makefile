@@ -1,0 +1,40 @@
+# Each target does all its own set-up: the virtual environment, the locked packages and a browser.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: demo test lint audit lock browser
+
+demo: browser
+	rm -rf runs/demo
+	$(BIN)/webenv run --agent reference --suite smoke --out runs/demo --fail-under 1
+
+test: .venv/.dev browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+audit: browser
+	$(BIN)/webenv audit --seeds 0-19 --workers 2
+
+lock:
+	uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate --output-file requirements.lock
+
+browser: .venv/.installed
+	@$(BIN)/webenv install-browser
+
+.venv/.installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "webenv needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@echo "Installing webenv into .venv"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.installed
+	@echo "Installing the test tools into .venv"
+	@$(INSTALL) --editable '.[dev,miniwob]'
+	@touch $@

@@ -1,0 +1,55 @@
+"""Frames that are drawn on demand show a page nothing else, and hold up no other episode."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+RED = "<body style='background: red'>"
+ANIMATED = "<p id=a><script>(function f() { a.style.width = Math.random() + 'px'; requestAnimationFrame(f) })()"
+    "<p id=a></p><script>(function draw() { a.style.width = Math.random() + 'px'; requestAnimationFrame(draw) })()"
+)
+
+
+def is_red(visitor):
+    red, green, blue = visitor.obs["image"][-1, -1]
+    return red > 240 and green < 15 and blue < 15
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<input autofocus onfocus=\"say('done')\">",
+        "<script>requestAnimationFrame(() => requestAnimationFrame(() => say('done')))</script>",
+        "<p>.</p><script>new IntersectionObserver(() => say('done')).observe($('p'))</script>",
+        "<style>@keyframes in { from { margin: 9px } }</style><p style='animation: in .1s' onanimationend=say('done')>.",
+    ],
+)
+def test_what_needs_a_frame_happens_on_loading(browse, either_display, html):
+    assert "done" in browse(html).text
+
+
+def test_screenshots_of_many_windows_at_once(browse):
+    visitors = [browse(f"{RED}{ANIMATED}</script>", image="screenshot") for _ in range(3)]
+
+    def stays_red(visitor):
+        return all(is_red(visitor.do("scroll [down]")) for _ in range(8))
+
+    with ThreadPoolExecutor(len(visitors)) as threads:
+        assert all(threads.map(stays_red, visitors))
+
+
+def test_a_page_that_blocks_in_a_frame_holds_up_no_other(browse):
+    blocked = browse(f"{RED}<button onclick='requestAnimationFrame(() => confirm(1))'>Go</button>", image="screenshot")
+    assert "button 'OK'" in blocked.do("click [{Go}]").text
+    assert is_red(browse(RED, image="screenshot"))
+    assert is_red(blocked.do("click [{OK}]"))
+
+
+@pytest.mark.parametrize("action", ["click [{Open}]", "press [{Here}] [Control+Enter]"])
+def test_a_tab_that_a_page_opens_is_drawn(browse, server, action):
+    server.add("/red", RED)
+    visitor = browse("<a href=/red target=_blank>Open</a> <a href=/red>Here</a>", image="screenshot").do(action)
+    if not visitor.obs["url"].endswith("/red"):
+        visitor.do("wait")
+    assert is_red(visitor) and visitor.obs["tabs"].count("Tab ") == 2
+    assert not is_red(visitor.do("tab_focus [0]"))

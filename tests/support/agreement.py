@@ -1,0 +1,75 @@
+"""Compares an observation with Chromium's own accessibility tree of the same page."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from webenv import loop
+from webenv.rendering.line import CONTROL_ROLES
+
+# Text is compared word by word. A control with no role is named by its text, and a row by its cells: neither is
+# Chromium's way.
+_UNCOMPARED_ROLES = {"RootWebArea", "StaticText", "generic", "row"}
+_NAMED_BY_AUTHOR_ONLY = {"article", "status", "alert", "log", "blockquote", "group", "list", "listitem", "tabpanel"}
+
+
+@dataclass
+class Agreement:
+    counts: Counter = field(default_factory=Counter)
+    differences: list[str] = field(default_factory=list)
+
+    def note(self, what, agrees, difference):
+        self.counts[what, "all"] += 1
+        self.counts[what, "agreeing"] += bool(agrees)
+        if not agrees:
+            self.differences.append(f"{what}: {difference}")
+
+    def share(self, what):
+        return self.counts[what, "agreeing"] / self.counts[what, "all"]
+
+    def add(self, env, obs):
+        """Compare the top frame of the env's active tab."""
+        session = env.unwrapped._session
+        if not session.window.dialog:
+            loop.run(self._compare(session.window.active, session._reading, obs))
+
+    async def _compare(self, tab, reading, obs):
+        tree = (await tab.send("Accessibility.getFullAXTree"))["nodes"]
+        await tab.send("Accessibility.disable")
+        theirs = {node["backendDOMNodeId"]: node for node in tree if "backendDOMNodeId" in node and not node["ignored"]}
+        listed = set()
+        for target in reading.targets:
+            line = target.line
+            if target.frame is not tab.top or line.role in ("RootWebArea", "StaticText"):
+                continue
+            handle = await tab.top.call("node", target.index)
+            identity = (await tab.send("DOM.describeNode", objectId=handle))["node"]["backendNodeId"]
+            listed.add(identity)
+            if line.role in _UNCOMPARED_ROLES:
+                continue
+            role, name = _role_and_name(theirs.get(identity, {}))
+            difference = f"{line.role} {line.name!r} is {role} {name!r} at {obs['url']}"
+            self.note("roles", line.role == role, difference)
+            if name or line.role not in _NAMED_BY_AUTHOR_ONLY:
+                self.note("names", line.name == name, difference)
+        shown = "".join(f"{line.name}{line.states}" for line in reading.lines).casefold()
+        by_id = {node["nodeId"]: node for node in tree}
+        for identity, node in theirs.items():
+            role, name = _role_and_name(node)
+            if role in CONTROL_ROLES - {"generic", "option"} and not _is_part_of_a_field(node, by_id):
+                self.note("controls", identity in listed, f"{role} {name!r} is missing at {obs['url']}")
+            elif role == "StaticText" and not _is_part_of_a_field(node, by_id):
+                for word in re.findall(r"\w+", name):
+                    self.note("words", word.casefold() in shown, f"{word!r} of {name!r} is missing at {obs['url']}")
+
+
+def _role_and_name(node):
+    return node.get("role", {}).get("value", "none"), " ".join(node.get("name", {}).get("value", "").split())
+
+
+def _is_part_of_a_field(node, by_id):
+    """Chromium lists the day, the month and the picker's button of a date field as controls of their own."""
+    while node := by_id.get(node.get("parentId")):
+        if _role_and_name(node)[0] in ("Date", "DateTime", "InputTime"):
+            return True
+    return False
