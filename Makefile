@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 
 demo: browser
 	rm -rf runs/demo
-	$(BIN)/webenv run --agent reference --suite smoke --out runs/demo --fail-under 1
+	$(BIN)/webenv run --agent reference --suite smoke --out runs/demo --min-success 1
 
 test: .venv/.dev browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal

@@ -6,8 +6,6 @@ import pytest
 
 RED = "<body style='background: red'>"
 ANIMATED = "<p id=a><script>(function f() { a.style.width = Math.random() + 'px'; requestAnimationFrame(f) })()"
-    "<p id=a></p><script>(function draw() { a.style.width = Math.random() + 'px'; requestAnimationFrame(draw) })()"
-)
 
 
 def is_red(visitor):

@@ -171,6 +171,6 @@ def outlives(process):
 
 def test_too_few_passes_fail_the_command_only_on_request(tmp_path, capsys):
     assert run(tmp_path / "idle", "Idle") == 0
-    assert run(tmp_path / "idle", "Idle", "--fail-under", "0.5") == 1
+    assert run(tmp_path / "idle", "Idle", "--min-success", "0.5") == 1
     assert "0.0% passed, which is under 50.0%" in capsys.readouterr().err
-    assert run(tmp_path / "reference", "reference", "--fail-under", "1") == 0
+    assert run(tmp_path / "reference", "reference", "--min-success", "1") == 0

@@ -34,7 +34,7 @@ def run(
     viewport: Annotated[str, Option(help="Width and height in pixels.")] = "1280x720",
     headless: Annotated[bool, Option("--headless/--headed", help="Hide or show the browser.")] = True,
     screenshots: Annotated[bool, Option(help="Record screenshots for the report.")] = True,
-    fail_under: Annotated[float, Option(min=0, max=1, help="Exit with 1 if a smaller share of episodes passes.")] = 0,
+    min_success: Annotated[float, Option(min=0, max=1, help="Exit with 1 if a smaller share of episodes passes.")] = 0,
 ) -> None:
     """Run an agent on tasks and grade it, or resume such a run."""
     from webenv.cli.running import carry_out
@@ -56,4 +56,4 @@ def run(
     )
     name = re.split(r"\W", agent)[-1].lower()
     folder = out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}")
-    raise typer.Exit(carry_out(make_plan(settings), folder, workers, fail_under))
+    raise typer.Exit(carry_out(make_plan(settings), folder, workers, min_success))

@@ -19,7 +19,7 @@ from webenv.run.signals import Terminated
 from webenv.run.summary import TABLE_HEADINGS, remarks, table_rows
 
 
-def carry_out(plan: Plan, out: Path, workers: int, fail_under: float = 0) -> int:
+def carry_out(plan: Plan, out: Path, workers: int, min_success: float = 0) -> int:
     """Run, report, and return the exit status."""
     from webenv.browser import find_chromium
 
@@ -42,8 +42,8 @@ def carry_out(plan: Plan, out: Path, workers: int, fail_under: float = 0) -> int
         if not summary["complete"]:
             print(f"To run the rest, repeat the command with --out {out}")
             return status or 1
-        if summary["success_rate"] < fail_under:
-            print(f"{summary['success_rate']:.1%} passed, which is under {fail_under:.1%}.", file=sys.stderr)
+        if summary["success_rate"] < min_success:
+            print(f"{summary['success_rate']:.1%} passed, which is under {min_success:.1%}.", file=sys.stderr)
             return status or 1
         return status
 

@@ -1,0 +1,33 @@
+"""Chromium's own accessibility tree is the oracle for roles and names. `benchmarks/agreement.py` covers more pages."""
+
+import pytest
+
+from support.agreement import Agreement
+from support.playing import play
+from webenv import registry
+from webenv.envs import TaskEnv
+
+MINIWOB = (
+    *("book-flight", "choose-date", "choose-list", "click-checkboxes", "click-collapsible", "click-dialog"),
+    *("click-menu", "click-option", "click-tab", "enter-date", "login-user", "read-table", "use-slider", "use-spinner"),
+)
+
+
+@pytest.mark.parametrize("site", [name for name in registry.site_names() if name != "miniwob"])
+def test_our_sites_read_as_chromium_reads_them(site):
+    agreement, templates = Agreement(), [each for each in registry.templates(site) if each.kind == "mutate"][:3]
+    with TaskEnv(templates) as env:
+        for template in templates:
+            for obs, *_ in play(env, env.reset(seed=0, options={"task": template})[0]):
+                agreement.add(env, obs)
+    assert agreement.differences == []
+    assert agreement.counts["controls", "all"] > 100
+
+
+def test_miniwob_reads_as_chromium_reads_it():
+    agreement, names = Agreement(), [f"miniwob.{name}" for name in MINIWOB]
+    with TaskEnv(names) as env:
+        for name in names:
+            agreement.add(env, env.reset(seed=0, options={"task": name})[0])
+    assert agreement.differences == []
+    assert agreement.counts["controls", "all"] > 25

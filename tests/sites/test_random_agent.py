@@ -1,0 +1,20 @@
+"""Set WEBENV_RANDOM_STEPS for a longer walk on each site."""
+
+import os
+
+import pytest
+
+from support.random_agent import Wanderer
+from webenv import registry
+
+STEPS = int(os.environ.get("WEBENV_RANDOM_STEPS", "100"))
+
+
+@pytest.mark.timeout(300 + STEPS)
+@pytest.mark.parametrize("site", [name for name in registry.site_names() if name != "miniwob"])
+def test_a_random_agent_meets_no_dead_link_crash_or_script_error(site):
+    wanderer = Wanderer(seed=0)
+    wanderer.wander(registry.templates(site), STEPS)
+    print(f"{site}: {STEPS} steps over {len(wanderer.paths)} paths")
+    assert wanderer.faults == []
+    assert len(wanderer.paths) > 5

@@ -1,0 +1,79 @@
+"""A seeded agent that does anything at all, and notes what a site must never do in return."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from webenv import EnvError, actions, loop
+from webenv.envs import TaskEnv
+from webenv.observation import parse_tree
+from webenv.rendering.line import CONTROL_ROLES
+
+STEPS_AN_EPISODE = 50
+TEXTS = (
+    *("", " ", "0", "-1", "3", "12.50", "1e9", "9" * 30, "2025-03-28", "2025-02-30", "a@b.example", "the", "main"),
+    *("<script>throw 1</script>", '"><img src=x onerror=fail()>', "'; --", "%", '" OR *', "Zoë 😀", "x" * 3000),
+)
+_TYPED_IN = {"textbox", "searchbox", "combobox", "spinbutton"}
+
+
+def choose(rng, elements, tried):
+    """Prefers the kinds of control that it has tried least, or it would only ever follow links."""
+    controls = [each for each in elements if each.role in CONTROL_ROLES and not each.states.get("disabled")]
+    if not controls or rng.random() < 0.06:
+        return rng.choice([actions.GoBack(), actions.Goto("/"), actions.Press("Escape"), actions.Scroll("down")]), None
+    roles = Counter(each.role for each in controls)
+    weights = [1 / roles[each.role] ** 0.7 / (1 + tried[each.role, each.name]) ** 2 for each in controls]
+    (target,) = rng.choices(controls, weights)
+    tried[target.role, target.name] += 1
+    if options := target.states.get("options"):
+        return actions.Select(target.id, (rng.choice(options),)), target
+    if target.role in _TYPED_IN:
+        return actions.Type(target.id, rng.choice(TEXTS), rng.random() < 0.5), target
+    if rng.random() < 0.1:
+        return rng.choice([actions.Hover(target.id), actions.Drag(target.id, rng.choice(elements).id)]), None
+    return actions.Click(target.id), target
+
+
+class Wanderer:
+    def __init__(self, seed):
+        self.faults, self.paths = [], set()
+        self._rng, self._tried = Random(seed), Counter()
+        self._watched = None
+        self._follows_a_link = False
+
+    def wander(self, templates, steps):
+        """Each episode begins as an instance of one of the templates does."""
+        with TaskEnv(templates, max_steps=STEPS_AN_EPISODE + 1) as env:
+            for done in range(0, steps, STEPS_AN_EPISODE):
+                obs, info = env.reset(seed=self._rng.randrange(10**6))
+                loop.run(self._watch(env._session.window.active.page.context))
+                with suppress(EnvError):
+                    for _ in range(min(STEPS_AN_EPISODE, steps - done)):
+                        obs = self._step(env, obs, info)
+
+    def _step(self, env, obs, info):
+        action, target = choose(self._rng, parse_tree(obs["text"]), self._tried)
+        self._follows_a_link = bool(target and target.role == "link")
+        self._doing = f"{info}, at {obs['url']}: {str(action)[:80]} {target and target.name[:40]!r}"
+        self.paths.add(obs["url"].partition("?")[0])
+        try:
+            return env.step(str(action))[0]
+        except EnvError as error:
+            self._note(error)
+            raise
+
+    async def _watch(self, context):
+        self._doing, self._follows_a_link = "after a reset", False
+        if context is not self._watched:
+            self._watched = context
+            context.on("weberror", lambda event: self._note(f"script error: {event.error}"))
+            context.on("response", self._on_response)
+
+    def _on_response(self, response):
+        must_exist = self._follows_a_link or response.request.resource_type not in ("document", "fetch")
+        if response.status >= 500 or (response.status == 404 and must_exist):
+            self._note(f"{response.status} from {response.url}")
+
+    def _note(self, fault):
+        self.faults.append(f"{fault} ({self._doing})")
