@@ -1,7 +1,7 @@
 """A grid's query, page and export. All its state is in the address."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from webenv_sites.kit import (
     Fields,
     Filters,
     NotFound,
+    Page,
     Refusal,
     Router,
     Visit,
@@ -85,13 +86,11 @@ class Grid:
         filters = visit.filters(self.fields)
         where = self._where(filters)
         totals = self._totals(visit, where)
-        sql, order = self._select(where), self._order(filters)
-        page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=totals.n)
         return visit.render(
             template,
             grid=self,
             filters=filters,
-            page=page,
+            page=self._page(visit, filters, where, totals.n),
             totals=totals,
             active=list(self._active(filters)),
             links={column.key for column in self.columns if column.link and may(visit, column.right)},
@@ -121,6 +120,18 @@ class Grid:
         except Refusal as refusal:
             raise Refusal(f"{refusal} Nothing was changed.") from None
         return visit.back(self.path, f"{counted(len(ticked), self.noun)} {action.done}.")
+
+    def _page(self, visit: Visit, filters: Filters, where: Where, total: int) -> Page:
+        """A list first finds the page's keys, so that its columns are looked up for those rows alone."""
+        sql = self._select(where) if self.group_by else f"SELECT {self.key} AS id {self._rows(where)}"
+        order = self._order(filters)
+        page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=total)
+        if self.group_by or not page.rows:
+            return page
+        shown = Where()
+        shown.among(self.key, tuple(row.id for row in page.rows))
+        rows = {row.id: row for row in visit.db.all(self._select(shown), *shown.parameters)}
+        return replace(page, rows=[rows[row.id] for row in page.rows])
 
     def _where(self, filters: Filters) -> Where:
         where = Where()

@@ -1,0 +1,1 @@
+"""Templates for the shop's back office, one module a theme."""

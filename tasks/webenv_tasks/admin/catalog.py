@@ -1,0 +1,235 @@
+"""Switching products on and off, and adding products and variants."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.premises import Absent, Given, Settled
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Impossible, Inserted, SameText, Updated
+from webenv_sites.admin.lookups import option_values
+from webenv_sites.kit import match_words
+from webenv_sites.kit.money import dollars
+from webenv_sites.shop.catalogue import variants
+from webenv_tasks.admin.records import joined, plainly_named, product, product_with_options, products, sibling, staff
+from webenv_tasks.admin.steps import act_on, enter, go_to, open_list, open_product, search
+from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible
+
+DISABLE = (
+    'Disable "{name}", so that shoppers no longer see it.',
+    'There is a quality problem with "{name}". Take it off the storefront by disabling it, and change nothing else.',
+    '"{name}" must not show in the shop for now. Switch the product to Disabled, without deleting it.',
+)
+
+
+@template(family="admin-product-flags", kind="mutate")
+def disable_product(world: World, rng: Random) -> Task:
+    """Disable a product, and not one like it. The brand may have no such product."""
+    shown, impossible = product(world, rng), is_impossible(rng)
+    other, name = sibling(world, rng, shown), shown.name
+    if impossible:
+        rival = draw(rng, products(world, "category_id = ? AND brand_id != ?", shown.category_id, shown.brand_id))
+        name = name.replace(shown.brand, rival.brand)
+
+    def solve(page: Page, name: str = name) -> Steps:
+        yield from search(page, "Products", name)
+        if impossible:
+            yield page.give_up(evidence=[page.find("status", containing(" found")).name])
+        yield from find_in_pages(page, "link", name)
+        yield from act_on(page, "Disable", [name])
+
+    def in_editor(page: Page) -> Steps:
+        yield from open_product(page, shown)
+        yield page.click("checkbox", "Enabled")
+        yield page.click("button", "Save product")
+
+    alike = world["shop"].value("SELECT count(*) FROM product_search(?)", f"name: ({match_words(name)})")
+    return Task(
+        goal=rng.choice(DISABLE).format(name=name),
+        user=staff(world, rng, "products"),
+        checks=[Impossible() if impossible else Updated("shop.products", shown.id, enabled=0)],
+        premises=[Given("no name has all its words", not alike)] if impossible else plainly_named(world, shown),
+        solution=solve,
+        other_solutions=[] if impossible else [in_editor],
+        decoy=partial(solve, name=other.name),
+    )
+
+
+ON_SALE = (
+    "Put every {brand} product in the {category} category on sale. Only turn on On sale; the prices stay as they are.",
+    "We are promoting {brand} this week. Mark all of its products in the category {category} as On sale, without"
+    " changing any price.",
+    "In the {category} category, switch On sale on for each product of the brand {brand}. Leave prices alone.",
+)
+
+
+@template(family="admin-product-flags", kind="mutate")
+def put_brand_on_sale(world: World, rng: Random) -> Task:
+    """Put a brand's products of one category on sale."""
+    example = product(world, rng)
+    shelf = products(world, "category_id = ?", example.category_id)
+    wanted = [each for each in shelf if each.brand == example.brand]
+    pending = [each for each in wanted if not each.on_sale]
+
+    def solve(page: Page, rows: Sequence[str] | None = None) -> Steps:
+        yield from open_list(page, "Products", {"Brand": example.brand, "Category": example.category})
+        yield from act_on(page, "Put on sale", rows)
+
+    return Task(
+        goal=rng.choice(ON_SALE).format(brand=example.brand, category=example.category),
+        user=staff(world, rng, "products"),
+        checks=[Updated("shop.products", each.id, on_sale=1) for each in wanted],
+        premises=[
+            Given("they are several, and fit on a page", len(pending) >= 3 and len(wanted) <= 20),
+            Given("none is disabled", all(each.enabled for each in wanted)),
+            Given(
+                "no other brand's name holds it", all(example.brand not in x.brand for x in shelf if x not in wanted)
+            ),
+        ],
+        solution=solve,
+        decoy=partial(solve, rows=[each.name for each in pending[:1]]),
+    )
+
+
+NEW_PRODUCT = (
+    'Create an enabled product named "{name}": brand {brand}, category {category}, size {size}, color {color}, {price},'
+    ' with {stock} in stock. Its only specification is "{specification}".',
+    'We have {stock} units of a new {brand} item, "{name}", in {color} and size {size}. List it, enabled, in the'
+    ' {category} category at {price}, with the one specification "{specification}".',
+    'Add "{name}" by {brand} to the category {category}, visible to shoppers. It comes in size {size} and the color'
+    ' {color}, costs {price}, and we hold {stock}. Under specifications, put just "{specification}".',
+)
+GARMENTS = {
+    "Men's Hoodies": "Men's Zip Hoodie",
+    "Women's Hoodies": "Women's Cropped Hoodie",
+    "Men's Jackets": "Men's Field Jacket",
+    "Women's Jackets": "Women's Quilted Jacket",
+    "Men's T-Shirts": "Men's Pocket Tee",
+    "Women's T-Shirts": "Women's Boxy Tee",
+    "Dresses": "Wrap Dress",
+}
+LINES = ("Bramble", "Tidepool", "Kestrel", "Foxglove", "Saltmarsh", "Wayfarer")
+
+
+@template(family="admin-create-product", kind="mutate")
+def create_product(world: World, rng: Random) -> Task:
+    """Create a product with one size and colour. Its SKU and description are left open."""
+    category = draw(rng, GARMENTS)
+    like = draw(rng, products(world, "c.name = ?", category))
+    name, material = f"{like.brand} {draw(rng, LINES)} {GARMENTS[category]}", draw(rng, ["Linen", "Hemp", "Cotton"])
+    (size, other), color = (
+        draw_several(rng, ["XS", "S", "M", "L", "XL"], 2),
+        draw(rng, option_values(world["shop"], "color")),
+    )
+    price, stock, specification = (
+        rng.randint(19, 120) * 100 + rng.choice([0, 50, 99]),
+        rng.randint(5, 90),
+        f"Material: {material}",
+    )
+
+    def solve(page: Page, size: str = size) -> Steps:
+        yield from go_to(page, "Products")
+        yield page.click("link", "New product")
+        yield from enter(page, {"Brand": like.brand, "Name": name, "Category": category, "Price": dollars(price)})
+        yield from enter(page, {"Quantity": stock, "Size": size, "Color": color, "Specifications": specification})
+        yield page.click("button", "Create product")
+
+    created = Inserted(
+        "shop.products",
+        Inserted("shop.variants", size=size, color=color, price=price, stock=stock, in_stock=1, list_price=None),
+        Inserted("shop.product_specs", name=SameText("Material"), value=SameText(material)),
+        name=SameText(name),
+        brand_id=like.brand_id,
+        category_id=like.category_id,
+        enabled=1,
+        on_sale=0,
+    )
+    facts = {"size": size, "color": color, "price": dollars(price), "stock": stock, "specification": specification}
+    return Task(
+        goal=rng.choice(NEW_PRODUCT).format(name=name, brand=like.brand, category=category, **facts),
+        user=staff(world, rng, "products"),
+        checks=[created],
+        premises=[Absent("shop.products", name=name), Settled(specification, because="it is to be typed")],
+        solution=solve,
+        decoy=partial(solve, size=other),
+    )
+
+
+def generate(page: Page, extended: Row, ticks: Sequence[str], price: int, stock: int) -> Steps:
+    yield from open_product(page, extended)
+    yield page.click("link", "Add variants")
+    for value in ticks:
+        yield page.click("checkbox", value)
+    yield from enter(page, {"Price": dollars(price), "Quantity": stock})
+    yield page.click("button", "Generate variants")
+
+
+def new_variant(extended: Row, price: int, stock: int, **options: object) -> Inserted:
+    values = {"price": price, "stock": stock, "in_stock": 1, "list_price": None}
+    return Inserted("shop.variants", product_id=extended.id, **values, **options)
+
+
+MORE_VARIANTS = (
+    'Add the color {color} to "{name}" in the sizes {sizes} only, each at {price} with a quantity of {stock}.',
+    '"{name}" now also comes in {color}, but just in {sizes}. Add those variants at {price}, with {stock} of each.',
+    'We have {stock} each of "{name}" in {color}, sizes {sizes}. Create these variants to sell at {price}.',
+)
+
+
+@template(family="admin-add-variant", kind="mutate")
+def add_color_to_product(world: World, rng: Random) -> Task:
+    """Offer a product in another of the store's colours, in some of its sizes."""
+    extended = product_with_options(world, rng)
+    offered = variants(world["shop"], extended.id)
+    color = draw(rng, [each for each in option_values(world["shop"], "color") if all(each != x.color for x in offered)])
+    all_sizes = list(dict.fromkeys(variant.size for variant in offered))
+    sizes = sorted(draw_several(rng, all_sizes, 2), key=all_sizes.index)
+    price, stock = offered[0].price + rng.choice([0, 200, 500]), rng.randint(2, 12) * 5
+    solve = partial(generate, extended=extended, price=price, stock=stock)
+    facts = {"color": color, "sizes": joined(sizes), "price": dollars(price), "stock": stock}
+    return Task(
+        goal=rng.choice(MORE_VARIANTS).format(name=extended.name, **facts),
+        user=staff(world, rng, "products"),
+        checks=[new_variant(extended, price, stock, size=size, color=color) for size in sizes],
+        premises=plainly_named(world, extended),
+        solution=partial(solve, ticks=[*sizes, color]),
+        decoy=partial(solve, ticks=[*all_sizes, color]),
+    )
+
+
+NEW_SIZE = (
+    'Offer "{name}" in the new size "{size}", in every color that it has now, each at {price} with {stock} in stock.',
+    'Our store has no size "{size}" yet. Add it, and make "{name}" available in it in all its present colors: {price}'
+    " and a quantity of {stock} each.",
+    'For each color of "{name}", we have {stock} units in a size that is new to us, "{size}". Add those variants at'
+    " {price}.",
+)
+
+
+@template(family="admin-add-variant", kind="mutate")
+def add_new_size(world: World, rng: Random) -> Task:
+    """Add a size to the store, and then to a product in all its colours."""
+    extended, size = product_with_options(world, rng, "XXL"), draw(rng, ["XXS", "3XL", "4XL", "L Tall", "S Petite"])
+    offered = variants(world["shop"], extended.id)
+    colors = list(dict.fromkeys(variant.color for variant in offered))
+    price, stock = offered[-1].price + rng.choice([0, 200, 500]), rng.randint(2, 12) * 5
+
+    def solve(page: Page, colors: Sequence[str] = colors) -> Steps:
+        yield from go_to(page, "Sizes and colors")
+        yield from enter(page, {"Attribute": "Size", "Value": size})
+        yield page.click("button", "Add value")
+        yield from generate(page, extended, [size, *colors], price, stock)
+
+    return Task(
+        goal=rng.choice(NEW_SIZE).format(name=extended.name, size=size, price=dollars(price), stock=stock),
+        user=staff(world, rng, "products"),
+        checks=[
+            Inserted("shop.option_values", attribute="size", value=SameText(size)),
+            *(new_variant(extended, price, stock, size=SameText(size), color=color) for color in colors),
+        ],
+        premises=plainly_named(world, extended),
+        solution=solve,
+        decoy=partial(solve, colors=colors[:1]),
+    )

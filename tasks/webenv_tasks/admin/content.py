@@ -1,0 +1,154 @@
+"""Rewriting descriptions and content pages."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.actions import GoBack
+from webenv.premises import Given, Settled
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Among, Impossible, Matcher, SameText, Satisfies, Updated
+from webenv_tasks.admin.records import plainly_named, product, reviews_of, staff
+from webenv_tasks.admin.steps import go_to, list_reviews
+from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
+
+QUOTE_TITLES = (
+    'Replace the description of "{name}" with the titles of its approved five-star reviews, one per line, and nothing'
+    " else.",
+    'Let customers speak for "{name}": its whole description should be the title of each approved review that gave it'
+    " 5 stars, each on a line of its own.",
+    'Collect the titles of the approved 5-star reviews of "{name}". Overwrite its description with just those, a line'
+    " for each.",
+)
+
+
+def just_these_lines(wanted: Sequence[str]) -> Matcher:
+    """In any order, and with or without bullets, numbers and quotation marks."""
+
+    def words(lines: Sequence[str]) -> list[list[str]]:
+        return sorted(
+            filter(None, (re.findall(r"\w+", re.sub(r"^\s*\d+[.)] ", "", line).casefold()) for line in lines))
+        )
+
+    return Satisfies(f"the lines {list(wanted)}", lambda text: words(text.splitlines()) == words(wanted))
+
+
+@template(family="admin-edit-description", kind="mutate")
+def quote_reviews_in_description(world: World, rng: Random) -> Task:
+    """Make a product's description of the titles of its best reviews."""
+    reviewed = product(world, rng, "review_count BETWEEN 5 AND 12")
+    approved = [review for review in reviews_of(world, reviewed) if review.status == "approved"]
+    titles = [review.title for review in approved if review.stars == 5]
+
+    def solve(page: Page, least: int = 5, layout: str = "{}") -> Steps:
+        yield from list_reviews(page, reviewed)
+        rows = [row for row in read_table(page, "Reviews") if row["Status"] == "Approved"]
+        yield GoBack()
+        yield page.fill("Description", "\n".join(layout.format(x["Title"]) for x in rows if int(x["Stars"]) >= least))
+        yield page.click("button", "Save product")
+
+    return Task(
+        goal=rng.choice(QUOTE_TITLES).format(name=reviewed.name),
+        user=staff(world, rng, "products"),
+        checks=[Updated("shop.products", reviewed.id, description=just_these_lines(titles))],
+        premises=[
+            *plainly_named(world, reviewed),
+            Given("there are a few, and no two alike", 2 <= len(titles) == len(set(titles)) <= 5),
+            Given("another has four stars", any(review.stars == 4 for review in approved)),
+        ],
+        solution=solve,
+        other_solutions=[partial(solve, layout='- "{}"')],
+        decoy=partial(solve, least=4),
+    )
+
+
+ADD_SENTENCE = (
+    'At the very end of the description of "{name}", add "{sentence}" with N replaced by its number of approved reviews'
+    " that have 4 or 5 stars, in digits. Keep the rest of the text.",
+    'Count the approved reviews of "{name}" with four stars or more. Then append "{sentence}" to its description, with'
+    " that number in digits in place of N, and leave what is there unchanged.",
+    'The description of "{name}" should keep its text and end with a new line: "{sentence}" For N, put in digits how'
+    " many of its approved reviews give at least 4 stars.",
+)
+SENTENCES = ("Recommended by N customers.", "N shoppers love this.", "Rated highly by N of our reviewers.")
+
+
+@template(family="admin-edit-description", kind="mutate")
+def add_praise_to_description(world: World, rng: Random) -> Task:
+    """Append a sentence with the number of good reviews, keeping the description."""
+    reviewed, sentence = product(world, rng, "review_count BETWEEN 8 AND 17"), draw(rng, SENTENCES)
+    reviews = reviews_of(world, reviewed)
+    count = sum(review.status == "approved" and review.stars >= 4 for review in reviews)
+
+    def solve(page: Page, keeping: bool = True) -> Steps:
+        yield from list_reviews(page, reviewed)
+        good = sum(row["Status"] == "Approved" and int(row["Stars"]) >= 4 for row in read_table(page, "Reviews"))
+        yield GoBack()
+        present = page.find("textbox", "Description").states["value"] if keeping else ""
+        yield page.fill("Description", f"{present}\n\n{sentence.replace('N', str(good))}")
+        yield page.click("button", "Save product")
+
+    # The description ends in a list, so the new line may as well be an item of it.
+    added = sentence.replace("N", str(count))
+    endings = [bullet + ending for bullet in ("", "- ") for ending in (added, added.removesuffix("."))]
+    texts = Among(SameText(f"{reviewed.description} {ending}", quoted=False) for ending in endings)
+    return Task(
+        goal=rng.choice(ADD_SENTENCE).format(name=reviewed.name, sentence=sentence),
+        user=staff(world, rng, "products"),
+        checks=[Updated("shop.products", reviewed.id, description=texts)],
+        premises=[
+            *plainly_named(world, reviewed),
+            Given("several are good, and all fit on a page", 1 < count < len(reviews) <= 20),
+            Settled(sentence, because="it is to be typed, with a number in it"),
+        ],
+        solution=solve,
+        decoy=partial(solve, keeping=False),
+    )
+
+
+RETITLE = (
+    'Change the title of the content page {about} to "{title}". Its address and text stay the same.',
+    'Our page {about} needs a new title: "{title}". Change only that.',
+    'Retitle the storefront page {about} as "{title}", leaving the rest of it alone.',
+)
+# By URL key: how a goal describes the page, and new titles for it.
+PAGES = {
+    "about": ("that introduces the store", ("Our story", "Who we are", "Meet Larkspur Market", "Behind the counter")),
+    "shipping": ("on shipping fees", ("Delivery and tax", "Getting it to you", "Postage explained", "How we ship")),
+    "returns": ("on returns and refunds", ("Changed your mind?", "Easy returns", "Money back", "Sending it back")),
+    "privacy": ("with the privacy policy", ("Your data", "Privacy notice", "What we know about you", "Data and you")),
+    "terms": ("with the terms of sale", ("The small print", "Conditions of sale", "Our terms", "Buying from us")),
+}
+MISSING_PAGES = (
+    ("that lists job openings", ("Work with us", "Join the team")),
+    ("on gift cards", ("Give a little", "Gift vouchers")),
+    ("on the loyalty program", ("Your rewards", "Points and perks")),
+)
+
+
+@template(family="admin-cms-title", kind="mutate")
+def retitle_page(world: World, rng: Random) -> Task:
+    """Retitle a page that is known by its subject, and may not exist."""
+    pages, impossible = world["shop"].all("SELECT * FROM pages ORDER BY id"), is_impossible(rng)
+    target, other = draw_several(rng, pages, 2)
+    about, titles = draw(rng, MISSING_PAGES) if impossible else PAGES[target.slug]
+    title = draw(rng, titles)
+
+    def solve(page: Page, present: str = target.title) -> Steps:
+        yield from go_to(page, "Pages")
+        if impossible:
+            yield page.give_up(evidence=[each.title for each in pages])
+        yield page.click("link", present, within=page.find("table", "Pages"))
+        yield page.fill("Title", title)
+        yield page.click("button", "Save page")
+
+    return Task(
+        goal=rng.choice(RETITLE).format(about=about, title=title),
+        user=staff(world, rng, "content"),
+        checks=[Impossible() if impossible else Updated("shop.pages", target.id, title=SameText(title))],
+        solution=solve,
+        decoy=partial(solve, present=other.title),
+    )

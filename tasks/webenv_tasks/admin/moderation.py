@@ -1,0 +1,115 @@
+"""Approving, rejecting and deleting reviews."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Deleted, Impossible, Updated
+from webenv_tasks.admin.records import plainly_named, product, reviews_of, sibling, staff
+from webenv_tasks.admin.steps import act_on, dates, list_reviews, narrow, open_list
+from webenv_tasks.kit import Period, day_of, draw, draw_several, is_impossible, read_table, spoken
+
+APPROVE = (
+    "Approve the pending reviews written on {day} that give {least} stars or more. Leave all others as they are.",
+    "Of the reviews from {day} that are still pending, approve those with at least {least} stars, and only those.",
+    "Work through the moderation queue for reviews written on {day}: approve each pending one rated {least} or higher,"
+    " and let the rest wait.",
+)
+
+
+@template(family="admin-moderate-reviews", kind="mutate")
+def approve_good_reviews(world: World, rng: Random) -> Task:
+    """Approve one day's pending reviews that have enough stars."""
+    pending = world["shop"].all("SELECT id, stars, created_at FROM reviews WHERE status = 'pending' ORDER BY id")
+    day, least = day_of(draw(rng, pending).created_at), rng.choice([3, 4])
+    period = Period(day, day, spoken(day))
+    of_day = [review for review in pending if review.created_at in period]
+    good = [review for review in of_day if review.stars >= least]
+
+    def solve(page: Page, least: int = least) -> Steps:
+        yield from open_list(page, "Reviews", {**dates("Written", period), "Stars from": least, "Status": "Pending"})
+        yield from act_on(page, "Approve")
+
+    return Task(
+        goal=rng.choice(APPROVE).format(day=period, least=least),
+        user=staff(world, rng, "reviews"),
+        checks=[Updated("shop.reviews", review.id, status="approved") for review in good],
+        premises=[Given("several are good, not all, and they fit on a page", 1 < len(good) < len(of_day) <= 20)],
+        solution=solve,
+        decoy=partial(solve, least=1),
+    )
+
+
+DELETE_POOR = (
+    'Delete every review of "{name}" that has {most} stars or fewer, whatever its status.',
+    '"{name}" has been redesigned. Delete all its reviews, in any status, with no more than {most} stars.',
+    'Remove for good the reviews that rate "{name}" at {most} stars or lower, approved or not. Keep its others.',
+)
+
+
+@template(family="admin-moderate-reviews", kind="mutate")
+def delete_poor_reviews(world: World, rng: Random) -> Task:
+    """Delete a product's reviews up to a number of stars."""
+    reviewed, most = product(world, rng, "review_count > 8"), rng.choice([2, 3])
+    reviews = reviews_of(world, reviewed)
+    poor = [review for review in reviews if review.stars <= most]
+
+    def solve(page: Page, action: str = "Delete") -> Steps:
+        yield from list_reviews(page, reviewed)
+        yield from narrow(page, {"Stars to": most})
+        yield from act_on(page, action)
+
+    return Task(
+        goal=rng.choice(DELETE_POOR).format(name=reviewed.name, most=most),
+        user=staff(world, rng, "reviews"),
+        checks=[Deleted("shop.reviews", review.id) for review in poor],
+        premises=[*plainly_named(world, reviewed), Given("a few are poor", 2 <= len(poor) < min(12, len(reviews)))],
+        solution=solve,
+        decoy=partial(solve, action="Reject"),
+    )
+
+
+TAKE_DOWN = (
+    'The review of "{name}" by "{nickname}" breaks our guidelines. Set its status to Rejected.',
+    'Reject the review that "{nickname}" wrote about "{name}". Do not delete it.',
+    'Take the review of "{name}" that is signed "{nickname}" off the storefront by marking it Rejected.',
+)
+
+
+@template(family="admin-moderate-reviews", kind="mutate")
+def reject_review(world: World, rng: Random) -> Task:
+    """Reject a review known by its product and nickname. That person may have reviewed only a similar product."""
+    reviewed, impossible = product(world, rng, "review_count BETWEEN 3 AND 15"), is_impossible(rng)
+    reviews = reviews_of(world, reviewed)
+    review, other = draw_several(rng, [each for each in reviews if each.status == "approved"], 2)
+    author = draw(rng, reviews_of(world, sibling(world, rng, reviewed))) if impossible else review
+    nickname = author.nickname
+    theirs = [each for each in reviews if nickname.casefold() in f"{each.nickname} {each.name}".casefold()]
+
+    def solve(page: Page, nickname: str = nickname, in_bulk: bool = False) -> Steps:
+        yield from list_reviews(page, reviewed)
+        rows = read_table(page, "Reviews")
+        if not (numbers := [row["Review"] for row in rows if row["Nickname"] == nickname]):
+            yield page.give_up(evidence=[row["Nickname"] for row in rows])
+        if in_bulk:
+            yield from act_on(page, "Reject", numbers)
+        else:
+            yield page.click("link", numbers[0])
+            yield page.select("Status", "Rejected")
+            yield page.click("button", "Save review")
+
+    return Task(
+        goal=rng.choice(TAKE_DOWN).format(name=reviewed.name, nickname=nickname),
+        user=staff(world, rng, "reviews"),
+        checks=[Impossible() if impossible else Updated("shop.reviews", review.id, status="rejected")],
+        premises=[
+            *plainly_named(world, reviewed),
+            Given(f"{nickname} picks out one review, or none", len(theirs) == (not impossible) and len(reviews) <= 20),
+        ],
+        solution=solve,
+        other_solutions=[] if impossible else [partial(solve, in_bulk=True)],
+        decoy=partial(solve, nickname=other.nickname),
+    )

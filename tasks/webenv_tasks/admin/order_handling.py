@@ -1,0 +1,250 @@
+"""Cancelling and refunding orders, changing their addresses and writing to their customers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.grading import Check
+from webenv.premises import Given, Ranked, Settled
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Impossible, Inserted, OneOf, SameText, Updated
+from webenv_sites.kit.places import random_address
+from webenv_tasks.admin.checks import street_forms
+from webenv_tasks.admin.records import only_one_called, orders, staff
+from webenv_tasks.admin.steps import act_on, enter, narrow, open_order, press, search
+from webenv_tasks.kit import draw, draw_several, is_impossible, read_facts, read_table
+from webenv_tasks.shop.checks import stock_moved
+from webenv_tasks.shop.records import lines_of
+
+
+def cancelled(world: World, wanted: Sequence[Row]) -> list[Check]:
+    returned: Counter[int] = Counter()
+    for order in wanted:
+        returned.update({line.variant_id: line.quantity for line in lines_of(world, order)})
+    return [*(Updated("shop.orders", order.id, status="cancelled") for order in wanted), *stock_moved(world, returned)]
+
+
+CANCEL = (
+    "Cancel order {number}.",
+    "The customer no longer wants order {number}. Please cancel it.",
+    "Order {number} was placed by mistake, so have it cancelled.",
+)
+
+
+@template(family="admin-cancel-order", kind="mutate")
+def cancel_order(world: World, rng: Random) -> Task:
+    """Cancel an order by its number, unless it has already been fulfilled."""
+    impossible = is_impossible(rng)
+    order, other = draw_several(rng, orders(world, "status = ?", "complete" if impossible else "pending"), 2)
+
+    def solve(page: Page, number: str = order.number) -> Steps:
+        yield from open_order(page, number)
+        if not page.has("button", "Cancel order"):
+            yield page.give_up(evidence=[f"Order {number}", "Complete"])
+        yield from press(page, "Cancel order")
+
+    def in_list(page: Page) -> Steps:
+        yield from search(page, "Orders", str(order.id))
+        yield from act_on(page, "Cancel")
+
+    return Task(
+        goal=rng.choice(CANCEL).format(number=draw(rng, [order.number, f"#{order.id}"])),
+        user=staff(world, rng, "orders"),
+        checks=[Impossible()] if impossible else cancelled(world, [order]),
+        solution=solve,
+        other_solutions=[] if impossible else [in_list],
+        decoy=partial(solve, number=other.number),
+    )
+
+
+CANCEL_HOLDING = (
+    '{customer} no longer needs "{name}". Cancel their whole pending order that has it, and no other.',
+    'Cancel the pending order in which {customer} asked for "{name}". Their other orders stay.',
+    'One of the pending orders of the customer {customer} includes "{name}". Cancel that order.',
+)
+
+
+@template(family="admin-cancel-order", kind="mutate")
+def cancel_order_holding(world: World, rng: Random) -> Task:
+    """Cancel the one of a customer's pending orders that holds a product."""
+    pending = orders(world, "status = 'pending'")
+    counts = Counter(each.customer_id for each in pending)
+    order = draw(rng, [each for each in pending if counts[each.customer_id] > 1])
+    others = [each for each in pending if each.customer_id == order.customer_id and each != order]
+    line = draw(rng, lines_of(world, order))
+    elsewhere = [other.name for each in others for other in lines_of(world, each)]
+
+    def solve(page: Page, number: str = "") -> Steps:
+        yield from search(page, "Orders", order.customer)
+        yield from narrow(page, {"Status": "Pending", "Product": "" if number else line.name})
+        yield from act_on(page, "Cancel", [number or order.number])
+
+    return Task(
+        goal=rng.choice(CANCEL_HOLDING).format(customer=order.customer, name=line.name),
+        user=staff(world, rng, "orders"),
+        checks=cancelled(world, [order]),
+        premises=[
+            only_one_called(world, order.customer_id),
+            Given(f"no other holds {line.name}", all(line.name not in name for name in elsewhere)),
+        ],
+        solution=solve,
+        decoy=partial(solve, number=others[0].number),
+    )
+
+
+REFUND = (
+    "Order {number} arrived late. Refund just its shipping fee, with the reason {reason}.",
+    "Pay back what the customer was charged for shipping on order {number}, and no more. Give the reason as {reason}.",
+    "Issue a partial refund on order {number}: the amount of its shipping, for the reason {reason}.",
+)
+
+
+@template(family="admin-cancel-order", kind="mutate")
+def refund_shipping(world: World, rng: Random) -> Task:
+    """Refund an order's shipping fee, which only a manager may."""
+    order, impossible = draw(rng, orders(world, "status = 'complete' AND shipping > 0")), is_impossible(rng)
+    reason = draw(rng, ["Arrived too late", "Goodwill"])
+
+    def solve(page: Page, part: str = "Shipping") -> Steps:
+        yield from open_order(page, order.number)
+        if not page.has("link", "Refund"):
+            yield page.give_up(evidence=["does not allow you to issue refunds"])
+        amount = read_facts(page, "Totals")[part]
+        yield page.click("link", "Refund")
+        yield from enter(page, {"Amount": amount, "Reason": reason})
+        yield page.click("button", "Issue refund")
+
+    refund = Inserted("shop.refunds", order_id=order.id, amount=order.shipping, reason=reason)
+    return Task(
+        goal=rng.choice(REFUND).format(number=order.number, reason=f'"{reason}"'),
+        user=staff(world, rng, "refunds", allowed=not impossible, seeing="orders"),
+        checks=[Impossible() if impossible else refund],
+        solution=solve,
+        decoy=partial(solve, part="Total"),
+    )
+
+
+ADDRESS = (
+    "Change the {kind} address of order {number} to {address}. The name and phone number stay, and so does the other"
+    " address.",
+    "On order {number}, the {kind} address should be {address}, for the same person and phone. Fix only that one.",
+    "The customer of order {number} gave a wrong {kind} address. Replace it with {address}, keeping the name, the phone"
+    " and the order's other address.",
+)
+
+
+@template(family="admin-order-address", kind="mutate")
+def change_order_address(world: World, rng: Random) -> Task:
+    """Change one address of an order, unless the order is closed. An old unit must not be left behind."""
+    impossible, (kind, other) = is_impossible(rng), draw_several(rng, ["shipping", "billing"], 2)
+    order = draw(rng, orders(world, "status = ?", "complete" if impossible else draw(rng, ["pending", "processing"])))
+    new = random_address(rng)
+
+    def solve(page: Page, kind: str = kind) -> Steps:
+        yield from open_order(page, order.number)
+        if not page.has("link", f"Edit {kind} address"):
+            yield page.give_up(evidence=["The addresses of a closed order cannot be changed."])
+        yield page.click("link", f"Edit {kind} address")
+        yield page.fill(containing("Apartment"), new.unit)
+        yield from enter(page, {"Street address": new.street, "City": new.city, "Region": new.region})
+        yield page.type("textbox", "Postcode", text=new.postcode, enter=True)
+
+    key, town = {"order_id": order.id, "kind": kind}, {"region": new.region, "postcode": new.postcode}
+    forms = (
+        Updated("shop.order_addresses", key, city=SameText(new.city), **town, **street)
+        for street in street_forms(new.street, new.unit)
+    )
+    return Task(
+        goal=rng.choice(ADDRESS).format(kind=kind, number=order.number, address=f'"{new}"'),
+        user=staff(world, rng, "orders"),
+        checks=[Impossible() if impossible else OneOf(*forms)],
+        premises=[Settled(str(new), because="it is to be entered in parts")],
+        solution=solve,
+        decoy=partial(solve, kind=other),
+    )
+
+
+NOTIFY = (
+    'Tell {customer}, in a comment on their most recent pending order that notifies them: "{message}"',
+    'On the newest pending order of the customer {customer}, add the comment "{message}" and notify them.',
+    'Find the latest order by {customer} that is still pending, and send them this as an order comment: "{message}"',
+)
+MESSAGES = (
+    "Your order will leave our warehouse tomorrow.",
+    "One of your items is delayed by a week. Sorry about that!",
+    "Please confirm your delivery address through the contact form.",
+    "Thanks for your patience. We have added a small gift to your parcel.",
+)
+
+
+def comment(page: Page, message: str, notify: bool) -> Steps:
+    yield page.fill("Comment", message)
+    if notify:
+        yield page.click("checkbox", "Notify the customer")
+    yield page.click("button", "Add comment")
+
+
+@template(family="admin-order-comment", kind="mutate")
+def notify_customer(world: World, rng: Random) -> Task:
+    """Write to a customer on their latest pending order, if they have one."""
+    impossible, message = is_impossible(rng), draw(rng, MESSAGES)
+    example = draw(rng, orders(world, "status = ?", "processing" if impossible else "pending"))
+    pending = orders(world, "status = 'pending' AND customer_id = ?", example.customer_id)
+
+    def solve(page: Page, notify: bool = True) -> Steps:
+        yield from search(page, "Orders", example.customer)
+        yield from narrow(page, {"Status": "Pending"})
+        if not (rows := [row for row in read_table(page, "Orders") if row["Customer"] == example.customer]):
+            yield page.give_up(evidence=["Status: Pending", page.find("status", containing(" found")).name])
+        yield page.click("link", rows[0]["Order"])
+        yield from comment(page, message, notify)
+
+    sent = [Inserted("shop.order_comments", order_id=x.id, body=SameText(message), notify_customer=1) for x in pending]
+    return Task(
+        goal=rng.choice(NOTIFY).format(customer=example.customer, message=message),
+        user=staff(world, rng, "orders"),
+        checks=sent[:1] or [Impossible()],
+        premises=[
+            only_one_called(world, example.customer_id),
+            Given("they have none", not pending) if impossible else Ranked(order.minute for order in pending),
+        ],
+        solution=solve,
+        decoy=partial(solve, notify=False),
+    )
+
+
+HOLD_AND_NOTE = (
+    'Put order {number} on hold, and leave the note "{note}" on it for staff only.',
+    'Order {number} has to wait. Hold it, and add the comment "{note}" without notifying the customer.',
+    'Add an internal comment to order {number}, which the customer must not see: "{note}" Then put the order on hold.',
+)
+NOTES = (
+    "Waiting for a stock recount.",
+    "Customer phoned and may change the order.",
+    "Check the address with the carrier.",
+)
+
+
+@template(family="admin-order-comment", kind="mutate")
+def hold_with_note(world: World, rng: Random) -> Task:
+    """Hold an order, and say why in a comment that the customer does not see."""
+    order, note = draw(rng, orders(world, "status = ?", draw(rng, ["pending", "processing"]))), draw(rng, NOTES)
+
+    def solve(page: Page, notify: bool = False) -> Steps:
+        yield from open_order(page, order.number)
+        yield page.click("button", "Hold")
+        yield from comment(page, note, notify)
+
+    return Task(
+        goal=rng.choice(HOLD_AND_NOTE).format(number=order.number, note=note),
+        user=staff(world, rng, "orders"),
+        checks=[
+            Updated("shop.orders", order.id, status="on_hold"),
+            Inserted("shop.order_comments", order_id=order.id, body=SameText(note), notify_customer=0),
+        ],
+        solution=solve,
+        decoy=partial(solve, notify=True),
+    )

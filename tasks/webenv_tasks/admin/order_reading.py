@@ -1,0 +1,267 @@
+"""Reading orders and invoices, and adding them up."""
+
+from functools import partial
+from random import Random
+
+from webenv.actions import GoBack
+from webenv.premises import Given, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer, Date, Id, Kind, ListOf, Money, Number, Text
+from webenv_sites.kit.money import dollars
+from webenv_sites.shop.orders import STATUSES, order_number
+from webenv_tasks.admin.records import COUNTINGS, orders, past_months, staff, within
+from webenv_tasks.admin.steps import open_list, open_order, report_rows, run_report, search, sort_by
+from webenv_tasks.kit import draw, draw_several, is_impossible, read_cents, read_day, read_facts, read_table
+
+ORDER_FACT = (
+    "What is {fact} of the {end} order with the status {status}?",
+    "Among the orders marked {status}, find the {end} by the time it was placed, and tell me {fact}.",
+    "I need {fact} of our {end} order in the status {status}.",
+)
+FACTS = {
+    "Order": "the order number",
+    "Customer": "the customer's name",
+    "Email": "the customer's email address",
+    "Total": "the total",
+    "Placed": "the date",
+}
+
+
+def fact_of(order: Row, column: str) -> Kind:
+    return {
+        "Order": Id(order.id),
+        "Customer": Text(order.customer),
+        "Email": Text(order.email),
+        "Total": Money(order.total),
+        "Placed": Date(order.placed_at[:10]),
+    }[column]
+
+
+@template(family="admin-order-lookup", kind="answer")
+def order_at_end(world: World, rng: Random) -> Task:
+    """Read one fact of the newest or the oldest order in a status."""
+    status, column, oldest = draw(rng, STATUSES), draw(rng, FACTS), rng.random() < 0.5
+    found = orders(world, "status = ?", status, most=20, oldest=oldest)
+    wanted = fact_of(found[0], column)
+    near_miss = draw(rng, [at for at, each in enumerate(found) if fact_of(each, column).value != wanted.value][:1])
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_list(page, "Orders", {"Status": STATUSES[status]})
+        yield from sort_by(page, "Orders", "Placed", "ascending" if oldest else "descending")
+        shown = read_table(page, "Orders")[place][column]
+        yield page.answer(str(read_day(shown)) if column == "Placed" else shown, evidence=[shown])
+
+    end = "oldest" if oldest else "newest"
+    return Task(
+        goal=rng.choice(ORDER_FACT).format(fact=FACTS[column], end=end, status=STATUSES[status]),
+        user=staff(world, rng, "orders"),
+        checks=[Answer(wanted)],
+        premises=[Ranked((each.minute for each in found), lowest=oldest)],
+        solution=solve,
+        decoy=partial(solve, place=near_miss),
+    )
+
+
+INVOICE_TOTAL = (
+    "What is the total of invoice {number}?",
+    "A customer is asking about invoice number {number}. How much was it for?",
+    "Look up invoice {number} for the accountant, and tell me its total.",
+)
+
+
+@template(family="admin-order-lookup", kind="answer")
+def invoice_total(world: World, rng: Random) -> Task:
+    """Read an invoice's total, and not that of the order with the same number. There may be only the order."""
+    shop = world["shop"]
+    last_invoice, last_order = (shop.value(f"SELECT max(id) FROM {table}") for table in ("invoices", "orders"))
+    low, high = (last_invoice + 1, last_order) if is_impossible(rng) else (last_invoice - 3000, last_invoice)
+    number = order_number(rng.randint(low, high))
+    total, other = (
+        shop.value(f"SELECT total FROM {table} WHERE number = ?", number) for table in ("invoices", "orders")
+    )
+
+    def solve(page: Page, section: str = "Invoices") -> Steps:
+        yield from search(page, section, number)
+        if rows := read_table(page, section):
+            yield page.answer(rows[0]["Total"], evidence=[number, rows[0]["Total"]])
+        yield page.give_up(evidence=["0 records found"])
+
+    return Task(
+        goal=rng.choice(INVOICE_TOTAL).format(number=number),
+        user=staff(world, rng, "orders"),
+        checks=[Answer(Money(total))],
+        premises=[Given("the order of that number has another total", total != other)],
+        solution=solve,
+        decoy=partial(solve, section="Orders"),
+    )
+
+
+INVOICE_OF_ORDER = (
+    "What is the number of the invoice for order {number}?",
+    "Which invoice belongs to order {number}? I need its number.",
+    "The customer has lost the invoice for order {number}. Find out its invoice number.",
+)
+
+
+@template(family="admin-order-lookup", kind="answer")
+def invoice_of_order(world: World, rng: Random) -> Task:
+    """Find an order's invoice, which a cancelled order lacks."""
+    order = draw(rng, orders(world, "status = ?", "cancelled" if is_impossible(rng) else "complete"))
+    invoice_id = world["shop"].value("SELECT id FROM invoices WHERE order_id = ?", order.id)
+
+    def solve(page: Page) -> Steps:
+        yield from open_order(page, order.number)
+        if number := read_facts(page, "Details").get("Invoice"):
+            yield page.answer(number, evidence=[number])
+        yield page.give_up(evidence=[f"Order {order.number}", "Cancelled"])
+
+    def take_order_number(page: Page) -> Steps:
+        yield from open_order(page, order.number)
+        yield page.answer(order.number, evidence=[order.number])
+
+    return Task(
+        goal=rng.choice(INVOICE_OF_ORDER).format(number=order.number),
+        user=staff(world, rng, "orders"),
+        checks=[Answer(Id(invoice_id))],
+        premises=[Given("the numbers differ", invoice_id != order.id)],
+        solution=solve,
+        decoy=take_order_number,
+    )
+
+
+def newest(world: World, status: str, count: int) -> tuple[list[Row], Ranked]:
+    """The orders of a status that were placed last, and the premise that the next is older than all of them."""
+    *found, following = orders(world, "status = ?", status, most=count + 1)
+    return found, Ranked([found[-1].minute, following.minute])
+
+
+SUM_OF_TOTALS = (
+    "What do the totals of the {count} most recently placed orders with the status {status} add up to?",
+    "Take the {count} newest orders marked {status}, by the time they were placed. What is the sum of their totals?",
+    "Add up the totals of our {count} latest orders in the status {status}, going by when they were placed.",
+)
+
+
+@template(family="admin-order-arithmetic", kind="answer")
+def sum_of_latest_totals(world: World, rng: Random) -> Task:
+    """Add up the totals of the newest orders in a status."""
+    status, count = draw(rng, STATUSES), rng.randint(2, 7)
+    found, premise = newest(world, status, count)
+
+    def solve(page: Page, count: int = count) -> Steps:
+        yield from open_list(page, "Orders", {"Status": STATUSES[status]})
+        totals = [row["Total"] for row in read_table(page, "Orders")[:count]]
+        yield page.answer(dollars(sum(map(read_cents, totals))), evidence=totals)
+
+    return Task(
+        goal=rng.choice(SUM_OF_TOTALS).format(count=count, status=STATUSES[status]),
+        user=staff(world, rng, "orders"),
+        checks=[Answer(Money(sum(order.total for order in found)))],
+        premises=[premise],
+        solution=solve,
+        decoy=partial(solve, count=count + 1),
+    )
+
+
+UNITS = (
+    "How many units in all are in the {count} most recently placed orders with the status {status}?",
+    "Add up the quantities of all lines in the {count} newest orders marked {status}, by the time they were placed.",
+    "The warehouse asks how many pieces the {count} latest orders in the status {status} hold together, going by when"
+    " they were placed. A line with a quantity of 3 counts as 3.",
+)
+
+
+@template(family="admin-order-arithmetic", kind="answer")
+def units_in_latest_orders(world: World, rng: Random) -> Task:
+    """Add up quantities across the pages of several orders."""
+    status, count = draw(rng, STATUSES), rng.randint(2, 5)
+    found, premise = newest(world, status, count)
+    quantities = [line.quantity for order in found for line in world["shop"].find("order_items", order_id=order.id)]
+
+    def solve(page: Page, by_line: bool = False) -> Steps:
+        yield from open_list(page, "Orders", {"Status": STATUSES[status]})
+        lines: list[dict[str, str]] = []
+        for row in read_table(page, "Orders")[:count]:
+            if lines:
+                yield GoBack()
+            yield page.click("link", row["Order"])
+            lines += read_table(page, "Items")
+        units = len(lines) if by_line else sum(int(line["Quantity"]) for line in lines)
+        yield page.answer(str(units), evidence=[line["SKU"] for line in lines])
+
+    return Task(
+        goal=rng.choice(UNITS).format(count=count, status=STATUSES[status]),
+        user=staff(world, rng, "orders"),
+        checks=[Answer(Number(sum(quantities)))],
+        premises=[premise, Given("some line has several units", max(quantities) > 1)],
+        solution=solve,
+        decoy=partial(solve, by_line=True),
+    )
+
+
+MONTHLY = (
+    "How many orders with the status {status} were placed in each month {period}? Go month by month, in order.",
+    "List the number of orders marked {status} for each month {period}, by date placed, in calendar order.",
+    "For a chart, I need a count per month of the orders placed {period} whose status is {status}, in calendar order.",
+)
+
+
+@template(family="admin-order-arithmetic", kind="answer")
+def monthly_order_counts(world: World, rng: Random) -> Task:
+    """Count the orders of a status month by month."""
+    (status, other), length = draw_several(rng, ["complete", "cancelled", "refunded"], 2), rng.randint(3, 5)
+    period = past_months(rng, length)
+    where = f"status = ? AND {within('placed_at', period)}"
+    sql = f"SELECT count(*) FROM orders WHERE {where} GROUP BY substr(placed_at, 1, 7)"
+    counts, other_counts = (world["shop"].column(f"{sql} ORDER BY min(placed_at)", each) for each in (status, other))
+
+    def solve(page: Page, status: str = status) -> Steps:
+        yield from run_report(page, "Orders", period, {"Status": STATUSES[status]})
+        shown = [row["Orders"] for row in report_rows(page, "Orders")]
+        yield page.answer("\n".join(shown), evidence=shown)
+
+    return Task(
+        goal=rng.choice(MONTHLY).format(status=STATUSES[status], period=period),
+        user=staff(world, rng, "finance"),
+        checks=[Answer(ListOf(counts, of=Number))],
+        premises=[Given("every month has some", len(counts) == length and counts != other_counts)],
+        solution=solve,
+        decoy=partial(solve, status=other),
+    )
+
+
+TAX = (
+    "How much tax did we charge on the orders placed {period} that ship to {region}? {counting}",
+    "For the tax return, add up the tax on orders placed {period} with a shipping address in {region}. {counting}",
+    "What is the sum of the tax on orders bound for the region {region} and placed {period}? {counting}",
+)
+
+
+@template(family="admin-order-arithmetic", kind="answer")
+def tax_of_region(world: World, rng: Random) -> Task:
+    """Sum the tax of one region over several months."""
+    period, counting = past_months(rng, rng.choice([2, 3])), rng.choice(COUNTINGS)
+    rows = world["shop"].all(
+        "SELECT region, sum(tax) AS tax FROM orders o CROSS JOIN order_addresses ON order_id = o.id"
+        f" WHERE kind = 'shipping' AND {within('placed_at', period)} AND {counting.sql} GROUP BY 1 HAVING sum(tax)"
+    )
+    wanted, other = draw_several(rng, rows, 2)
+
+    def solve(page: Page, region: str = wanted.region, by: str = "Whole range") -> Steps:
+        yield from run_report(page, "Tax", period, {"Status": counting.label, "Period": by})
+        if page.has("link", "Next"):
+            yield page.select("Per page", "50")
+        amounts = [row["Tax"] for row in report_rows(page, "Tax") if row["Region"] == region]
+        yield page.answer(dollars(sum(map(read_cents, amounts))), evidence=amounts)
+
+    return Task(
+        goal=rng.choice(TAX).format(period=period, region=wanted.region, counting=counting),
+        user=staff(world, rng, "finance"),
+        checks=[Answer(Money(wanted.tax))],
+        premises=[Given("the other region's differs", wanted.tax != other.tax)],
+        solution=solve,
+        other_solutions=[partial(solve, by="")],
+        decoy=partial(solve, region=other.region),
+    )

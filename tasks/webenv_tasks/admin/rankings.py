@@ -1,0 +1,208 @@
+"""What sells best, and what shoppers search for."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Named, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer, ListOf, SetOf, Text
+from webenv_tasks.admin.records import COUNTINGS, Counting, past_months, staff, within
+from webenv_tasks.admin.steps import go_to, open_list, report_rows, run_report, sort_by
+from webenv_tasks.kit import Period, draw, read_table
+
+
+def leaders(world: World, period: Period, counting: Counting, table: str, key: str) -> list[Row]:
+    """The five rows of a table with the most units ordered. `key` is the product's column that refers to it."""
+    units = (
+        "SELECT product_id, sum(quantity) AS units FROM orders o CROSS JOIN order_items ON order_id = o.id"
+        f" WHERE {within('placed_at', period)} AND {counting.sql} GROUP BY 1"
+    )
+    return world["shop"].all(
+        f"SELECT t.name, sum(units) AS units FROM ({units}) JOIN products p ON p.id = product_id"
+        f" JOIN {table} t ON t.id = p.{key} GROUP BY t.id ORDER BY units DESC, t.id LIMIT 5"
+    )
+
+
+BEST_PRODUCTS = (
+    "Which {count} products sold the most units in orders placed {period}? Name them, best first. {counting}",
+    "Rank our products by units ordered {period}, and give me the names of the top {count} in order. {counting}",
+    "For the buyers' meeting I need the {count} bestselling products, by units, of the orders placed {period},"
+    " starting with the best. {counting}",
+)
+
+
+@template(family="admin-bestsellers", kind="answer")
+def bestselling_products(world: World, rng: Random) -> Task:
+    """Rank the products that sold the most units over some months."""
+    period, counting, count = past_months(rng, rng.choice([3, 4, 6])), rng.choice(COUNTINGS), rng.randint(2, 3)
+    ranking = leaders(world, period, counting, "products", "id")
+    names = [row.name for row in ranking]
+
+    def solve(page: Page, skipped: int = 0) -> Steps:
+        yield from run_report(page, "Bestsellers", period, {"Status": counting.label})
+        shown = [row["Product"] for row in report_rows(page, "Bestsellers")][skipped : skipped + count]
+        yield page.answer("\n".join(shown), evidence=shown)
+
+    return Task(
+        goal=rng.choice(BEST_PRODUCTS).format(count=count, period=period, counting=counting),
+        user=staff(world, rng, "insights"),
+        checks=[Answer(ListOf(names[:count]), rivals=names[count:])],
+        premises=[
+            Ranked((row.units for row in ranking), places=count),
+            *(Named("shop.products", name=name) for name in names[:count]),
+        ],
+        solution=solve,
+        decoy=partial(solve, skipped=1),
+    )
+
+
+BEST_GROUP = (
+    "Which {noun} sold the most units in orders placed {period}? {counting}",
+    "Going by units ordered {period}, what was our bestselling {noun}? {counting}",
+    "Add up the units in the orders placed {period} for each {noun}. Which has the highest number? {counting}",
+)
+GROUPINGS = (("Brand", "brands", "brand"), ("Category", "categories", "category (of the lowest level)"))
+
+
+@template(family="admin-bestsellers", kind="answer")
+def bestselling_group(world: World, rng: Random) -> Task:
+    """Name the brand or the category that sold the most units in a month."""
+    period, counting, (label, table, noun) = past_months(rng), rng.choice(COUNTINGS), rng.choice(GROUPINGS)
+    best, *others = ranking = leaders(world, period, counting, table, f"{label.lower()}_id")
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from run_report(page, "Bestsellers", period, {"Status": counting.label, "Group by": label})
+        name = report_rows(page, "Bestsellers")[place][label]
+        yield page.answer(name, evidence=[name])
+
+    return Task(
+        goal=rng.choice(BEST_GROUP).format(noun=noun, period=period, counting=counting),
+        user=staff(world, rng, "insights"),
+        checks=[Answer(Text(best.name), rivals=[other.name for other in others])],
+        premises=[Ranked(row.units for row in ranking)],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )
+
+
+def search_terms(world: World, where: str = "1") -> list[Row]:
+    sql = "SELECT *, term IN (SELECT lower(name) FROM brands) AS is_brand FROM search_terms"
+    return world["shop"].all(f"{sql} WHERE {where} ORDER BY uses DESC, term")
+
+
+def deal_uses(world: World, rng: Random, terms: list[Row]) -> None:
+    """Give these terms each other's counts, since otherwise a world would have one ranking for all instances."""
+    for term, other in zip(terms, rng.sample(terms, len(terms)), strict=True):
+        world["shop"].update("search_terms", {"term": term.term}, uses=other.uses)
+
+
+def most_used_first(page: Page) -> Steps:
+    yield from go_to(page, "Search terms")
+    yield from sort_by(page, "Search terms", "Uses")
+
+
+TOP_TERMS = (
+    "What are the {count} search terms that shoppers have used most? List them from the top down.",
+    "List the store's top {count} search terms by number of uses, in order.",
+    "Which {count} things do people type into our search box most often? Put the most frequent first.",
+)
+
+
+@template(family="admin-search-terms", kind="answer")
+def top_search_terms(world: World, rng: Random) -> Task:
+    """Rank the most used search terms."""
+    deal_uses(world, rng, search_terms(world)[:30])
+    ranking, count = search_terms(world), rng.randint(2, 5)
+
+    def answer(page: Page, table: str) -> Steps:
+        shown = [row["Term"] for row in read_table(page, table)[:count]]
+        yield page.answer("\n".join(shown), evidence=shown)
+
+    def solve(page: Page, by: str = "Uses") -> Steps:
+        yield from go_to(page, "Search terms")
+        yield from sort_by(page, "Search terms", by)
+        yield from answer(page, "Search terms")
+
+    return Task(
+        goal=rng.choice(TOP_TERMS).format(count=count),
+        user=staff(world, rng, "insights"),
+        checks=[Answer(ListOf(row.term for row in ranking[:count]))],
+        premises=[
+            Ranked((row.uses for row in ranking), places=count),
+            Given("another finds more", any(row.results > ranking[0].results for row in ranking)),
+        ],
+        solution=solve,
+        other_solutions=[partial(answer, table="Top search terms")],
+        decoy=partial(solve, by="Results"),
+    )
+
+
+SEARCHED_BRANDS = (
+    "Which of the {count} most used search terms are names of brands that we carry?",
+    "Look at our top {count} search terms by uses. Which of them are the name of one of our brands?",
+    "Shoppers often search by brand. Among the {count} terms with the most uses, list those that are a brand of ours.",
+)
+
+
+@template(family="admin-search-terms", kind="answer")
+def searched_brands(world: World, rng: Random) -> Task:
+    """Pick out the brands among the most used search terms."""
+    deal_uses(world, rng, search_terms(world)[:40])
+    ranking, count = search_terms(world), rng.randint(4, 6)
+    brands = [row.term for row in ranking[:count] if row.is_brand]
+
+    def solve(page: Page, checking: bool = True) -> Steps:
+        yield from most_used_first(page)
+        terms = [row["Term"] for row in read_table(page, "Search terms")[:count]]
+        if checking:
+            yield from go_to(page, "Products")
+            for term in list(terms):
+                yield page.click("DisclosureTriangle", "Filters")
+                yield page.type("textbox", "Brand", text=term, enter=True)
+                if all(row["Brand"].lower() != term for row in read_table(page, "Products")):
+                    terms.remove(term)
+        yield page.answer("\n".join(terms), evidence=terms)
+
+    return Task(
+        goal=rng.choice(SEARCHED_BRANDS).format(count=count),
+        user=staff(world, rng, "insights"),
+        checks=[Answer(SetOf(brands))],
+        premises=[
+            Ranked((row.uses for row in ranking), places=count),
+            Given("some are brands, and some are not", 1 < len(brands) < count),
+        ],
+        solution=solve,
+        decoy=partial(solve, checking=False),
+    )
+
+
+POORLY_SERVED = (
+    "Among the search terms that find {most} products or fewer, which is used most?",
+    "Find the term with the most uses out of those whose number of results is {most} or less.",
+    "I am looking for gaps in our range. Which search with no more than {most} results do shoppers make most often?",
+)
+
+
+@template(family="admin-search-terms", kind="answer")
+def poorly_served_search(world: World, rng: Random) -> Task:
+    """Find the most used search term among those with few results."""
+    most = draw(rng, range(2, 13))
+    deal_uses(world, rng, search_terms(world, f"results <= {most}"))
+    ranking = search_terms(world, f"results <= {most}")
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_list(page, "Search terms", {"Results to": most})
+        yield from sort_by(page, "Search terms", "Uses")
+        term = read_table(page, "Search terms")[place]["Term"]
+        yield page.answer(term, evidence=[term])
+
+    return Task(
+        goal=rng.choice(POORLY_SERVED).format(most=most),
+        user=staff(world, rng, "insights"),
+        checks=[Answer(Text(ranking[0].term), rivals=[row.term for row in ranking[1:4]])],
+        premises=[Ranked(row.uses for row in ranking)],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )

@@ -1,0 +1,141 @@
+"""Look-ups in the shop's database, as its staff see it."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from random import Random
+
+from webenv.clock import TODAY
+from webenv.premises import Given, Named, Premise
+from webenv.world import Row, World
+from webenv_sites.admin.lookups import ORDER_STATUSES, STANDING
+from webenv_sites.admin.roles import role_has
+from webenv_tasks.kit import Period, draw, month_of
+from webenv_tasks.kit.dates import MONTHS
+
+HOME = "http://admin.shop.test"
+_FULL_MONTHS_OF_ORDERS = 23
+_CUSTOMERS = "SELECT *, first_name || ' ' || last_name AS name FROM customers"
+_ORDERS = """
+SELECT o.*, c.first_name || ' ' || c.last_name AS customer, c.email, substr(placed_at, 1, 16) AS minute
+FROM orders o CROSS JOIN customers c ON c.id = customer_id
+"""
+_PRODUCTS = """
+SELECT p.*, b.name AS brand, c.name AS category
+FROM products p JOIN brands b ON b.id = brand_id JOIN categories c ON c.id = category_id
+"""
+
+
+@dataclass(frozen=True)
+class Counting:
+    """Which orders count: as a goal says it, as the Status filter does, and as SQL on `orders o`."""
+
+    words: str
+    label: str
+    sql: str
+
+    def __str__(self) -> str:
+        return self.words
+
+
+EVERY_ORDER = Counting("Count every order, whatever its status.", "", "1")
+STANDING_ORDERS = Counting(
+    "Leave out cancelled and refunded orders, and count every other status.",
+    ORDER_STATUSES[STANDING],
+    "o.status NOT IN ('cancelled', 'refunded')",
+)
+COMPLETE_ORDERS = Counting("Count only orders whose status is Complete.", "Complete", "o.status = 'complete'")
+COUNTINGS = (EVERY_ORDER, STANDING_ORDERS, COMPLETE_ORDERS)
+
+
+def staff(world: World, rng: Random, right: str, *, allowed: bool = True, seeing: str = "") -> str:
+    """The user name of someone who has a right or, unless `allowed`, lacks it but has the right `seeing`."""
+    members = world["shop"].all("SELECT * FROM staff ORDER BY id")
+    fitting = [
+        each for each in members if role_has(each.role, right) == allowed and role_has(each.role, seeing or right)
+    ]
+    return str(draw(rng, fitting).username)
+
+
+def months_back(count: int) -> Period:
+    year, month = divmod(TODAY.year * 12 + TODAY.month - 1 - count, 12)
+    return month_of(date(year, month + 1, 1))
+
+
+def past_months(rng: Random, length: int = 1) -> Period:
+    """Some whole months in a row, all of them over and within the store's two years of orders."""
+    back = rng.randint(length, _FULL_MONTHS_OF_ORDERS)
+    first, last = months_back(back), months_back(back - length + 1)
+    if length == 1:
+        return first
+    start, end = (f"{MONTHS[month.first.month - 1]} {month.first.year}" for month in (first, last))
+    return Period(first.first, last.last, f"from {start} through {end} (both months included)")
+
+
+def past_days(count: int) -> Period:
+    return Period(TODAY - timedelta(count - 1), TODAY, f"the past {count} days, counting today as one of them")
+
+
+def within(column: str, period: Period) -> str:
+    return f"{column} >= '{period.first}' AND {column} < '{period.last + timedelta(1)}'"
+
+
+def customers(world: World, where: str, *parameters: object) -> list[Row]:
+    return world["shop"].all(f"{_CUSTOMERS} WHERE {where} ORDER BY id", *parameters)
+
+
+def only_one_called(world: World, customer_id: int) -> Premise:
+    customer = customers(world, "id = ?", customer_id)[0]
+    return Named("shop.customers", first_name=customer.first_name, last_name=customer.last_name)
+
+
+def orders(world: World, where: str, *parameters: object, most: int = 150, oldest: bool = False) -> list[Row]:
+    """The newest first, with their customers. `minute` is the moment that pages show."""
+    order = "placed_at" if oldest else "placed_at DESC"
+    return world["shop"].all(f"{_ORDERS} WHERE {where} ORDER BY {order} LIMIT ?", *parameters, most)
+
+
+def customer_totals(world: World, period: Period, counting: Counting, by: str) -> list[Row]:
+    """The five customers who lead by `orders` or by `total`."""
+    sql = f"SELECT customer_id AS id, count(*) AS orders, sum(total) AS total FROM orders o WHERE {counting.sql}"
+    leaders = f"{sql} AND {within('placed_at', period)} GROUP BY 1 ORDER BY {by} DESC, id LIMIT 5"
+    return world["shop"].all(f"SELECT * FROM ({leaders}) JOIN ({_CUSTOMERS}) USING (id) ORDER BY {by} DESC, id")
+
+
+def products(world: World, where: str, *parameters: object) -> list[Row]:
+    return world["shop"].all(f"{_PRODUCTS} WHERE {where} ORDER BY p.id", *parameters)
+
+
+def product(world: World, rng: Random, where: str = "1") -> Row:
+    """An enabled product that meets a condition on `p`, or on its summary `s`."""
+    sql = f"SELECT id FROM products p JOIN product_summaries s ON s.product_id = p.id WHERE enabled AND {where}"
+    return products(world, "p.id = ?", draw(rng, world["shop"].column(f"{sql} ORDER BY id")))[0]
+
+
+def product_with_options(world: World, rng: Random, size: str = "M") -> Row:
+    """A product that comes in several colours and sizes, this one among them, and is not on sale."""
+    sized = f"SELECT product_id FROM variants WHERE size = '{size}' AND color NOT NULL"
+    return product(world, rng, f"NOT on_sale AND p.id IN ({sized})")
+
+
+def sibling(world: World, rng: Random, of: Row) -> Row:
+    """Another product of the same brand and category, which is the easiest to mistake for it."""
+    same = "brand_id = ? AND category_id = ? AND p.name != ? AND enabled"
+    return draw(rng, products(world, same, of.brand_id, of.category_id, of.name))
+
+
+def plainly_named(world: World, named: Row) -> list[Premise]:
+    """No other product has its name, nor a longer one that begins with it."""
+    longer = "SELECT count(*) FROM products WHERE name > ?1 COLLATE NOCASE AND name < ?1 || '~' COLLATE NOCASE"
+    is_whole = not world["shop"].value(longer, named.name)
+    return [Named("shop.products", name=named.name), Given("no name continues it", is_whole)]
+
+
+def reviews_of(world: World, reviewed: Row) -> list[Row]:
+    """In any status, with the name and email address of the customer behind each."""
+    sql = f"SELECT r.*, c.name, c.email FROM reviews r JOIN ({_CUSTOMERS}) c ON c.id = customer_id WHERE product_id = ?"
+    return world["shop"].all(f"{sql} ORDER BY r.id", reviewed.id)
+
+
+def joined(words: list[str], last: str = "and") -> str:
+    """`S, M and L`"""
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -1,0 +1,233 @@
+"""Counting reviews, and learning from what they say."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.actions import GoBack
+from webenv.premises import Given, Ranked, Settled
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer, Number, SetOf, Text
+from webenv_tasks.admin.records import joined, past_months, plainly_named, product, products, reviews_of, staff, within
+from webenv_tasks.admin.steps import answer_count, dates, list_reviews, narrow, open_list, search
+from webenv_tasks.kit import days_around, draw, draw_several, is_impossible, read_facts, read_table
+from webenv_tasks.shop.reviews import COMPLAINTS
+
+_COMPLAINT_COUNTS = f"""
+SELECT product_id, topic, count(*) AS n
+FROM product_summaries CROSS JOIN reviews r USING (product_id) CROSS JOIN review_topics ON review_id = r.id
+WHERE review_count BETWEEN 10 AND 19 AND rating < 3.9 AND NOT praised AND topic IN {tuple(COMPLAINTS)} GROUP BY 1, 2
+"""
+WORDS = (
+    "zipper", "battery", "noise", "packaging", "stitching", "disappointed", "flimsy", "sturdy", "delivery", "bargain",
+    "overpriced", "cord", "rust", "pockets", "instructions", "gift", "perfect", "comfortable", "recommend", "smell",
+)  # fmt: skip
+WITH_WORD = (
+    'How many {reviews} have the exact word "{word}" in their title or text? Count them in any status.',
+    'Count the {reviews}, whatever their status, that use the whole word "{word}" in the title or the text.',
+    'I need the number of {reviews} whose title or text contains "{word}" as a word of its own. Every status counts.',
+)
+
+
+@template(family="admin-review-counts", kind="answer")
+def count_reviews_with_word(world: World, rng: Random) -> Task:
+    """Count the reviews that use a word, perhaps only those with few stars."""
+    word, other = draw_several(rng, WORDS, 2)
+    most = rng.choice([2, 3, 5])
+    sql = "SELECT count(*) FROM reviews WHERE stars <= ? AND id IN (SELECT rowid FROM review_search(?))"
+    count, other_count = (world["shop"].value(sql, most, each) for each in (word, other))
+
+    def solve(page: Page, word: str = word) -> Steps:
+        yield from search(page, "Reviews", word)
+        if most < 5:
+            yield from narrow(page, {"Stars to": most})
+        yield from answer_count(page)
+
+    reviews = f"reviews with {most} stars or fewer" if most < 5 else "reviews"
+    return Task(
+        goal=rng.choice(WITH_WORD).format(reviews=reviews, word=word),
+        user=staff(world, rng, "reviews"),
+        checks=[Answer(Number(count))],
+        premises=[
+            Given("several use it, and not as many the other word", 1 < count != other_count),
+            Settled(word, because="it is a word to search for, and names nothing"),
+        ],
+        solution=solve,
+        decoy=partial(solve, word=other),
+    )
+
+
+IN_PERIOD = (
+    "How many reviews written {period} have the status {status}?",
+    "Count the reviews that were written {period} and are now marked {status}.",
+    "Of the reviews that customers wrote {period}, how many are in the status {status}?",
+)
+
+
+@template(family="admin-review-counts", kind="answer")
+def count_reviews_in_period(world: World, rng: Random) -> Task:
+    """Count the reviews of some days that are in a status."""
+    shop, status = world["shop"], rng.choice(["pending", "approved", "rejected"])
+    if status == "pending":
+        days = shop.column("SELECT created_at FROM reviews WHERE status = 'pending' ORDER BY id")
+        period = days_around(rng, draw(rng, days), reach=3)
+    else:
+        period = past_months(rng, rng.choice([1, 3]))
+    statuses = shop.column(f"SELECT status FROM reviews WHERE {within('created_at', period)}")
+
+    def solve(page: Page, status: str = status) -> Steps:
+        yield from open_list(page, "Reviews", {**dates("Written", period), "Status": status.title()})
+        yield from answer_count(page)
+
+    return Task(
+        goal=rng.choice(IN_PERIOD).format(period=period, status=status.title()),
+        user=staff(world, rng, "reviews"),
+        checks=[Answer(Number(statuses.count(status)))],
+        premises=[Given("several are, but not all", 1 < statuses.count(status) < len(statuses))],
+        solution=solve,
+        decoy=partial(solve, status=""),
+    )
+
+
+UNHAPPIEST = (
+    'What is the email address of the customer who gave "{name}" its lowest rating?',
+    'I want to write to the unhappiest buyer of "{name}", the one whose review has the fewest stars. What is their'
+    " email address?",
+    'Find the review of "{name}" with the lowest number of stars, and give me the email address of its author.',
+)
+
+
+@template(family="admin-review-insight", kind="answer")
+def unhappiest_reviewer(world: World, rng: Random) -> Task:
+    """Get from a product's worst review to its author's email address. The product may have no reviews."""
+    impossible = is_impossible(rng)
+    reviewed = product(world, rng, "review_count = 0" if impossible else "review_count BETWEEN 3 AND 8 AND rating > 3")
+    reviews = sorted(reviews_of(world, reviewed), key=lambda review: review.stars)
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from list_reviews(page, reviewed)
+        if not (rows := sorted(read_table(page, "Reviews"), key=lambda row: row["Stars"])):
+            yield page.give_up(evidence=["0 records found"])
+        yield page.click("link", rows[place]["Review"])
+        yield page.click("link", read_facts(page, "Details")["Customer"])
+        email = read_facts(page, "Account")["Email"]
+        yield page.answer(email, evidence=[email])
+
+    worst = None if impossible else draw(rng, reviews[:1]).email
+    return Task(
+        goal=rng.choice(UNHAPPIEST).format(name=reviewed.name),
+        user=staff(world, rng, "customers"),
+        checks=[Answer(Text(worst), rivals=[review.email for review in reviews[1:]])],
+        premises=[
+            *plainly_named(world, reviewed),
+            Given("all its reviews are public", all(review.status == "approved" for review in reviews)),
+            *([] if impossible else [Ranked((review.stars for review in reviews), lowest=True)]),
+        ],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )
+
+
+def complaint_counts(world: World) -> dict[int, dict[str, int]]:
+    """For each product with about a page of reviews, how many fault it on each topic that reads plainly."""
+    counts: dict[int, dict[str, int]] = {}
+    for row in world["shop"].all(_COMPLAINT_COUNTS):
+        counts.setdefault(row.product_id, {})[row.topic] = row.n
+    return counts
+
+
+def draw_complaint(rng: Random, candidates: list[tuple[int, str]]) -> tuple[int, str]:
+    """A product's id and a topic. The topic is drawn first, since nearly every product is faulted for its price."""
+    topic = draw(rng, sorted({topic for _, topic in candidates}))
+    return draw(rng, [candidate for candidate in candidates if candidate[1] == topic])
+
+
+def faulting(world: World, reviews: list[Row], topic: str) -> list[Row]:
+    return [each for each in reviews if world["shop"].find("review_topics", review_id=each.id, topic=topic, praised=0)]
+
+
+MAIN_COMPLAINT = (
+    'Read all reviews of "{name}". Which of these do the most reviewers complain about: {topics}?',
+    'What bothers customers most often about "{name}", going by its reviews in any status? Choose one of {topics}.',
+    'Out of {topics}, which draws the most complaints in the reviews of "{name}", approved or not?',
+)
+
+
+@template(family="admin-review-insight", kind="answer")
+def main_complaint(world: World, rng: Random) -> Task:
+    """Say which of three things a product's reviewers fault most often."""
+    counts = complaint_counts(world)
+
+    def lesser(product_id: int, topic: str) -> list[str]:
+        """They trail by two, so that one doubtful review changes nothing."""
+        return [other for other, count in counts[product_id].items() if count <= counts[product_id][topic] - 2]
+
+    clear = [(each, topic) for each in counts for topic in counts[each] if len(lesser(each, topic)) > 1]
+    product_id, main = draw_complaint(rng, clear)
+    (reviewed,), others = products(world, "p.id = ?", product_id), draw_several(rng, lesser(product_id, main), 2)
+    reviews = reviews_of(world, reviewed)
+
+    def solve(page: Page, topic: str = main) -> Steps:
+        yield from list_reviews(page, reviewed)
+        yield page.answer(topic, evidence=[review.body for review in faulting(world, reviews, topic)])
+
+    topics = joined([f'"{topic}"' for topic in sorted([main, *others])], "or")
+    return Task(
+        goal=rng.choice(MAIN_COMPLAINT).format(name=reviewed.name, topics=topics),
+        user=staff(world, rng, "reviews"),
+        checks=[Answer(Text(main), rivals=others)],
+        premises=[
+            *plainly_named(world, reviewed),
+            Ranked(counts[product_id][topic] for topic in (main, *others)),
+            Given("the reviews fit on a page", len(reviews) <= 20),
+            Settled(main, *others, because="they are the choices, and name no record"),
+        ],
+        solution=solve,
+        decoy=partial(solve, topic=others[0]),
+    )
+
+
+COMPLAINING = (
+    'Which customers complain about {topic} in their reviews of "{name}", approved or not? Give the full names on'
+    " their accounts, not their nicknames.",
+    'Go through every review of "{name}", and list the customers who find fault with {topic}, by their account names'
+    " rather than nicknames.",
+    'We want to apologize to everyone whose review of "{name}", in any status, is unhappy about {topic}. What are the'
+    " full names on their customer accounts?",
+)
+
+
+@template(family="admin-review-insight", kind="answer")
+def customers_complaining(world: World, rng: Random) -> Task:
+    """Name the customers behind the reviews that fault one thing about a product."""
+    counts = complaint_counts(world)
+    few = [(each, topic) for each in counts for topic, count in counts[each].items() if 2 <= count <= 3]
+    product_id, topic = draw_complaint(rng, few)
+    (reviewed,) = products(world, "p.id = ?", product_id)
+    reviews = reviews_of(world, reviewed)
+    critics = faulting(world, reviews, topic)
+    others = [review for review in reviews if review not in critics]
+
+    def solve(page: Page, wanted: Sequence[Row] = critics) -> Steps:
+        yield from list_reviews(page, reviewed)
+        names = []
+        for review in wanted:
+            if names:
+                yield GoBack()
+            yield page.click("link", str(review.id))
+            names.append(read_facts(page, "Details")["Customer"])
+        yield page.answer("\n".join(names), evidence=[*names, *(review.body for review in wanted)])
+
+    return Task(
+        goal=rng.choice(COMPLAINING).format(name=reviewed.name, topic=COMPLAINTS[topic]),
+        user=staff(world, rng, "customers"),
+        checks=[Answer(SetOf(review.name for review in critics), rivals=[review.name for review in others])],
+        premises=[
+            *plainly_named(world, reviewed),
+            Given("their names differ, and fit on a page", len({each.name for each in reviews}) == len(reviews) <= 20),
+        ],
+        solution=solve,
+        decoy=partial(solve, wanted=[critics[0], others[0]]),
+    )

@@ -1,0 +1,95 @@
+"""Shipping orders, and mending their tracking numbers."""
+
+from functools import partial
+from random import Random
+
+from webenv.grading import Check
+from webenv.premises import Given
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Impossible, Inserted, SameText, Updated
+from webenv_sites.admin.views.order_forms import CARRIERS
+from webenv_sites.shop.seed.settings import store_words
+from webenv_tasks.admin.records import only_one_called, orders, staff
+from webenv_tasks.admin.steps import enter, open_order, press, search
+from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+
+
+def tracking_number(rng: Random, carrier: str) -> str:
+    return f"{dict(store_words()['carriers'])[carrier]}{rng.randrange(10**10, 10**11)}"
+
+
+SHIP = (
+    'Order {number} is leaving with {carrier} with tracking number "{tracking}". Record the shipment, invoicing the'
+    " order first if it needs that.",
+    'Ship order {number}: carrier {carrier}, tracking number "{tracking}". If it has not been invoiced, do that too.',
+    'The {carrier} label for order {number} reads "{tracking}". Mark the order as shipped with it, after invoicing it'
+    " if nobody has.",
+)
+
+
+@template(family="admin-order-tracking", kind="mutate")
+def ship_order(world: World, rng: Random) -> Task:
+    """Ship an order with a tracking number. It may have to be invoiced first, or have been cancelled."""
+    status = "cancelled" if is_impossible(rng) else draw(rng, ["pending", "processing", "processing"])
+    order, (carrier, other) = draw(rng, orders(world, "status = ?", status)), draw_several(rng, CARRIERS, 2)
+    tracking = tracking_number(rng, carrier)
+
+    def solve(page: Page, carrier: str = carrier) -> Steps:
+        yield from open_order(page, order.number)
+        if page.has("button", "Invoice"):
+            yield from press(page, "Invoice")
+        if not page.has("link", "Ship"):
+            yield page.give_up(evidence=[f"Order {order.number}", "Cancelled"])
+        yield page.click("link", "Ship")
+        yield from enter(page, {"Carrier": carrier, "Tracking number": tracking})
+        yield page.click("button", "Record shipment")
+
+    shipped: list[Check] = [
+        Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=SameText(tracking)),
+        Updated("shop.orders", order.id, status="complete"),
+        *([Inserted("shop.invoices", order_id=order.id)] if status == "pending" else []),
+    ]
+    return Task(
+        goal=rng.choice(SHIP).format(number=order.number, carrier=carrier, tracking=tracking),
+        user=staff(world, rng, "orders"),
+        checks=[Impossible()] if status == "cancelled" else shipped,
+        solution=solve,
+        decoy=partial(solve, carrier=other),
+    )
+
+
+SECOND_PARCEL = (
+    "Part of the order that {customer} placed on {day} went in a second parcel, by {carrier}. Add its tracking number,"
+    ' "{tracking}", and keep the first.',
+    'Attach a further shipment to the order of {customer} from {day}: {carrier}, tracking number "{tracking}". The one'
+    " that it has stays.",
+    "We sent {customer} another box for their order placed on {day}. Record it beside the existing shipment, with the"
+    ' carrier {carrier} and the number "{tracking}".',
+)
+
+
+@template(family="admin-order-tracking", kind="mutate")
+def add_second_parcel(world: World, rng: Random) -> Task:
+    """Add tracking to a shipped order that is known by its customer and date."""
+    order, carrier = draw(rng, orders(world, "status = 'complete'")), draw(rng, CARRIERS)
+    tracking, day = tracking_number(rng, carrier), order.placed_at[:10]
+    that_day = orders(world, "customer_id = ? AND date(placed_at) = ?", order.customer_id, day)
+
+    def solve(page: Page, link: str = "Add tracking") -> Steps:
+        yield from search(page, "Orders", order.customer)
+        yield page.click("link", order.number)
+        yield page.click("link", containing(link))
+        yield page.select("Carrier", carrier)
+        yield page.type("textbox", "Tracking number", text=tracking, enter=True)
+
+    facts = {"customer": order.customer, "day": spoken(day), "carrier": carrier, "tracking": tracking}
+    return Task(
+        goal=rng.choice(SECOND_PARCEL).format(**facts),
+        user=staff(world, rng, "orders"),
+        checks=[Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=SameText(tracking))],
+        premises=[only_one_called(world, order.customer_id), Given("they ordered once that day", len(that_day) == 1)],
+        solution=solve,
+        decoy=partial(solve, link="Edit shipment"),
+    )

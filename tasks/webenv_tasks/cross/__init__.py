@@ -1,0 +1,1 @@
+"""Templates that span several sites, one module a theme."""
