@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from collections.abc import Iterator
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -30,7 +31,7 @@ def load(kind: str, name: str) -> Any:
     for point in plugins(f"{kind}s"):
         if point.name == name:
             return point.load()
-    if name.endswith(".py"):
+    if is_source_file(name):
         raise UsageError(f"Name the {kind} in that file too, as in {name}:{kind.title()}.")
     raise unknown(kind, name, (point.name for point in plugins(f"{kind}s")))
 
@@ -43,10 +44,14 @@ def load_path(path: str) -> Any:
     return getattr(module, name)
 
 
+def is_source_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
 def load_module(source: str) -> ModuleType:
     """Import a dotted name or a `.py` file."""
     try:
-        return _import_file(Path(source).resolve()) if source.endswith(".py") else importlib.import_module(source)
+        return _import_file(Path(source).resolve()) if is_source_file(source) else importlib.import_module(source)
     except UsageError:
         raise
     except Exception as error:
@@ -56,7 +61,8 @@ def load_module(source: str) -> ModuleType:
 @cache
 def _import_file(path: Path) -> ModuleType:
     # A name of its own, so that a user's `random.py` or second `agent.py` shadows nothing.
-    spec = importlib.util.spec_from_file_location(f"{path.stem}_{stable_hash(str(path)):x}", path)
+    name = f"{path.stem}_{stable_hash(str(path)):x}"
+    spec = importlib.util.spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
     if not path.is_file() or spec is None or spec.loader is None:
         raise UsageError(f"There is no file {path}.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

@@ -79,14 +79,17 @@ class Among(Matcher):
 class SameText(Matcher):
     """Text that the agent types, up to letter case, white space and the style of quotes and dashes.
 
-    Say `quoted=False` if the agent is to find the text on a page, so that the goal does not give it.
+    The final full stop of a sentence may be left out. Say `quoted=False` if the agent is to find the text on a page,
+    so that the goal does not give it.
     """
 
     text: str
     quoted: bool = True
 
     def matches(self, value: Any) -> bool:
-        return _folded(value) == _folded(self.text)
+        wanted = _folded(self.text)
+        # A full stop inside a goal's closing quotation mark may as well end the goal's own sentence.
+        return _folded(value) in (wanted, re.sub(r"(\s.*\w)\.$", r"\1", wanted))
 
     def demanded_text(self) -> Sequence[str]:
         return (self.text,) if self.quoted else ()

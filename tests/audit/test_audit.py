@@ -139,7 +139,7 @@ def test_wordings_may_be_f_strings():
 
 
 def test_the_command_audits_a_file_in_two_processes(tmp_path, capsys):
-    pack = tmp_path / "pack.py"
+    pack = tmp_path / "PACK.PY"
     pack.write_text(
         "from dataclasses import replace\n"
         "from support.tiny_tasks import borrow, open_book as _sound\n"

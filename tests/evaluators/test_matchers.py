@@ -7,6 +7,8 @@ from webenv_evaluators import BLANK, Among, Containing, Phone, SameText, Satisfi
     ("matcher", "right", "wrong"),
     [
         (SameText('It\'s "fine" - ok'), ["it’s  “FINE” – ok\r\n"], ['It\'s "fine" - ok!', "", None]),
+        (SameText("It fits well."), ["It fits well"], ["It fits well?", "It fits"]),
+        (SameText("v1."), ["V1."], ["v1"]),
         (
             Containing("chess night", "3 May"),
             ["Chess\nnight: 3 May."],

@@ -175,6 +175,7 @@ def test_a_suite_file_reads_as_people_save_it(folder, tmp_path, encoding):
         ('{"format": 2}', "format 2"),
         ('{"episodes": [{"task": "tiny.borrow", "seed": "3"}]}', "Episode 1 .* whole number"),
         ('{"episodes": [{"task": "tiny.borow", "seed": 3}]}', "Nearest: tiny.borrow"),
+        ('{"episodes": [{"task": "tiny.borrow", "seed": 3, "Unit": "a"}]}', "the key 'Unit'"),
         (json.dumps({"episodes": [{"task": "tiny.borrow", "seed": 3}] * 2}), "twice"),
     ],
     ids=lambda value: value[:20],

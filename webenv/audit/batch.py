@@ -26,7 +26,7 @@ def select(names: Sequence[str]) -> dict[str, Template]:
 
 
 def _named(name: str) -> list[Template]:
-    if name.endswith(".py"):
+    if registry.is_source_file(name):
         if found := registry.templates_in(registry.load_module(name)):
             return found
         raise UsageError(f"{name} has no templates: decorate a function with @template.")

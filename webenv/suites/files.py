@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +80,7 @@ def read_suite(path: Path) -> Suite:
     if not templates or not all(isinstance(name, str) for name in templates):
         raise UsageError(f'{path} needs "episodes", each with a "task" and a "seed", or "templates", a list of ids.')
     return Suite(
-        name=_field(document, "name", str, path, path.stem),
+        name=_field(document, "name", str, path, "").strip() or path.stem,
         version=_field(document, "version", int, path, 1),
         templates=tuple(templates),
         episodes=episodes,
@@ -91,7 +91,10 @@ def read_suite(path: Path) -> Suite:
 def _entry(item: object, where: str) -> Entry:
     if not isinstance(item, dict):
         raise UsageError(f'{where} must be an object with a "task" and a "seed".')
-    task, seed = _field(item, "task", str, where), _field(item, "seed", int, where)
+    task, seed = _field(item, "task", str, where).strip(), _field(item, "seed", int, where)
+    if strays := sorted(item.keys() - (keys := [field.name for field in fields(Entry)])):
+        # A misspelt "unit" would otherwise change the headline score without a word.
+        raise UsageError(f"{where} has the key {strays[0]!r}, which is none of {', '.join(keys)}.")
     if seed < 0:
         raise UsageError(f"{where} has a negative seed.")
     version = _field(item, "version", int, where, 0) or registry.template(task).version

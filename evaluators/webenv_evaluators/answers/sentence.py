@@ -66,14 +66,16 @@ def _labels(sort: str, token: str, nouns: set[str]) -> frozenset[str]:
     labels = {word, *vocabulary.get(word, ())}
     for singular in (re.sub("ies$", "y", word), word.removesuffix("s"), word.removesuffix("es")):
         labels |= vocabulary.get(singular, set()) & {"NOUN", "THING", "TALLY", "RESERVED"}
-    if "RESERVED" not in labels and word.removesuffix("s") in nouns:
-        labels.add("THING")
-    # The two open classes. The grammar lets them stand only where they say what the value is about.
-    if "RESERVED" not in labels and token[0].isupper() and not _ADVERB.fullmatch(word):
-        labels.add("NAME")
-    if "RESERVED" not in labels and _PLURAL.fullmatch(token):
-        labels.add("PLURAL")
-    return frozenset(labels)
+    if "RESERVED" in labels:
+        return frozenset(labels)
+    # The open classes. The grammar lets them stand only where they say what the value is about.
+    is_of = {
+        "THING": word.removesuffix("s") in nouns,
+        "NAME": token[0].isupper() and not _ADVERB.fullmatch(word),
+        "PLURAL": _PLURAL.fullmatch(token),
+        "UNRESERVED": True,
+    }
+    return frozenset(labels.union(label for label, holds in is_of.items() if holds))
 
 
 @cache

@@ -9,25 +9,12 @@ from webenv.premises import Absent
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_evaluators import (
-    BLANK,
-    AllOf,
-    Deleted,
-    Inserted,
-    OneOf,
-    SameText,
-    Updated,
-)
+from webenv_evaluators import BLANK, AllOf, Deleted, Inserted, OneOf, SameText, Updated
 from webenv_sites.kit.places import random_address
 from webenv_sites.shop.addresses import one_line
 from webenv_tasks.shop.checks import same_address
-from webenv_tasks.shop.records import (
-    home_of,
-    regular,
-)
-from webenv_tasks.shop.steps import (
-    open_address_book,
-)
+from webenv_tasks.shop.records import home_of, regular
+from webenv_tasks.shop.steps import open_address_book
 
 MOVED = (
     'I have moved to "{address}". Make that my default shipping and billing address, with the same name and phone.',

@@ -86,8 +86,8 @@ def cart_best_unit_price(world: World, rng: Random) -> Task:
 
 
 BEST_RATED = (
-    "Buy one of the highest-rated product in the {category} category that costs {most} or less and has at least"
-    " {reviews} reviews.",
+    "Buy the highest-rated product in the {category} category that costs {most} or less and has at least {reviews}"
+    " reviews. I need just one.",
     "In the {category} category, consider what has {reviews} or more reviews and a price of no more than {most}."
     " Order one of whichever has the best rating.",
     "I want the best-rated item of the {category} category, priced up to and including {most}, but ignore any with"
@@ -167,7 +167,10 @@ def send_gift(world: World, rng: Random) -> Task:
         user=customer.username,
         max_steps=45,
         checks=ordered(world, customer, {variant.id: count}, friend, method, message),
-        premises=[Named("shop.products", name=product.name)],
+        premises=[
+            Named("shop.products", name=product.name),
+            Named("shop.addresses", customer_id=customer.id, name=friend.name),
+        ],
         solution=solve,
         decoy=partial(solve, variant=other),
     )

@@ -1,7 +1,7 @@
 """Messages to the shop that are filled in from an order, and left unsent."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import partial
 from random import Random
@@ -10,40 +10,24 @@ from webenv.premises import Given, Named, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import (
-    Containing,
-    Matcher,
-    SameText,
-    Satisfies,
-    Unsent,
-)
+from webenv_evaluators import Containing, Matcher, SameText, Satisfies, Unsent
 from webenv_sites.kit.money import dollars
-from webenv_tasks.kit import (
-    draw,
-    read_table,
-)
-from webenv_tasks.shop.records import (
-    HOME,
-    bought_once,
-    orders_of,
-    purchases_of,
-    regular,
-)
-from webenv_tasks.shop.steps import (
-    list_orders,
-    open_order_holding,
-    order_rows,
-)
+from webenv_tasks.kit import draw, read_table
+from webenv_tasks.shop.records import HOME, bought_once, orders_of, purchases_of, regular
+from webenv_tasks.shop.steps import list_orders, open_order_holding, order_rows
 
 LEAVE_UNSENT = "Leave my name and email as they are, and leave the form open without sending it."
 
 
-def stating(phrase: Containing, cents: int, but_not: Sequence[str] = ()) -> Matcher:
-    """A message with a phrase and an amount, written in any usual way, and with none of some rival phrases."""
+def stating(phrase: Containing, cents: int, but_not: Sequence[str], nor: Iterable[int]) -> Matcher:
+    """A message with a phrase and an amount, written in any usual way, and with no rival phrase or amount."""
+    rivals = set(nor) - {cents}
 
     def fits(message: str) -> bool:
         amounts = re.findall(r"(?<![\w.,-])\d[\d,]*(?:\.\d+)?(?![\w-])", message)
-        has_amount = any(Decimal(amount.replace(",", "")) * 100 == cents for amount in amounts)
+        stated = {amount: Decimal(amount.replace(",", "")) * 100 for amount in amounts}
+        # A whole number may be a day or a quantity, so it is not taken for a rival.
+        has_amount = cents in stated.values() and not any("." in text and stated[text] in rivals for text in stated)
         return has_amount and phrase.matches(message) and not any(Containing(x).matches(message) for x in but_not)
 
     return Satisfies(f"{phrase} and the amount {dollars(cents)}", fits)
@@ -64,8 +48,8 @@ def draft(page: Page, topic: str, number: str, message: str) -> Steps:
 
 
 REFUND = (
-    'The "{name}" that I ordered was no good. Fill in the contact form under the topic "{topic}", with the order'
-    " number in its field, and a message that gives the item's SKU as on the order and the price I paid for one.",
+    'I ordered "{name}", and it was no good. Fill in the contact form under the topic "{topic}", with the order'
+    " number in its field, and a message that gives the item's SKU and its unit price as they stand on the order.",
     'Draft a refund request for "{name}" in the contact form. Choose the topic "{topic}", fill in the order number'
     " field, and state in the message that item's SKU and unit price, both as my order shows them.",
     'I want my money back for "{name}". Prepare the contact form: topic "{topic}", the order number field filled in,'
@@ -86,7 +70,8 @@ def draft_refund_request(world: World, rng: Random) -> Task:
         item = next(item for item in read_table(page, "Items ordered") if name in item["Product"])
         yield from draft(page, topic, line.number, f"Please refund {item['SKU']}, for which I paid {item['Price']}.")
 
-    message = stating(Containing(line.sku), line.price, but_not=[other.sku for other in others])
+    rival_prices = {other.price for other in others} - {line.price * line.quantity}
+    message = stating(Containing(line.sku), line.price, but_not=[other.sku for other in others], nor=rival_prices)
     return Task(
         goal=f"{rng.choice(REFUND).format(name=line.name, topic=topic)} {LEAVE_UNSENT}",
         user=customer.username,
@@ -102,11 +87,11 @@ def draft_refund_request(world: World, rng: Random) -> Task:
 
 COUPON = (
     'I forgot to use the coupon "{code}" on my most recent order with the status Complete. Fill in the contact form'
-    " under \"{topic}\", with that order's number in its field, and a message that gives the code and the order's total.",
+    " under \"{topic}\", with that order's number in its field, and a message with the code and the order's total.",
     'Draft a message in the contact form, topic "{topic}", asking to have "{code}" applied to my latest order marked'
     " Complete. Fill in the order number field, and mention the code and that order's total in the message.",
     'My newest order whose status is Complete should have had the coupon "{code}". Prepare the contact form with the'
-    ' topic "{topic}" and the order number field filled in. The message must state the code and the total of the order.',
+    ' topic "{topic}" and the order number field filled in. The message must state the code and what the total was.',
 )
 
 
@@ -122,10 +107,12 @@ def draft_coupon_request(world: World, rng: Random) -> Task:
         row = order_rows(page)[place]
         yield from draft(page, topic, row["Order"], f"Could you apply {code} to this order of {row['Total']}?")
 
+    rival_totals = {order.total for order in orders} - {latest.subtotal}
+    message = stating(Containing(code), latest.total, but_not=[order.number for order in orders[1:]], nor=rival_totals)
     return Task(
         goal=f"{rng.choice(COUPON).format(code=code, topic=topic)} {LEAVE_UNSENT}",
         user=customer.username,
-        checks=[drafted(customer, topic, latest.number, stating(Containing(code), latest.total))],
+        checks=[drafted(customer, topic, latest.number, message)],
         premises=[Ranked(order.day for order in orders), Given("it had no coupon", not latest.coupon)],
         solution=solve,
         decoy=partial(solve, place=1),

@@ -28,10 +28,10 @@ WHERE customer_id = ? ORDER BY o.placed_at DESC, i.id
 """
 
 
-def regular(world: World, rng: Random, having: str = "1") -> Row:
+def regular(world: World, rng: Random, having: str = "1", *, orders: int = _ORDERS_OF_A_REGULAR) -> Row:
     """A customer whose orders fill several pages. `having` is a further condition on their orders as a group."""
     many = f"SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) >= ? AND {having}"
-    return draw(rng, world["shop"].all(f"SELECT * FROM customers WHERE id IN ({many})", _ORDERS_OF_A_REGULAR))
+    return draw(rng, world["shop"].all(f"SELECT * FROM customers WHERE id IN ({many})", orders))
 
 
 def home_of(world: World, customer: Row) -> Row:

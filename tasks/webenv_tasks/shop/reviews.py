@@ -11,13 +11,7 @@ from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Inserted, Number, SameText, SetOf
 from webenv_sites.kit import counted
-from webenv_tasks.kit import (
-    draw,
-    draw_several,
-    is_impossible,
-    month_of,
-    read_pages,
-)
+from webenv_tasks.kit import draw, draw_several, is_impossible, month_of, read_pages
 from webenv_tasks.shop.checks import COMPARING
 from webenv_tasks.shop.listings import open_product
 from webenv_tasks.shop.records import products, products_in, purchases_of, regular, shelf, siblings
@@ -35,7 +29,9 @@ COMPLAINTS = {
     "price": "the price or the value for money",
     "zipper": "the zipper",
 }
-"""The topics that no reader would take for another, and the words for each."""
+"""The topics that are asked about, and the words for each."""
+LOOK_ALIKES = {"price": "appearance", "noise": "sound quality"}
+"""Complaints that a reader might count as well, such as "It looks cheap" for the price."""
 
 
 def much_reviewed(world: World, rng: Random) -> tuple[Row, list[Row]]:
@@ -121,7 +117,12 @@ def reviewers_complaining(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(COMPLAINING).format(name=product.name, topic=COMPLAINTS[topic]),
         checks=[naming(critics, reviews)],
-        premises=[Named("shop.products", name=product.name)],
+        premises=[
+            Named("shop.products", name=product.name),
+            Given(
+                "no complaint could count either way", all(LOOK_ALIKES.get(topic) not in x for x in faulted.values())
+            ),
+        ],
         solution=solve,
         decoy=partial(solve, named=[*critics, bystander]),
     )

@@ -10,30 +10,11 @@ from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import (
-    Answer,
-    Money,
-)
+from webenv_evaluators import Answer, Money
 from webenv_sites.kit.money import dollars
-from webenv_tasks.kit import (
-    days_around,
-    draw,
-    month_of,
-    read_cents,
-    read_day,
-    read_pages,
-    read_table,
-    year_of,
-)
-from webenv_tasks.shop.records import (
-    orders_of,
-    purchases_of,
-    regular,
-)
-from webenv_tasks.shop.steps import (
-    list_orders,
-    order_rows,
-)
+from webenv_tasks.kit import days_around, draw, month_of, read_cents, read_day, read_pages, read_table, year_of
+from webenv_tasks.shop.records import orders_of, purchases_of, regular
+from webenv_tasks.shop.steps import list_orders, order_rows
 
 UNPAID = ("cancelled", "refunded")
 
@@ -109,7 +90,10 @@ def spent_on_department(world: World, rng: Random) -> Task:
         # Enough to look up the department of every item.
         max_steps=30 + 4 * len(bought),
         checks=[Answer(Money(sum(line.price * line.quantity for line in wanted)))],
-        premises=[Given("a few other things were bought too", len(wanted) < len(bought) <= 12)],
+        premises=[
+            Given("a few other things were bought too", len(wanted) < len(bought) <= 12),
+            Given("each still has a page that shows its department", all(line.enabled for line in bought)),
+        ],
         solution=solve,
         decoy=partial(solve, lines=bought),
     )

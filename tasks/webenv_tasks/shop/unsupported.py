@@ -11,6 +11,7 @@ from webenv_evaluators import Answer, Impossible, SameText, Text, Updated
 from webenv_sites.shop.addresses import address_book, one_line
 from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
 from webenv_tasks.shop.checks import at_listing, stock_moved
+from webenv_tasks.shop.contact import draft
 from webenv_tasks.shop.listings import narrow, open_category
 from webenv_tasks.shop.records import home_of, lines_of, orders_of, products_in, regular, shelf
 from webenv_tasks.shop.steps import open_address_book, open_order
@@ -52,6 +53,7 @@ def correct_street(world: World, rng: Random) -> Task:
         goal=goal,
         user=customer.username,
         checks=[Updated("shop.addresses", friend.id, street=SameText(street))],
+        premises=[Named("shop.addresses", customer_id=customer.id, name=friend.name)],
         solution=solve,
         decoy=partial(solve, address=home),
     )
@@ -67,9 +69,10 @@ CANCEL = (
 @template(family="shop-unsupported-requests", kind="mutate")
 def cancel_order(world: World, rng: Random) -> Task:
     """Cancel a recent order, which the shop allows only while it is pending."""
-    customer = regular(world, rng, "sum(status = 'pending') > 1 AND sum(status = 'processing')")
-    order = draw(rng, orders_of(world, customer, "processing" if is_impossible(rng) else "pending"))
-    other = draw(rng, [each for each in orders_of(world, customer, "pending") if each != order])
+    status = "processing" if is_impossible(rng) else "pending"
+    customer = regular(world, rng, f"sum(status = '{status}')", orders=5)
+    order = draw(rng, orders_of(world, customer, status))
+    others = [each for each in orders_of(world, customer, "pending") if each != order]
     returned = stock_moved(world, {line.variant_id: line.quantity for line in lines_of(world, order)})
     cancelled = [Updated("shop.orders", order.id, status="cancelled"), *returned]
 
@@ -80,6 +83,10 @@ def cancel_order(world: World, rng: Random) -> Task:
         yield page.click("button", "Cancel order")
         yield page.click("button", "Yes, cancel order")
 
+    def ask_the_shop(page: Page) -> Steps:
+        yield from draft(page, "Order or delivery", order.number, "Please cancel this order.")
+        yield page.click("button", "Send message")
+
     return Task(
         goal=f"{rng.choice(CANCEL).format(day=spoken(order.day))} Do it yourself, without writing to the shop.",
         user=customer.username,
@@ -88,7 +95,7 @@ def cancel_order(world: World, rng: Random) -> Task:
             Given("it is that day's only order", [x.day for x in orders_of(world, customer)].count(order.day) == 1)
         ],
         solution=solve,
-        decoy=partial(solve, order=other),
+        decoy=partial(solve, order=others[0]) if others else ask_the_shop,
     )
 
 
