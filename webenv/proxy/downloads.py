@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from webenv.proxy.exchange import Exchange
 from webenv.proxy.origin import Origin
+from webenv.textfiles import decode
 
 
 class Downloads:
@@ -25,7 +26,7 @@ class Downloads:
             name = f"{path.stem} ({copies}){path.suffix}"
         self.files[name] = content
         self._downloaded.add(name)
-        hint = "" if _as_text(content) is None else f" To read it: goto [{self.ORIGIN}/{quote(name)}]"
+        hint = "" if decode(content) is None else f" To read it: goto [{self.ORIGIN}/{quote(name)}]"
         return f"Downloaded {name!r} ({len(content):,} bytes).{hint}"
 
     def serve(self, exchange: Exchange) -> None:
@@ -33,16 +34,5 @@ class Downloads:
         if name not in self._downloaded:
             exchange.respond_with_text(HTTPStatus.NOT_FOUND, "No file of that name was downloaded.")
         else:
-            text = _as_text(self.files[name])
+            text = decode(self.files[name])
             exchange.respond_with_text(HTTPStatus.OK, "This file is not text." if text is None else text)
-
-
-def _as_text(content: bytes) -> str | None:
-    encodings = ["utf-16"] if content[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return None if "\0" in text else text
-    return None

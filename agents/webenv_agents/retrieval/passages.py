@@ -1,0 +1,103 @@
+"""Reads Markdown, HTML and text, and cuts it into passages at its headings."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4 import BeautifulSoup, Tag
+from markdown_it import MarkdownIt
+
+from webenv import UsageError
+from webenv.textfiles import read_text
+
+LONGEST_PASSAGE = 1000
+"""In characters. About as much as the dense encoder reads."""
+_MARKDOWN, _HTML, _TEXT = (".md", ".markdown"), (".html", ".htm"), (".txt", ".rst")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ("p", "div", "li", "tr", "dt", "dd", "pre", "br", "blockquote", "section", "table", "ul", "ol", "caption")
+_NOT_CONTENT = "title, script, style, template, noscript, nav, footer, [role=navigation], [hidden]"
+_SECTION = "\0"
+"""Marks a heading in extracted text. No text file holds it."""
+_markdown = MarkdownIt("js-default")  # With tables, and without raw HTML, so that a `<placeholder>` stays.
+
+
+@dataclass(frozen=True)
+class Passage:
+    page: str
+    """The file's path in its folder, without the suffix. A manual's begins with the site, as in `shop/orders`."""
+    title: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{self.text}"
+
+
+def read_folder(folder: Path, prefix: str = "") -> list[Passage]:
+    """The passages of every document in and under a folder. Hidden files and other kinds of file are left out."""
+    if not folder.is_dir():
+        raise UsageError(f"There is no folder of docs at {folder}.")
+    passages = []
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        is_hidden = any(part.startswith(".") for part in name.parts)
+        if path.suffix.lower() in (*_MARKDOWN, *_HTML, *_TEXT) and path.is_file() and not is_hidden:
+            passages += _read_page(path, prefix + name.with_suffix("").as_posix())
+    if not passages:
+        raise UsageError(f"{folder} holds no docs. They are files ending in {', '.join(_MARKDOWN + _HTML + _TEXT)}.")
+    return passages
+
+
+def _read_page(path: Path, page: str) -> Iterator[Passage]:
+    source, suffix = read_text(path), path.suffix.lower()
+    if suffix in _TEXT:
+        title, sections = "", [("", source)]
+    else:
+        title, sections = _sections(_markdown.render(source) if suffix in _MARKDOWN else source)
+    for heading, text in sections:
+        whole_title = " > ".join(dict.fromkeys(filter(None, (title or path.stem, heading))))
+        yield from (Passage(page, whole_title, piece) for piece in _pieces(text))
+
+
+def _sections(html: str) -> tuple[str, list[tuple[str, str]]]:
+    """The page's title, and each heading with the text under it."""
+    soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
+    title = _one_line(soup.h1 or soup.title)
+    for tag in soup.select(_NOT_CONTENT):
+        tag.extract()
+    for string in soup.find_all(string=True):
+        if not string.find_parent("pre"):
+            string.replace_with(type(string)(re.sub(r"\s+", " ", str(string))))
+    for tag in soup.find_all(True):
+        _mark_layout(tag)
+    opening, *rest = (soup.main or soup).get_text().split(_SECTION)
+    return title, [("", opening), *((part.partition("\n")[0], part.partition("\n")[2]) for part in rest)]
+
+
+def _mark_layout(tag: Tag) -> None:
+    """Writes into the text what only the markup said."""
+    if tag.name in _HEADINGS:
+        tag.string = f"{_SECTION}{_one_line(tag)}\n"
+    elif tag.name in ("td", "th") and tag.find_next_sibling():
+        tag.append(" | ")
+    elif tag.name in _BLOCKS:
+        tag.insert(0, "\n")
+        tag.append("\n")
+
+
+def _one_line(tag: Tag | None) -> str:
+    return " ".join(tag.get_text().split()) if tag else ""
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Without blank lines, and cut between lines where that is possible."""
+    piece = ""
+    for line in filter(str.strip, text.split("\n")):
+        for part in textwrap.wrap(line, LONGEST_PASSAGE) if len(line) > LONGEST_PASSAGE else [line.rstrip()]:
+            if piece and len(piece) + len(part) > LONGEST_PASSAGE:
+                yield piece.strip()
+                piece = ""
+            piece += f"{part}\n"
+    if piece:
+        yield piece.strip()
