@@ -1,0 +1,125 @@
+"""What the pages of issues and of merge requests share: the discussion, the sidebar and editing."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from webenv.world import Row
+from webenv_sites.gitlab.fields import COMMENT
+from webenv_sites.gitlab.tickets import ISSUE, Ticket
+from webenv_sites.gitlab.views.routing import TicketRouter, accepted_form, done
+from webenv_sites.gitlab.views.ticket_forms import WORDING, current_values, planning_fields
+from webenv_sites.kit import Forbidden, Form, NotFound, Visit
+from webenv_sites.kit.fields import LongText
+
+router = TicketRouter()
+
+
+def ticket_page(visit: Visit, ticket: Ticket, template: str, **context: Any) -> Response:
+    """The page, or the answer to its comment form."""
+    if visit.is_post and not visit.user:
+        raise Forbidden("Sign in to comment.")
+    form = visit.form({"body": COMMENT})
+    if form.accepted:
+        ticket.comment(form["body"])
+        return visit.redirect(ticket.url, "Your comment was added.")
+    fields = planning_fields(ticket.project, ticket.kind, ticket) if ticket.can_plan else {}
+    return visit.render(
+        template,
+        project=ticket.project,
+        ticket=ticket,
+        author=visit.find("users", id=ticket.author_id),
+        milestone=visit.db.first("SELECT * FROM milestones WHERE id = ?", ticket.milestone_id),
+        planning=Form(fields, None, current_values(ticket)),
+        form=form,
+        **context,
+    )
+
+
+def timeline(ticket: Ticket) -> list[Row]:
+    """Comments, threads and the site's notes, oldest first. Each has its `sort`."""
+    notes = ticket.db.all(
+        "SELECT events.*, 'event' AS sort, name, username FROM events JOIN users ON users.id = user_id"
+        f" WHERE {ticket.kind.name}_id = ? AND action NOT IN ('opened', 'commented') ORDER BY events.id",
+        ticket.id,
+    )
+    loose = [comment for comment in _comments(ticket) if comment.thread_id is None]
+    return sorted([*loose, *threads(ticket), *notes], key=lambda entry: entry.created_at)
+
+
+def threads(ticket: Ticket) -> list[Row]:
+    """Each with its `comments`."""
+    if ticket.kind is ISSUE:
+        return []
+    found = ticket.db.all(
+        "SELECT threads.*, 'thread' AS sort, name AS resolver FROM threads LEFT JOIN users ON users.id = resolved_by_id"
+        " WHERE merge_request_id = ? ORDER BY threads.id",
+        ticket.id,
+    )
+    comments = _comments(ticket) if found else []
+    return [Row(dict(row) | {"comments": [one for one in comments if one.thread_id == row.id]}) for row in found]
+
+
+@router.form("/edit", login=True)
+def edit(visit: Visit, ticket: Ticket) -> Response:
+    ticket.require_editable()
+    planning = planning_fields(ticket.project, ticket.kind, ticket) if ticket.can_plan else {}
+    form = visit.form({**WORDING, **planning}, current_values(ticket))
+    if form.accepted:
+        ticket.change(form.changes)
+        return visit.redirect(ticket.url, f"The {ticket.kind.noun} was updated.")
+    words = {"title": f"Edit {ticket.kind.noun} {ticket.reference}", "button": "Save changes"}
+    return visit.render("tickets/form.html", project=ticket.project, form=form, back=ticket.url, **words)
+
+
+@router.post("/set/{name}", login=True)
+def set_fact(visit: Visit, ticket: Ticket, name: str) -> Response:
+    ticket.project.require(ticket.kind.planner)
+    fields = planning_fields(ticket.project, ticket.kind, ticket)
+    if name not in fields:
+        raise NotFound
+    ticket.change(accepted_form(visit, {name: fields[name]}).values)
+    return done(visit, ticket.url, f"{fields[name].label} saved.")
+
+
+@router.post("/join/{part}", login=True)
+def assign_myself(visit: Visit, ticket: Ticket, part: str) -> Response:
+    ticket.project.require(ticket.kind.planner)
+    if part not in ticket.kind.parts:
+        raise NotFound
+    ticket.change({part: [*ticket.ids(part), visit.me.id]})
+    return done(visit, ticket.url, f"You are among the {part}.")
+
+
+@router.form("/comments/{comment_id:int}/edit", login=True)
+def edit_comment(visit: Visit, ticket: Ticket, comment_id: int) -> Response:
+    comment = visit.find("comments", id=comment_id, **ticket.key)
+    if comment.author_id != visit.me.id:
+        raise Forbidden("Only its author can edit a comment.")
+    form = visit.form({"body": LongText("Comment", longest=COMMENT.longest)}, comment)
+    if not form.accepted:
+        words = {"title": "Edit comment", "button": "Save comment"}
+        return visit.render("form.html", project=ticket.project, form=form, back=ticket.url, **words)
+    if form.changes:
+        visit.db.update("comments", comment.id, body=form["body"], edited_at=visit.now)
+        ticket.tell_mentioned(form["body"], before=comment.body)
+    return visit.redirect(ticket.url, "The comment was updated.")
+
+
+@router.post("/comments/{comment_id:int}/delete", login=True)
+def delete_comment(visit: Visit, ticket: Ticket, comment_id: int) -> Response:
+    comment = visit.find("comments", id=comment_id, **ticket.key)
+    if comment.author_id != visit.me.id:
+        ticket.project.require("manage")
+    visit.db.delete("comments", id=comment.id)
+    if comment.thread_id and not visit.db.find("comments", thread_id=comment.thread_id):
+        visit.db.delete("threads", id=comment.thread_id)
+    return visit.back(ticket.url, "The comment was deleted.")
+
+
+def _comments(ticket: Ticket) -> list[Row]:
+    return ticket.db.all(
+        "SELECT comments.*, 'comment' AS sort, name, username FROM comments JOIN users ON users.id = author_id"
+        f" WHERE {ticket.kind.name}_id = ? ORDER BY comments.created_at, comments.id",
+        ticket.id,
+    )

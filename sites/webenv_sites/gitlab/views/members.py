@@ -1,0 +1,130 @@
+"""The members of a project or a group."""
+
+from starlette.responses import JSONResponse, Response
+
+from webenv.clock import TODAY
+from webenv.world import Row
+from webenv_sites.gitlab.access import LEVELS, Ability, Group, Project, Space
+from webenv_sites.gitlab.activity import record
+from webenv_sites.gitlab.fields import People
+from webenv_sites.gitlab.views.groups import find_group
+from webenv_sites.gitlab.views.routing import ProjectRouter, accepted_form
+from webenv_sites.kit import Forbidden, Form, NotFound, Refusal, Router, Visit, counted
+from webenv_sites.kit.fields import Choice, Date, Invalid, Text
+
+router = Router()
+project_router = ProjectRouter()
+
+_FILTERS = {
+    "search": Text("Filter members", required=False),
+    "with_role": Choice("With role", options={role: role.capitalize() for role in LEVELS}, required=False, blank="Any"),
+}
+
+
+class _Expiry(Date):
+    def parse(self, entered: str) -> str:
+        if (last_day := super().parse(entered)) <= str(TODAY):
+            raise Invalid("Choose a date after today.")
+        return last_day
+
+
+_EXPIRY = _Expiry("Access expiration date", required=False)
+
+
+@project_router.form("/-/project_members")
+def project_members(visit: Visit, project: Project) -> Response:
+    return _members(visit, project)
+
+
+@project_router.post("/-/project_members/{username}/{change}", login=True)
+def change_project_member(visit: Visit, project: Project, username: str, change: str) -> Response:
+    return _change(visit, project, username, change)
+
+
+@router.form("/groups/{path}/-/group_members")
+def group_members(visit: Visit, path: str) -> Response:
+    return _members(visit, find_group(visit, path))
+
+
+@router.post("/groups/{path}/-/group_members/{username}/{change}", login=True)
+def change_group_member(visit: Visit, path: str, username: str, change: str) -> Response:
+    return _change(visit, find_group(visit, path), username, change)
+
+
+def _needed(space: Space) -> Ability:
+    return "own" if isinstance(space, Group) else "manage"
+
+
+def _role_field(space: Space) -> Choice:
+    """Nobody hands out a role above their own."""
+    roles = {role: role.capitalize() for role, level in LEVELS.items() if level <= space.level}
+    return Choice("Role", options=roles, default="guest")
+
+
+def _members(visit: Visit, space: Space) -> Response:
+    if visit.is_post:
+        space.require(_needed(space))
+    filters = visit.filters(_FILTERS)
+    form = visit.form({"people": People("People", db=visit.db), "role": _role_field(space), "expires_on": _EXPIRY})
+    if form.accepted:
+        _invite(visit, space, form)
+    if form.accepted:
+        return visit.redirect(visit.path, f"{counted(len(form['people']), 'member')} added.")
+    members = [
+        member
+        for member in space.members
+        if filters["search"].casefold() in f"{member.name} @{member.username}".casefold()
+        and filters["with_role"] in (None, member.role)
+    ]
+    direct = {row.user_id: LEVELS[row.role] for row in visit.db.find(space.members_table, **space.key)}
+    context = {"space": space, space.noun: space, "can_invite": space.can(_needed(space))}
+    return visit.render("members.html", form=form, filters=filters, members=members, direct=direct, **context)
+
+
+def _invite(visit: Visit, space: Space, form: Form) -> None:
+    present = {member.username: member for member in space.members}
+    for username in form["people"]:
+        member = present.get(username)
+        if member and (member.source != "group" or member.level >= LEVELS[form["role"]]):
+            form.reject("people", f"{member.name} is already a member, as {member.role.capitalize()}.")
+            return
+    for username in form["people"]:
+        key = {**space.key, "user_id": visit.find("users", username=username).id}
+        # A membership that has expired, or that the group's outranks, is replaced.
+        visit.db.delete(space.members_table, **key)
+        visit.db.insert(
+            space.members_table, **key, role=form["role"], expires_on=form["expires_on"], created_at=visit.now
+        )
+        if isinstance(space, Project):
+            record(visit, space.id, "joined", user_id=key["user_id"])
+
+
+def _change(visit: Visit, space: Space, username: str, change: str) -> Response:
+    person = visit.find("users", username=username)
+    is_leaving = change == "remove" and person.id == visit.me.id
+    if not is_leaving:
+        space.require(_needed(space))
+    key = {**space.key, "user_id": person.id}
+    membership = visit.find(space.members_table, **key)
+    if LEVELS[membership.role] > space.level:
+        raise Forbidden("You cannot change a member whose role is above your own.")
+    _keep_an_owner(space, person)
+    if change == "remove":
+        visit.db.delete(space.members_table, **key)
+        if is_leaving:
+            return visit.redirect(f"/dashboard/{space.noun}s", f"You left {space.name}.")
+        return visit.back(space.url, f"{person.name} was removed.")
+    if change == "role":
+        role = accepted_form(visit, {"role": _role_field(space)})["role"]
+        visit.db.update(space.members_table, key, role=role)
+        return visit.back(space.url, f"{person.name} is now {role.capitalize()}.")
+    if change == "expiry":
+        last_day = accepted_form(visit, {"expires_on": _EXPIRY})["expires_on"]
+        visit.db.update(space.members_table, key, expires_on=last_day)
+        return JSONResponse({"value": last_day or "", "message": "The expiration date was saved."})
+    raise NotFound
+
+
+def _keep_an_owner(space: Space, person: Row) -> None:
+    if isinstance(space, Group) and [member.id for member in space.members if member.role == "owner"] == [person.id]:
+        raise Refusal("A group needs an owner. Make someone else an owner first.")
