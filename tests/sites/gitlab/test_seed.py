@@ -62,7 +62,8 @@ NONE = [
     f"stars {IN_PRIVATE} AND (project_id, user_id) NOT IN (SELECT project_id, user_id FROM memberships)",
     "issue_assignees JOIN issues ON id = issue_id"
     " WHERE (project_id, user_id) NOT IN (SELECT project_id, user_id FROM memberships)",
-    "merge_requests WHERE state = 'opened' AND (project_id, source_branch) NOT IN (SELECT project_id, name FROM branches)",
+    "merge_requests WHERE state = 'opened'"
+    " AND (project_id, source_branch) NOT IN (SELECT project_id, name FROM branches)",
     "merge_requests m LEFT JOIN commits c ON c.id = merge_commit_id"
     " WHERE state = 'merged' AND (c.parent_id, c.merged_id) IS NOT (target_commit_id, source_commit_id)",
 ]

@@ -1,0 +1,1 @@
+"""Templates for the code host, one module a theme."""

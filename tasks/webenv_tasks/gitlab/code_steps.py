@@ -1,0 +1,61 @@
+"""Moves in a repository: its history, its files and the editor."""
+
+import re
+from typing import NamedTuple
+
+from webenv.solution import Page, Steps
+from webenv_tasks.kit import Period
+
+
+class Contributor(NamedTuple):
+    name: str
+    email: str
+
+
+def contributors(page: Page) -> list[Contributor]:
+    """Most commits first."""
+    return [Contributor(*row.cells[:2]) for row in page.all("row")[1:]]
+
+
+def filter_commits(page: Page, author: str, period: Period | None) -> Steps:
+    options = page.find("combobox", "Author").states["options"]
+    yield page.select("Author", next(option for option in options if option.startswith(f"{author} (")))
+    if period and "since=" not in page.url:
+        yield page.fill("From", str(period.first))
+        yield page.fill("To", str(period.last))
+    yield page.click("button", "Apply")
+
+
+def commits_found(page: Page) -> str:
+    """Such as `12 commits found in main`."""
+    return page.find(None, re.compile(r"^\d+ commits? found in ")).name
+
+
+def edit_file(page: Page, path: str) -> Steps:
+    """From the top folder of a branch."""
+    for name in path.split("/"):
+        yield page.click("link", name, within=page.find("table", "Files"))
+    yield page.click("link", "Edit")
+
+
+def editor_text(page: Page) -> str:
+    return str(page.find("textbox", "File content").states["value"])
+
+
+def start_file(page: Page, path: str) -> Steps:
+    yield page.click("link", "New file")
+    yield page.fill("File name", path)
+
+
+def commit(page: Page, content: str | None = None, new_branch: str = "") -> Steps:
+    if content is not None:
+        yield page.fill("File content", content)
+    if new_branch:
+        yield page.fill("Target branch", new_branch)
+    yield page.click("button", "Commit changes")
+
+
+def create_branch(page: Page, name: str) -> Steps:
+    yield page.click("link", "New branch")
+    yield page.fill("Branch name", name)
+    yield page.click("button", "Create branch")

@@ -1,0 +1,245 @@
+"""Making projects, forks and groups."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.outcome import Outcome
+from webenv.premises import Absent
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Custom, Impossible, Inserted, SameText
+from webenv_sites.gitlab.access import VISIBILITIES
+from webenv_sites.gitlab.git import STARTERS, Repository, Starter
+from webenv_tasks.gitlab import steps
+from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.records import (
+    MAIN,
+    OPEN_TO_ALL,
+    missing_sort,
+    named,
+    projects,
+    purpose,
+    regular,
+    repository,
+    siblings,
+    sort_of,
+    strangers,
+)
+from webenv_tasks.kit import draw, draw_several, is_impossible
+
+THEMES = ("lantern", "compass", "thimble", "orchard", "harbor", "pebble", "willow", "beacon", "meadow", "anvil")
+PROJECT_ENDINGS = ("notes", "planner", "sandbox", "tools", "demo", "tracker")
+GROUP_ENDINGS = ("Guild", "Workshop", "Study Circle", "Crew")
+ROLES = ("reporter", "developer", "maintainer")
+
+
+def project_name(rng: Random) -> str:
+    return f"{draw(rng, THEMES)}-{draw(rng, PROJECT_ENDINGS)}"
+
+
+def in_words(people: Sequence[Row]) -> str:
+    *others, last = (person.name for person in people)
+    return f"{', '.join(others)} and {last}" if others else str(last)
+
+
+BLANK = (
+    'Create an empty {visibility} project named "{name}" in my personal namespace, with no files in it,'
+    " and add {people}"
+    " with the {role} role.",
+    'I need a new {visibility} project of my own called "{name}". Leave it completely blank, and give'
+    " {people} the {role}"
+    " role in it.",
+    'Under my own account, set up "{name}" as a {visibility} project without any files. Then invite {people}, with the'
+    " role {role}.",
+)
+
+
+@template(family="gitlab-create-project", kind="mutate")
+def create_blank_project(world: World, rng: Random) -> Task:
+    """Make an empty project and invite people to it."""
+    me, name, role = regular(world, rng), project_name(rng), draw(rng, ROLES)
+    visibility, other = draw_several(rng, ("private", "public"), 2)
+    people = strangers(world, rng, rng.randint(1, 3), me)
+
+    def solve(page: Page, visibility: str = visibility) -> Steps:
+        yield from steps.create_project(page, name, visibility)
+        yield from steps.open_section(page, "Members")
+        yield from steps.invite(page, people, role, typed=True)
+
+    invited = (joined("project_members", person, role) for person in people)
+    return Task(
+        goal=rng.choice(BLANK).format(
+            name=name, visibility=visibility, people=in_words(people), role=role.capitalize()
+        ),
+        user=me.username,
+        checks=[Inserted("gitlab.projects", *invited, owner_id=me.id, name=SameText(name), visibility=visibility)],
+        solution=solve,
+        decoy=partial(solve, visibility=other),
+    )
+
+
+def started_from(starter: Starter) -> Custom:
+    def holds_its_files(outcome: Outcome) -> bool:
+        for change in outcome.changes:
+            if (change.store, change.table, change.kind) == ("gitlab", "projects", "inserted"):
+                made = Repository(outcome.after["gitlab"], change.row.id)
+                commit_id = made.head(MAIN)
+                found = {path: made.read(commit_id, path) for path in made.files(commit_id)} if commit_id else {}
+                return found == {path: text.encode() for path, text in starter.files(change.row.name).items()}
+        return False
+
+    return Custom(f"the new project to hold the files of the {starter.name} template, and no others", holds_its_files)
+
+
+USES = {
+    "android": "an Android app",
+    "node": "a Node.js web server",
+    "html": "a plain HTML website",
+    "jekyll": "a Jekyll blog",
+    "flask": "a Flask application",
+    "rust": "a Rust program",
+}
+FROM_STARTER = (
+    'Start a project named "{name}" {place}, from the built-in template for {use}. Its visibility should'
+    " be {visibility}.",
+    'I am about to write {use}. Create "{name}" {place} using the matching template, and make it {visibility}.',
+    'Use the project template for {use} to set up a project called "{name}" {place}, with {visibility} visibility.',
+)
+
+
+@template(family="gitlab-create-project", kind="mutate")
+def create_from_starter(world: World, rng: Random) -> Task:
+    """Make a project from a template, for the user or in a group of theirs."""
+    name, visibility, (key, other) = project_name(rng), draw(rng, VISIBILITIES), draw_several(rng, USES, 2)
+    seats = "SELECT * FROM group_members JOIN groups ON id = group_id WHERE role IN ('maintainer', 'owner')"
+    seat = draw(rng, world["gitlab"].all(f"{seats} AND visibility = 'public' ORDER BY group_id, user_id"))
+    group = seat if rng.random() < 0.5 else None
+    me = world["gitlab"].find("users", id=seat.user_id)[0] if group else regular(world, rng)
+
+    def solve(page: Page, key: str = key) -> Steps:
+        yield from steps.create_project(page, name, visibility, STARTERS[key].name, group.path if group else "")
+
+    place = f"in the group {group.name}" if group else "in my personal namespace"
+    home = {"group_id": group.id} if group else {"owner_id": me.id}
+    branch = Inserted("gitlab.branches", name=MAIN)
+    return Task(
+        goal=rng.choice(FROM_STARTER).format(name=name, place=place, use=USES[key], visibility=visibility),
+        user=me.username,
+        checks=[
+            Inserted("gitlab.projects", branch, name=SameText(name), visibility=visibility, **home),
+            started_from(STARTERS[key]),
+        ],
+        solution=solve,
+        decoy=partial(solve, key=other),
+    )
+
+
+def forked(world: World, me: Row, project: Row) -> Inserted:
+    """Under any name, with every branch as the original has it."""
+    branches = repository(world, project).branches()
+    copies = (Inserted("gitlab.branches", name=branch.name, commit_id=branch.commit_id) for branch in branches)
+    return Inserted("gitlab.projects", *copies, forked_from_id=project.id, owner_id=me.id)
+
+
+def is_new_to(me: Row, project: Row) -> Absent:
+    return Absent("gitlab.projects", owner_id=me.id, name=project.name)
+
+
+FORK = (
+    "Fork the {sort} for {purpose} into my personal namespace. Take the original project, not someone's fork of it.",
+    "There should be a {sort} for {purpose} on this site. Make me a personal fork of the original.",
+    "I want to tinker with the {sort} for {purpose}. Fork it to my own account, from the original and not from a fork.",
+)
+
+
+@template(family="gitlab-fork", kind="mutate")
+def fork_project(world: World, rng: Random) -> Task:
+    """Fork a project that is described by what it does. There may be no such project."""
+    me, project, impossible = regular(world, rng), draw(rng, projects(world)), is_impossible(rng)
+    other = draw(rng, siblings(world, project))
+    sort = missing_sort(world, rng, project) if impossible else sort_of(project)
+
+    def solve(page: Page, project: Row = project) -> Steps:
+        yield from steps.search(page, purpose(project))
+        if impossible:
+            yield page.give_up(evidence=[project.description])
+        yield from steps.pick_project(page, project)
+        yield from steps.fork(page)
+
+    return Task(
+        goal=rng.choice(FORK).format(sort=sort, purpose=purpose(project)),
+        user=me.username,
+        checks=[Impossible() if impossible else forked(world, me, project)],
+        premises=[is_new_to(me, project), is_new_to(me, other)],
+        solution=solve,
+        decoy=partial(solve, project=other),
+    )
+
+
+FORK_ALL = (
+    "Fork every personal project of {name} that I can see into my own namespace.",
+    "Make a fork, under my account, of each project that {name} has in their personal namespace.",
+    "I want my own forks of all the personal projects on the profile of {name}. Put them in my namespace.",
+)
+
+
+@template(family="gitlab-fork", kind="mutate")
+def fork_all_of_owner(world: World, rng: Random) -> Task:
+    """Fork all that one person owns, and nothing that they only contribute to."""
+    me = regular(world, rng)
+    owners = f"SELECT owner_id FROM projects GROUP BY 1 HAVING count(*) IN (2, 3) AND count(*) = sum({OPEN_TO_ALL})"
+    owner = regular(world, rng, f"id != {me.id} AND id IN ({owners})")
+    owned = projects(world, "owner_id = ?", owner.id)
+
+    def solve(page: Page, owned: Sequence[Row] = owned) -> Steps:
+        for project in owned:
+            yield from steps.open_profile(page, owner, "Personal projects")
+            yield from steps.pick_project(page, project)
+            yield from steps.fork(page)
+
+    return Task(
+        goal=rng.choice(FORK_ALL).format(name=owner.name),
+        user=me.username,
+        max_steps=40,
+        checks=[forked(world, me, project) for project in owned],
+        premises=[named(owner), *(is_new_to(me, project) for project in owned)],
+        solution=solve,
+        decoy=partial(solve, owned=owned[1:]),
+    )
+
+
+GROUP = (
+    'Create a {visibility} group named "{name}". Add {people} with the {role} role, and {lead} as a Maintainer.',
+    'Set up a new {visibility} group, "{name}", in which {lead} is a Maintainer, and give the {role} role to {people}.',
+    'We need a {visibility} group called "{name}". Besides me, its members are {lead} (Maintainer) and, with the {role}'
+    " role, {people}.",
+)
+
+
+@template(family="gitlab-create-group", kind="mutate")
+def create_group(world: World, rng: Random) -> Task:
+    """Make a group and fill it with people in two roles."""
+    me, name = regular(world, rng), f"{draw(rng, THEMES).capitalize()} {draw(rng, GROUP_ENDINGS)}"
+    visibility, role = draw(rng, ("private", "public")), draw(rng, ("guest", "reporter", "developer"))
+    lead, *people = strangers(world, rng, rng.randint(2, 4), me)
+
+    def solve(page: Page, lead_role: str = "maintainer") -> Steps:
+        yield from steps.create_group(page, name, visibility)
+        yield from steps.open_section(page, "Members")
+        yield from steps.invite(page, people, role, typed=True)
+        yield from steps.invite(page, [lead], lead_role)
+
+    roles = [(me, "owner"), (lead, "maintainer"), *((person, role) for person in people)]
+    seats = (joined("group_members", person, role) for person, role in roles)
+    return Task(
+        goal=rng.choice(GROUP).format(
+            name=name, visibility=visibility, lead=lead.name, people=in_words(people), role=role.capitalize()
+        ),
+        user=me.username,
+        max_steps=35,
+        checks=[Inserted("gitlab.groups", *seats, name=SameText(name), visibility=visibility)],
+        solution=solve,
+        decoy=partial(solve, lead_role=role),
+    )

@@ -1,0 +1,145 @@
+"""Changing files with the web editor."""
+
+import re
+from functools import partial
+from random import Random
+
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Impossible, Matcher, Satisfies
+from webenv_sites.gitlab.git import LICENCES, Licence, licence_of
+from webenv_sites.gitlab.seed.basics import words
+from webenv_tasks.gitlab import code_steps, steps
+from webenv_tasks.gitlab.checks import Committed, same_lines, same_markup
+from webenv_tasks.gitlab.records import at_work, file_text, head, repository
+from webenv_tasks.kit import draw, draw_several, is_impossible
+
+ON_MAIN = "Commit straight to main, with no other branch."
+
+
+def licensed(licence: Licence) -> Matcher:
+    """Its terms and no other's, whoever is named as the holder."""
+    others = [other.name for other in LICENCES.values() if other != licence]
+    return Satisfies(
+        f"holding the {licence.name}",
+        lambda text: text and licence_of(text) == licence and not any(name in text for name in others),
+    )
+
+
+LICENSE = (
+    "Put {project} under {licence}: its file LICENSE should hold the site's template for that license, and no other.",
+    "I have decided on {licence} for {project}. Make the file LICENSE say so, using the license template that the"
+    " editor offers.",
+    "In {project}, the file LICENSE has to contain this site's template text of {licence}, in place of anything else.",
+)
+
+
+@template(family="gitlab-edit-file", kind="mutate")
+def change_licence(world: World, rng: Random) -> Task:
+    """Replace or add a licence from a template. The user may have no right to commit."""
+    impossible = is_impossible(rng)
+    me, project = at_work(world, rng, "guest", "reporter") if impossible else at_work(world, rng, "maintainer")
+    present = licence_of(file_text(world, project, "LICENSE"))
+    licence, other = draw_several(rng, [each for each in LICENCES.values() if each != present], 2)
+
+    def solve(page: Page, licence: Licence = licence) -> Steps:
+        if impossible:
+            yield from steps.open_project(page, project, "Members")
+            yield page.give_up(evidence=[f"@{me.username}", me.role.capitalize()])
+        yield from steps.open_project(page, project)
+        yield from code_steps.edit_file(page, "LICENSE") if present else code_steps.start_file(page, "LICENSE")
+        yield page.select("License template", licence.name)
+        yield from code_steps.commit(page)
+
+    name = f"the {licence.name.removeprefix('The ')}"
+    return Task(
+        goal=f"{rng.choice(LICENSE).format(project=project.path, licence=name)} {ON_MAIN}",
+        user=me.username,
+        checks=[Impossible() if impossible else Committed(project, {"LICENSE": licensed(licence)})],
+        solution=solve,
+        decoy=partial(solve, licence=other),
+    )
+
+
+SLOGANS = ("Welcome to {name}", "{name}, the handbook", "{name} for beginners", "Learn with {name}", "All about {name}")
+RETITLE = (
+    'Change the title that browsers show in the tab for the front page of {project} to "{title}". Leave the rest of the'
+    " page as it is.",
+    'In {project}, set the HTML title of index.html to "{title}", and change nothing else, not even the heading.',
+    'The home page of the website in {project} should have "{title}" in its title element. Edit only that.',
+)
+
+
+@template(family="gitlab-edit-file", kind="mutate")
+def change_site_title(world: World, rng: Random) -> Task:
+    """Change a page's title, and not the heading that reads the same."""
+    me, project = at_work(world, rng, "maintainer", where="topics LIKE '%, html'")
+    title = draw(rng, SLOGANS).format(name=project.name.removesuffix("-site").capitalize())
+
+    def retitled(markup: str, tag: str = "title") -> str:
+        return re.sub(f"<{tag}>.*</{tag}>", f"<{tag}>{title}</{tag}>", markup)
+
+    def solve(page: Page, tag: str = "title") -> Steps:
+        yield from steps.open_project(page, project)
+        yield from code_steps.edit_file(page, "index.html")
+        yield from code_steps.commit(page, retitled(code_steps.editor_text(page), tag))
+
+    wanted = same_markup(retitled(file_text(world, project, "index.html")), f"as before, but titled {title!r}")
+    return Task(
+        goal=f"{rng.choice(RETITLE).format(project=project.path, title=title)} {ON_MAIN}",
+        user=me.username,
+        checks=[Committed(project, {"index.html": wanted}, demands=[title])],
+        solution=solve,
+        decoy=partial(solve, tag="h1"),
+    )
+
+
+TUNE = (
+    "In the settings file of {project}, {path}, double the value for the {setting}. Commit only that to"
+    ' a new branch "{branch}"'
+    " off main, and open no merge request.",
+    'Start a branch named "{branch}" from main in {project}, on which the {setting} in {path} is twice what it is now.'
+    " Change nothing else, and do not propose it yet.",
+    'I want to try {project} with twice the {setting}. Edit the number in {path}, on a new branch "{branch}" made from'
+    " main. No merge request, please.",
+)
+SETTINGS_FILE = re.compile(r"(.*/)?settings\.\w+")
+
+
+@template(family="gitlab-edit-file", kind="mutate")
+def tune_setting_on_branch(world: World, rng: Random) -> Task:
+    """Change one number in a file of code, on a new branch."""
+    me, project = at_work(world, rng, "developer")
+    path = draw(rng, filter(SETTINGS_FILE.fullmatch, repository(world, project).files(head(world, project))))
+    code = file_text(world, project, path)
+    lines = {
+        called: re.compile(f"(?i)({name.replace(' ', '_?')}\\b.*= )(\\d+)")
+        for name, called, *_ in words("code")["settings"]
+    }
+    setting, other = draw_several(rng, [called for called, line in lines.items() if line.search(code)], 2)
+    branch = f"{draw(rng, ('try', 'experiment'))}/{setting.replace(' ', '-')}"
+
+    def doubled(text: str, setting: str = setting) -> str:
+        return lines[setting].sub(lambda found: f"{found[1]}{2 * int(found[2])}", text)
+
+    def solve(page: Page, setting: str = setting) -> Steps:
+        yield from steps.open_project(page, project)
+        yield from code_steps.edit_file(page, path)
+        yield from code_steps.commit(page, doubled(code_steps.editor_text(page), setting), branch)
+
+    def branch_first(page: Page) -> Steps:
+        yield from steps.open_project(page, project, "Branches")
+        yield from code_steps.create_branch(page, branch)
+        yield from code_steps.edit_file(page, path)
+        yield from code_steps.commit(page, doubled(code_steps.editor_text(page)))
+
+    wanted = same_lines(doubled(code), f"as before, but with twice the {setting}")
+    return Task(
+        goal=rng.choice(TUNE).format(project=project.path, path=path, setting=setting, branch=branch),
+        user=me.username,
+        checks=[Committed(project, {path: wanted}, branch, demands=[branch])],
+        solution=solve,
+        other_solutions=[branch_first],
+        decoy=partial(solve, setting=other),
+    )

@@ -1,0 +1,204 @@
+"""Opening issues and milestones."""
+
+from datetime import date, timedelta
+from functools import partial
+from random import Random
+
+from webenv.clock import TODAY
+from webenv.premises import Named, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Impossible, Inserted, SameText
+from webenv_tasks.gitlab import steps, ticket_steps
+from webenv_tasks.gitlab.records import (
+    at_work,
+    members,
+    missing_sort,
+    named,
+    projects,
+    purpose,
+    regular,
+    siblings,
+    sort_of,
+)
+from webenv_tasks.kit import day_of, draw, is_impossible, spoken
+
+REQUESTS = (
+    ("Offer a portable download", "I cannot install anything on my work laptop."),
+    ("Add a Portuguese translation", "Our club would use it, and I can help with the wording."),
+    ("Publish checksums for releases", "We have to verify everything that we download."),
+    ("List the supported platforms", "I could not tell whether my machine is too old."),
+    ("Set up a place to chat", "Some questions feel too small for an issue."),
+)
+ASK = (
+    'Open an issue titled "{title}" on the {sort} for {purpose} (the original, not a fork), with the description'
+    ' "{text}"',
+    'Find the original project of the {sort} for {purpose}, and file an issue there. Title: "{title}". Description:'
+    ' "{text}"',
+    "I have a request for the people who make the {sort} for {purpose}. In their project, not a fork, create the issue"
+    ' "{title}" and describe it with "{text}"',
+)
+
+
+@template(family="gitlab-create-issue", kind="mutate")
+def ask_for_feature(world: World, rng: Random) -> Task:
+    """File an issue in a stranger's project, found by what it does. There may be no such project."""
+    me, project, impossible = regular(world, rng), draw(rng, projects(world)), is_impossible(rng)
+    other, (title, text) = draw(rng, siblings(world, project)), draw(rng, REQUESTS)
+    sort = missing_sort(world, rng, project) if impossible else sort_of(project)
+
+    def solve(page: Page, project: Row = project) -> Steps:
+        yield from steps.search(page, purpose(project))
+        if impossible:
+            yield page.give_up(evidence=[project.description])
+        yield from steps.pick_project(page, project)
+        yield from ticket_steps.start_issue(page, title)
+        yield page.fill("Description", text)
+        yield page.click("button", "Create issue")
+
+    return Task(
+        goal=rng.choice(ASK).format(sort=sort, purpose=purpose(project), title=title, text=text),
+        user=me.username,
+        checks=[Impossible() if impossible else filed(me, project, title, description=SameText(text), due_date=None)],
+        solution=solve,
+        decoy=partial(solve, project=other),
+    )
+
+
+def filed(me: Row, project: Row, title: str, *related: Inserted, **columns: object) -> Inserted:
+    fixed = {"project_id": project.id, "author_id": me.id, "state": "opened", "milestone_id": None}
+    return Inserted("gitlab.issues", *related, title=SameText(title), **fixed | columns)
+
+
+CHORES = (
+    "Renew the signing key",
+    "Review the new translations",
+    "Write the release announcement",
+    "Audit our third-party licenses",
+    "Archive the old test data",
+    "Plan the next contributor meeting",
+)
+PLAN = (
+    'In {project}, create an issue titled "{title}". Assign it to {name}, label it "{label}" and make it due {due}.',
+    'File "{title}" as a new issue in {project}, due {due}, with the label "{label}" and with {name} as its assignee.',
+    'We need an issue "{title}" in {project}. It is due {due}, it gets the label "{label}", and it'
+    " should be assigned to"
+    " {name}.",
+)
+
+
+@template(family="gitlab-create-issue", kind="mutate")
+def file_planned_issue(world: World, rng: Random) -> Task:
+    """File an issue with an assignee, a label and a due date, which may have to be worked out."""
+    (me, project), title = at_work(world, rng, "reporter"), draw(rng, CHORES)
+    person = draw(rng, members(world, project))
+    label = draw(rng, [row for row in world["gitlab"].find("labels", project_id=project.id) if row.name.islower()])
+    days = rng.randint(3, 60)
+    due = TODAY + timedelta(days)
+    due_words = draw(rng, [f"on {spoken(due)}", f"{days} days after today, which is {spoken(TODAY)}"])
+
+    def solve(page: Page, due: date = due) -> Steps:
+        yield from steps.open_project(page, project)
+        yield from ticket_steps.start_issue(page, title)
+        yield page.click("checkbox", steps.handle(person))
+        yield page.click("checkbox", label.name)
+        yield page.fill("Due date", str(due))
+        yield page.click("button", "Create issue")
+
+    def plan_afterwards(page: Page) -> Steps:
+        yield from steps.open_project(page, project)
+        yield from ticket_steps.start_issue(page, title)
+        yield page.fill("Due date", str(due))
+        yield page.click("button", "Create issue")
+        yield from ticket_steps.set_in_sidebar(page, "assignees", steps.handle(person))
+        yield from ticket_steps.set_in_sidebar(page, "labels", label.name)
+
+    related = Inserted("gitlab.issue_assignees", user_id=person.id), Inserted("gitlab.issue_labels", label_id=label.id)
+    name = "me" if person.id == me.id else person.name
+    return Task(
+        goal=rng.choice(PLAN).format(project=project.path, title=title, name=name, label=label.name, due=due_words),
+        user=me.username,
+        checks=[filed(me, project, title, *related, due_date=str(due))],
+        premises=[named(person), Named("gitlab.labels", project_id=project.id, name=label.name)],
+        solution=solve,
+        other_solutions=[plan_afterwards],
+        decoy=partial(solve, due=due - timedelta(1)),
+    )
+
+
+EFFORTS = (
+    "Bug bash",
+    "Documentation sprint",
+    "Accessibility audit",
+    "Autumn cleanup",
+    "Translation drive",
+    "Beta test",
+)
+MILESTONE = (
+    'Create a milestone "{title}" in {project} that starts on {start} and is due on {due}.',
+    'In {project}, add a milestone named "{title}", with {start} as its start date and {due} as its due date.',
+    'We are planning "{title}" for {project}. Make it a milestone: it begins on {start} and is due on {due}.',
+)
+
+
+def planned(project: Row, title: str, start: date, due: date) -> Inserted:
+    days = {"start_date": str(start), "due_date": str(due)}
+    return Inserted("gitlab.milestones", project_id=project.id, title=SameText(title), state="active", **days)
+
+
+@template(family="gitlab-create-milestone", kind="mutate")
+def create_milestone(world: World, rng: Random) -> Task:
+    """Make a milestone with two dates. A guest may not."""
+    impossible, title = is_impossible(rng), draw(rng, EFFORTS)
+    me, project = at_work(world, rng, "guest", "guest") if impossible else at_work(world, rng, "reporter")
+    start = TODAY + timedelta(rng.randint(1, 120))
+    due = start + timedelta(rng.randint(5, 60))
+
+    def solve(page: Page, due: date = due) -> Steps:
+        yield from steps.open_project(page, project, "Milestones")
+        if impossible:
+            yield page.give_up(evidence=["You need at least the Reporter role"])
+        yield from steps.create_milestone(page, title, start, due)
+
+    return Task(
+        goal=rng.choice(MILESTONE).format(project=project.path, title=title, start=spoken(start), due=spoken(due)),
+        user=me.username,
+        checks=[Impossible() if impossible else planned(project, title, start, due)],
+        solution=solve,
+        decoy=partial(solve, due=start),
+    )
+
+
+NEXT_MILESTONE = (
+    'Add a milestone "{title}" to {project}. It starts on the day after the latest due date of the existing milestones,'
+    " and is due {days} days after its start.",
+    'In {project}, find the milestone that is due last. Create "{title}" to start one day after that due'
+    " date, and to be"
+    " due {days} days after it starts.",
+    'Plan a milestone named "{title}" in {project}, to follow the others: its start date is the day after the last of'
+    " them is due, and its due date is {days} days after that start date.",
+)
+
+
+@template(family="gitlab-create-milestone", kind="mutate")
+def create_next_milestone(world: World, rng: Random) -> Task:
+    """Make a milestone whose dates follow from those that exist."""
+    is_planning = "id IN (SELECT project_id FROM milestones WHERE state = 'active' GROUP BY 1 HAVING count(*) > 1)"
+    (me, project), title = at_work(world, rng, "reporter", where=is_planning), draw(rng, EFFORTS)
+    due_dates = [day_of(row.due_date) for row in world["gitlab"].find("milestones", project_id=project.id)]
+    days, start = rng.choice([7, 10, 14, 21, 30]), max(due_dates) + timedelta(1)
+
+    def solve(page: Page, place: int = -1) -> Steps:
+        yield from steps.open_project(page, project, "Milestones")
+        first_day = sorted(steps.due_dates(page))[place] + timedelta(1)
+        yield from steps.create_milestone(page, title, first_day, first_day + timedelta(days))
+
+    return Task(
+        goal=rng.choice(NEXT_MILESTONE).format(project=project.path, title=title, days=days),
+        user=me.username,
+        checks=[planned(project, title, start, start + timedelta(days))],
+        premises=[Ranked(due_dates)],
+        solution=solve,
+        decoy=partial(solve, place=0),
+    )

@@ -1,0 +1,119 @@
+"""Inviting people to projects and groups, and changing what they may do."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+from webenv.clock import TODAY
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Impossible, Updated
+from webenv_tasks.gitlab import steps
+from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.creating import in_words
+from webenv_tasks.gitlab.records import at_work, head, members, named, repository, strangers
+from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+
+ROLES = ("guest", "reporter", "developer", "maintainer")
+
+INVITE = (
+    "Add {people} to {project} with the {role} role{expiry}.",
+    "Please invite {people} to the project {project}, with the role {role}{expiry}.",
+    "Give {people} access to {project} at the {role} level{expiry}.",
+)
+
+
+@template(family="gitlab-add-members", kind="mutate")
+def invite_to_project(world: World, rng: Random) -> Task:
+    """Invite people, perhaps for a limited time. The user's own role may be too low for that."""
+    impossible = is_impossible(rng)
+    me, project = at_work(world, rng, "reporter", "developer") if impossible else at_work(world, rng, "maintainer")
+    people = strangers(world, rng, rng.randint(1, 3), *members(world, project))
+    role, other = draw_several(rng, ROLES, 2)
+    last_day = str(TODAY + timedelta(rng.randint(14, 200))) if rng.random() < 0.4 else None
+
+    def solve(page: Page, role: str = role, typed: bool = False) -> Steps:
+        yield from steps.open_project(page, project, "Members")
+        if impossible:
+            yield page.give_up(evidence=["Only maintainers and owners of this project can invite members."])
+        yield from steps.invite(page, people, role, last_day, typed=typed)
+
+    expiry = f", and set the access expiration date to {spoken(last_day)}" if last_day else ""
+    invited = [joined("project_members", person, role, last_day, project_id=project.id) for person in people]
+    return Task(
+        goal=rng.choice(INVITE).format(
+            people=in_words(people), project=project.path, role=role.capitalize(), expiry=expiry
+        ),
+        user=me.username,
+        checks=[Impossible()] if impossible else invited,
+        solution=solve,
+        other_solutions=[] if impossible else [partial(solve, typed=True)],
+        decoy=partial(solve, role=other),
+    )
+
+
+WELCOME = (
+    "Some people have commits on the main branch of {project} without being members of it. Add each of them with the"
+    " {role} role.",
+    "Compare the contributors to main in {project} with its members, and invite everyone who is missing, as {role}.",
+    "Whoever has a commit on the main branch of {project} and is not yet a member should get the {role}"
+    " role. Add them.",
+)
+
+
+@template(family="gitlab-add-members", kind="mutate")
+def invite_contributors(world: World, rng: Random) -> Task:
+    """Invite those who have contributed and are not members."""
+    me, project = at_work(world, rng, "maintainer", where="visibility = 'public' AND last_merge_request_number > 6")
+    role, present = draw(rng, ROLES[:3]), {person.email for person in members(world, project)}
+    authors = repository(world, project).contributors(head(world, project))
+    people = [world["gitlab"].find("users", email=each.email)[0] for each in authors if each.email not in present]
+
+    def solve(page: Page, people: Sequence[Row] = people) -> Steps:
+        yield from steps.open_project(page, project, "Contributors")
+        yield from steps.open_section(page, "Members")
+        yield from steps.invite(page, people, role, typed=True)
+
+    return Task(
+        goal=rng.choice(WELCOME).format(project=project.path, role=role.capitalize()),
+        user=me.username,
+        checks=[joined("project_members", person, role, project_id=project.id) for person in people],
+        premises=[Given("a few are missing", 2 <= len(people) <= 4), *map(named, people)],
+        solution=solve,
+        decoy=partial(solve, people=people[1:]),
+    )
+
+
+PROMOTE = (
+    "In {project}, change everyone who has the {old} role to {new}.",
+    "Every {old} of {project} should be a {new} from now on. Update their roles.",
+    "Go through the members of {project}, and give the {new} role to each one whose role is now {old}.",
+)
+
+
+@template(family="gitlab-add-members", kind="mutate")
+def change_roles(world: World, rng: Random) -> Task:
+    """Give a new role to all who have a certain one."""
+    me, project = at_work(world, rng, "maintainer", where="owner_id IS NOT NULL")
+    old = draw(rng, members(world, project, "guest", "developer")).role
+    new, other = draw_several(rng, [role for role in ROLES if role != old], 2)
+    people = members(world, project, old, old)
+
+    def solve(page: Page, new: str = new) -> Steps:
+        yield from steps.open_project(page, project, "Members")
+        for person in people:
+            yield page.select(f"Role of @{person.username}", new.capitalize())
+
+    return Task(
+        goal=rng.choice(PROMOTE).format(project=project.path, old=old.capitalize(), new=new.capitalize()),
+        user=me.username,
+        checks=[
+            Updated("gitlab.project_members", {"project_id": project.id, "user_id": person.id}, role=new)
+            for person in people
+        ],
+        solution=solve,
+        decoy=partial(solve, new=other),
+    )

@@ -1,0 +1,121 @@
+"""The users, projects, issues and commits that templates draw from."""
+
+from random import Random
+
+from webenv.premises import Named
+from webenv.task import Redraw
+from webenv.world import Row, World
+from webenv_sites.gitlab.access import LEVELS
+from webenv_sites.gitlab.git import Commit, Repository
+from webenv_sites.gitlab.seed.basics import words
+from webenv_sites.gitlab.seed.people import REGULARS
+from webenv_tasks.kit import draw
+
+HOME = "http://gitlab.test"
+MAIN = "main"
+OPEN_TO_ALL = "visibility != 'private' AND forked_from_id IS NULL"
+"""The projects that anyone who is signed in can see, less forks."""
+HAS_OWN_NAME = "users.name IN (SELECT name FROM users GROUP BY name HAVING count(*) = 1)"
+
+
+def user(world: World, user_id: int) -> Row:
+    return world["gitlab"].find("users", id=user_id)[0]
+
+
+def regular(world: World, rng: Random, where: str = "1") -> Row:
+    """One of the users who run the projects."""
+    return draw(rng, world["gitlab"].all(f"SELECT * FROM users WHERE id <= ? AND {where} ORDER BY id", REGULARS))
+
+
+def named(person: Row) -> Named:
+    return Named("gitlab.users", name=person.name)
+
+
+def projects(world: World, where: str = OPEN_TO_ALL, *parameters: object) -> list[Row]:
+    return world["gitlab"].all(f"SELECT * FROM projects WHERE {where} ORDER BY id", *parameters)
+
+
+def visible_to(me: Row) -> str:
+    return f"(visibility != 'private' OR projects.id IN (SELECT project_id FROM memberships WHERE user_id = {me.id:d}))"
+
+
+def members(world: World, project: Row, least: str = "guest", most: str = "owner") -> list[Row]:
+    """Users, each with their `role` and its `source`."""
+    return world["gitlab"].all(
+        "SELECT users.*, role, source, max(level) AS level FROM memberships JOIN users ON users.id = user_id"
+        " WHERE project_id = ? GROUP BY users.id HAVING max(level) BETWEEN ? AND ? ORDER BY users.id",
+        project.id,
+        LEVELS[least],
+        LEVELS[most],
+    )
+
+
+def at_work(world: World, rng: Random, least: str, most: str = "owner", where: str = "1") -> tuple[Row, Row]:
+    """A user, and a project in which their role lies between these two."""
+    has_role = f"SELECT project_id FROM memberships WHERE level BETWEEN {LEVELS[least]} AND {LEVELS[most]}"
+    project = draw(rng, projects(world, f"forked_from_id IS NULL AND id IN ({has_role}) AND {where}"))
+    return draw(rng, members(world, project, least, most)), project
+
+
+def strangers(world: World, rng: Random, count: int, *taken: Row) -> list[Row]:
+    """Users who are none of these, and who share their name with nobody."""
+    others = f"id NOT IN ({', '.join(str(person.id) for person in taken)})"
+    ids = world["gitlab"].column(f"SELECT id FROM users WHERE {HAS_OWN_NAME} AND {others} ORDER BY id")
+    return [user(world, user_id) for user_id in rng.sample(ids, count)]
+
+
+def issues(world: World, project: Row, where: str = "state = 'opened'", *parameters: object) -> list[Row]:
+    sql = f"SELECT * FROM issues WHERE project_id = ? AND {where} ORDER BY number"
+    return world["gitlab"].all(sql, project.id, *parameters)
+
+
+def merge_requests(world: World, project: Row, where: str = "1") -> list[Row]:
+    """Open ones whose title no other in the project has."""
+    return world["gitlab"].all(
+        f"SELECT * FROM merge_requests m WHERE project_id = ? AND state = 'opened' AND {where} AND NOT EXISTS"
+        " (SELECT 1 FROM merge_requests WHERE project_id = m.project_id AND id != m.id AND instr(title, m.title))"
+        " ORDER BY number",
+        project.id,
+    )
+
+
+def repository(world: World, project: Row) -> Repository:
+    return Repository(world["gitlab"], project.id)
+
+
+def head(world: World, project: Row, branch: str = MAIN) -> str:
+    if commit_id := repository(world, project).head(branch):
+        return commit_id
+    raise Redraw(f"missing: the branch {branch}")
+
+
+def log(world: World, project: Row, branch: str = MAIN) -> list[Commit]:
+    return repository(world, project).log(head(world, project, branch))
+
+
+def file_text(world: World, project: Row, path: str) -> str:
+    """Empty if main has no such file."""
+    return (repository(world, project).read(head(world, project), path) or b"").decode()
+
+
+def purpose(project: Row) -> str:
+    """Such as `planning sourdough bakes`. Several projects share one."""
+    purposes: list[str] = [subject["purpose"] for subject in words("subjects")["subjects"]]
+    return next(text for text in purposes if text in project.description)
+
+
+def sort_of(project: Row) -> str:
+    """Such as `chat bot`. No two original projects share both sort and purpose."""
+    opening = project.description.replace(purpose(project), "")
+    return str(next(form["what"] for form in words("subjects")["forms"].values() if form["what"] in opening))
+
+
+def siblings(world: World, project: Row) -> list[Row]:
+    """The other projects with its purpose that anyone can see."""
+    return projects(world, f"{OPEN_TO_ALL} AND instr(description, ?) AND id != ?", purpose(project), project.id)
+
+
+def missing_sort(world: World, rng: Random, project: Row) -> str:
+    """A sort that no project with this one's purpose has, nor could be taken for."""
+    present = {sort_of(other) for other in projects(world, "instr(description, ?)", purpose(project))}
+    return draw(rng, [sort for sort in ("chat bot", "command-line tool") if sort not in present])

@@ -1,0 +1,142 @@
+"""Moves round the site: finding projects and people, and working with projects, members and settings."""
+
+import re
+from collections.abc import Generator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from webenv.actions import Action
+from webenv.solution import Page, Steps, containing
+from webenv.world import Row
+from webenv_tasks.kit import read_day
+
+SEARCH = "Search Keelson"
+
+
+def handle(person: Row) -> str:
+    """A person, as pickers and suggestions list them."""
+    return f"{person.name} @{person.username}"
+
+
+def search(page: Page, words: str) -> Steps:
+    yield page.type("combobox", SEARCH, text=words, enter=True)
+
+
+def open_project(page: Page, project: Row, section: str = "") -> Steps:
+    """By the search box's suggestions. `section` is a link in the project's sidebar."""
+    yield page.type("combobox", SEARCH, text=project.path)
+    yield page.click("option", project.path)
+    if section:
+        yield from open_section(page, section)
+
+
+def open_section(page: Page, section: str) -> Steps:
+    yield page.click("link", section, within=page.find("navigation", re.compile("^(Project|Group)$")))
+
+
+def open_profile(page: Page, person: Row, tab: str = "") -> Steps:
+    yield page.type("combobox", SEARCH, text=f"@{person.username}")
+    yield page.click("option", handle(person))
+    if tab:
+        yield page.click("link", tab)
+
+
+def open_from_account_menu(page: Page, item: str) -> Steps:
+    yield page.hover("link", re.compile("^@"))
+    yield page.click("link", item)
+
+
+def read_fact(page: Page, label: str) -> str:
+    """What a profile gives as its `Organization` or `Location`, if anything."""
+    return next((line.name.removeprefix(f"{label}: ") for line in page.all(None, re.compile(f"^{label}: "))), "")
+
+
+class Card(NamedTuple):
+    path: str
+    stars: int
+
+    @property
+    def name(self) -> str:
+        return self.path.partition("/")[2]
+
+
+def project_cards(page: Page) -> list[Card]:
+    found = (re.search(r"(\d+) stars? (\S+) · updated", article.text) for article in page.all("article"))
+    return [Card(card[2], int(card[1])) for card in found if card]
+
+
+def pick_project(page: Page, project: Row) -> Steps:
+    """From a list of projects."""
+    [article] = [article for article in page.all("article") if f" {project.path} · " in article.text]
+    yield page.click("link", within=article)
+
+
+def explore(page: Page, order: str, visibility: str = "Any") -> Steps:
+    yield page.click("link", "Explore")
+    if visibility != "Any":
+        yield page.select("Visibility", visibility)
+    yield page.select("Sort by", order)
+
+
+def read_ssh_address(page: Page) -> Generator[Action, None, str]:
+    yield page.click("button", "Clone")
+    return str(page.find("textbox", "Clone with SSH").states["value"])
+
+
+def create_project(page: Page, name: str, visibility: str, start: str = "", namespace: str = "") -> Steps:
+    yield page.click("link", "New")
+    yield page.fill("Project name", name)
+    if namespace:
+        yield page.select("Namespace", namespace)
+    for choice in filter(None, (visibility.capitalize(), start)):
+        yield page.click("radio", choice)
+    yield page.click("button", "Create project")
+
+
+def fork(page: Page) -> Steps:
+    yield page.click("link", "Fork")
+    yield page.click("button", "Fork project")
+
+
+def create_group(page: Page, name: str, visibility: str) -> Steps:
+    yield page.hover("link", "New")
+    yield page.click("link", "New group")
+    yield page.fill("Group name", name)
+    yield page.click("radio", visibility.capitalize())
+    yield page.click("button", "Create group")
+
+
+def invite(page: Page, people: Sequence[Row], role: str, last_day: str | None = None, *, typed: bool = False) -> Steps:
+    """From a page of members. People are picked from the suggestions, unless their names are `typed` in one go."""
+    yield page.click("button", "Invite members")
+    if typed:
+        yield page.type("combobox", "People", text=", ".join(person.name for person in people), enter=True)
+    for person in () if typed else people:
+        yield page.type("combobox", "People", text=person.name)
+        yield page.click("option", handle(person))
+    yield page.select("Role", role.capitalize())
+    if last_day:
+        yield page.fill("Access expiration date", last_day)
+    yield page.click("button", "Invite")
+
+
+def member_roles(page: Page) -> dict[str, str]:
+    """By username."""
+    roles = {}
+    for row in page.all("row")[1:]:
+        username = re.findall(r"@([\w.-]+)", row.text)[0]
+        menus = page.all("combobox", f"Role of @{username}")
+        roles[username] = menus[0].states["value"] if menus else row.cells[2]
+    return roles
+
+
+def create_milestone(page: Page, title: str, start: date, due: date) -> Steps:
+    yield page.click("link", "New milestone")
+    for label, text in (("Title", title), ("Start date", str(start)), ("Due date", str(due))):
+        yield page.fill(label, text)
+    yield page.click("button", "Create milestone")
+
+
+def due_dates(page: Page) -> list[date]:
+    """Those in a list of milestones."""
+    return [read_day(line.name.partition("· due ")[2]) for line in page.all(None, containing("· due "))]

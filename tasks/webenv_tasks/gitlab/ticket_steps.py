@@ -1,0 +1,101 @@
+"""Moves in the lists and on the pages of issues and merge requests."""
+
+import re
+from collections.abc import Sequence
+
+from webenv.observation import Element
+from webenv.solution import Page, Steps, containing
+from webenv.world import Row
+from webenv_sites.gitlab.git import Line
+from webenv_tasks.gitlab.steps import open_project, open_section
+from webenv_tasks.kit import find_in_pages
+
+STATES = {"opened": "Open", "merged": "Merged", "closed": "Closed", "all": "All"}
+_MY_LISTS = {"reviewer": "Waiting for my review", "author": "Created by me"}
+
+
+def state_tab(page: Page, state: str) -> Element:
+    """Its name ends with how many match."""
+    return page.find("link", re.compile(f"^{STATES[state]} "), within=page.find("navigation", "States"))
+
+
+def filter_tickets(page: Page, state: str = "opened", *, sort: str = "", label: str = "", **typed: str) -> Steps:
+    """`typed` may hold `search`, `author` and `assignee`."""
+    if state != "opened":
+        yield page.click(state_tab(page, state))
+    if label:
+        yield page.select("Label", label)
+    for name, text in typed.items():
+        box = ("textbox", "Search issues") if name == "search" else ("combobox", name.capitalize())
+        yield page.type(*box, text=text, enter=True)
+    if label and not typed:
+        yield page.click("button", "Apply")
+    if sort:
+        yield page.select("Sort by", sort)
+
+
+def list_mine(page: Page, link: str, part: str) -> Steps:
+    """The open issues or merge requests, in all projects, of which the user is assignee, reviewer or author."""
+    yield page.click("link", link)
+    if part in _MY_LISTS:
+        yield page.click("link", _MY_LISTS[part])
+
+
+def ticket_links(page: Page) -> list[Element]:
+    return [page.find("link", within=article) for article in page.all("article")]
+
+
+def ticket_state(page: Page) -> str:
+    """The words under an issue's title, such as `Closed Issue #12`."""
+    return page.find(None, re.compile(r"^(Open|Closed) Issue #")).name.partition(" created")[0]
+
+
+def start_issue(page: Page, title: str) -> Steps:
+    yield from open_section(page, "Issues")
+    yield page.click("link", "New issue")
+    yield page.fill("Title", title)
+
+
+def set_in_sidebar(page: Page, part: str, *toggled: str) -> Steps:
+    """`part` is `assignees`, `reviewers` or `labels`."""
+    yield page.click("button", f"Edit {part}")
+    for option in toggled:
+        yield page.click("checkbox", option)
+    yield page.click("button", f"Save {part}")
+
+
+def edit_in_bulk(page: Page, issues: Sequence[Row], field: str, option: str) -> Steps:
+    yield page.click("DisclosureTriangle", "Bulk edit")
+    for issue in issues:
+        yield page.click("checkbox", f"Select #{issue.number}")
+    yield page.select(field, option)
+    yield page.click("button", "Update selected")
+
+
+def start_merge_request(page: Page, source: str, target: str) -> Steps:
+    yield page.click("link", "New merge request")
+    yield page.select("Source branch", source)
+    yield page.select("Target branch", target)
+    yield page.click("button", "Compare branches and continue")
+
+
+def open_merge_request(page: Page, project: Row, request: Row) -> Steps:
+    yield from open_project(page, project, "Merge requests")
+    yield page.click((yield from find_in_pages(page, "link", request.title)))
+
+
+def commenters(page: Page) -> list[str]:
+    return [page.find("link", within=note).name for note in page.all("article", within=page.find("region", "Activity"))]
+
+
+def comment(page: Page, text: str) -> Steps:
+    yield page.fill("Add a comment", text)
+    yield page.click("button", "Comment")
+
+
+def comment_on_line(page: Page, line: Line, text: str) -> Steps:
+    yield page.click("link", "Changes")
+    start = f"{line.new_number} +" if line.kind == "added" else f"{line.old_number} -"
+    yield page.click(page.find(None, containing(" ".join([start, *line.text.split()]))))
+    yield page.fill("Comment on this line", text)
+    yield page.click("button", "Start thread")
