@@ -7,7 +7,7 @@ from typing import Any
 
 from webenv.agent import ModelError, Turn
 from webenv.observation import Observation
-from webenv_agents.model import Model, PromptTooLong, Reply
+from webenv_agents.model import Completer, PromptTooLong, Reply
 from webenv_agents.prompting import Prompt, Step
 from webenv_agents.replies import read_choice
 
@@ -21,7 +21,7 @@ _BLIND_SHARE = 0.7
 class Dialogue:
     """One episode's exchanges with a model."""
 
-    model: Model
+    model: Completer
     instructions: str
     examples: str = ""
     tools: Sequence[Mapping[str, Any]] = ()
@@ -36,7 +36,8 @@ class Dialogue:
         blank = dict.fromkeys(("goal", "url", "tabs", "text", "error"), "")
         Prompt(instructions="", examples="", observation=blank, history=(), folder=self.folder).messages()
 
-    def next_action(self, observation: Observation) -> str:
+    def next_action(self, observation: Observation, notes: str = "", **details: Any) -> str:
+        """`notes` are shown above the page at this step only. `details` go into the trace."""
         if self._steps:
             # If the reply was unreadable, our own reason says more than the environment's.
             self._steps[-1] = last = replace(self._steps[-1], error=self._steps[-1].error or observation["error"])
@@ -47,23 +48,25 @@ class Dialogue:
             examples=self.examples,
             observation=observation,
             history=history,
+            notes=notes,
             folder=self.folder,
         )
-        reply, turn = self._ask(prompt)
+        reply, turn = self._ask(prompt, details)
         choice = read_choice(reply)
         self.last_turn = replace(turn, thought=choice.thought or reply.reasoning)
         remembered = (_brief(choice.thought), _brief(choice.action))
         self._steps.append(Step(len(self._steps) + 1, observation["url"], *remembered, choice.problem))
         return choice.action
 
-    def _ask(self, whole: Prompt) -> tuple[Reply, Turn]:
+    def _ask(self, whole: Prompt, details: Mapping[str, Any]) -> tuple[Reply, Turn]:
         """A prompt that is too long is shortened and sent again, and later ones start at that size."""
         prompt = whole if self._size_limit is None else whole.within(self._size_limit)
         while True:
-            self.last_turn = turn = Turn(prompt=prompt.messages(with_image=False))
+            recorded = prompt.messages(with_image=False)
+            self.last_turn = Turn(prompt=recorded, details=details)
             try:
                 reply = self.model.complete(prompt.messages(), self.tools)
-                return reply, _answered(turn, reply, shortened=prompt is not whole)
+                return reply, reply.turn(recorded, shortened=prompt is not whole, **details)
             except PromptTooLong as error:
                 self._size_limit = int(prompt.size * (error.share or _BLIND_SHARE) * _MARGIN)
                 shorter = whole.within(self._size_limit)
@@ -71,15 +74,6 @@ class Dialogue:
                     advice = "It cannot be cut further: give the model a larger context, or lower --max-tokens."
                     raise ModelError(f"{error} {advice}") from None
                 prompt = shorter
-
-
-def _answered(turn: Turn, reply: Reply, *, shortened: bool) -> Turn:
-    calls = (f"{call.name}({call.arguments})" for call in reply.tool_calls)
-    details = {**reply.parameters, "finish_reason": reply.finish_reason, "shortened": shortened}
-    if reply.reasoning:
-        details["reasoning"] = reply.reasoning
-    text = "\n".join(filter(None, (reply.text, reply.refusal, *calls)))
-    return replace(turn, reply=text, usage=reply.usage, details=details)
 
 
 def _brief(text: str) -> str:

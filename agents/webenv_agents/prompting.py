@@ -18,12 +18,25 @@ from webenv_agents.model import Message
 PROMPTS = Path(__file__).with_name("prompts")
 _LEAST_PAGE_CHARS = 400
 _LEAST_HISTORY = 2
+_NOTES_DIVISOR = 4
+"""In a prompt that must be cut, notes get a quarter of the room."""
 
 
 @cache
 def _templates(folder: Path | None) -> jinja2.Environment:
     loader = jinja2.FileSystemLoader([folder, PROMPTS] if folder else PROMPTS, encoding="utf-8-sig")
     return jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def prompt_folder(prompts: str | None) -> Path | None:
+    """The folder that the argument `prompts` names."""
+    if prompts and not Path(prompts).is_dir():
+        raise UsageError(f"There is no folder of prompts at {prompts}.")
+    return Path(prompts) if prompts else None
+
+
+def chat(system: str, user: str) -> list[Message]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
 
 
 def render(name: str, folder: Path | None = None, /, **values: Any) -> str:
@@ -53,6 +66,8 @@ class Prompt:
     examples: str
     observation: Observation
     history: Sequence[Step]
+    notes: str = ""
+    """Help for this step, such as passages of a manual."""
     folder: Path | None = None
     lines_cut: int = 0
 
@@ -69,10 +84,12 @@ class Prompt:
         return [{"role": "system", "content": system}, {"role": "user", "content": content}]
 
     def within(self, size: int) -> "Prompt":
-        """As near to this many characters as it can get: without examples, then old steps, then the page's end."""
+        """As near to this many characters as it can get: without examples, old steps, notes, the page's end."""
         prompt = self if self.size <= size else replace(self, examples="")
         while prompt.size > size and len(prompt.history) > _LEAST_HISTORY:
             prompt = replace(prompt, history=prompt.history[1:])
+        if prompt.size > size and len(prompt.notes) > size // _NOTES_DIVISOR:
+            prompt = replace(prompt, notes=prompt.notes[: size // _NOTES_DIVISOR])
         page = self.observation["text"]
         if prompt.size <= size or len(page) <= _LEAST_PAGE_CHARS:
             return prompt
@@ -84,7 +101,7 @@ class Prompt:
         return replace(prompt, observation={**self.observation, "text": kept}, lines_cut=lines_cut)
 
     def _texts(self) -> tuple[str, str]:
-        values = {**self.observation, "history": self.history, "lines_cut": self.lines_cut}
+        values = {**self.observation, "history": self.history, "notes": self.notes, "lines_cut": self.lines_cut}
         return f"{self.instructions}\n\n{self.examples}".strip(), render("situation.md", self.folder, **values)
 
 

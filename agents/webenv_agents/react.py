@@ -1,6 +1,5 @@
 """ReAct: at each step the model writes a thought, and then one action."""
 
-from pathlib import Path
 from typing import Literal
 
 from webenv import UsageError
@@ -8,9 +7,19 @@ from webenv.actions import help_text, tool_schemas
 from webenv.agent import Turn
 from webenv.observation import Observation
 from webenv_agents.dialogue import Dialogue
-from webenv_agents.model import Model
+from webenv_agents.model import Model, ModelOptions
 from webenv_agents.model.client import RETRIES, TIMEOUT_SECONDS
-from webenv_agents.prompting import render
+from webenv_agents.prompting import prompt_folder, render
+
+
+class ReactOptions(ModelOptions, total=False):
+    """The arguments of `ReactAgent`, for a subclass that takes `**options: Unpack[ReactOptions]`."""
+
+    actions: Literal["text", "tools"]
+    history: int
+    examples: bool
+    impossible_hint: bool
+    prompts: str | None
 
 
 class ReactAgent:
@@ -29,13 +38,11 @@ class ReactAgent:
         retries: int = RETRIES,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
-        folder = Path(prompts) if prompts else None
-        if folder and not folder.is_dir():
-            raise UsageError(f"There is no folder of prompts at {folder}.")
+        folder = prompt_folder(prompts)
         if history < 0:
             raise UsageError(f"history is a number of steps, and cannot be {history}.")
         values = {"tools": actions == "tools", "impossible_hint": impossible_hint, "action_help": help_text()}
-        self._dialogue = Dialogue(
+        self.dialogue = Dialogue(
             model=Model(
                 model, base_url, temperature=temperature, max_tokens=max_tokens, retries=retries, timeout=timeout
             ),
@@ -48,7 +55,7 @@ class ReactAgent:
 
     @property
     def last_turn(self) -> Turn | None:
-        return self._dialogue.last_turn
+        return self.dialogue.last_turn
 
     def act(self, observation: Observation) -> str:
-        return self._dialogue.next_action(observation)
+        return self.dialogue.next_action(observation)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from webenv.cli import audit, bench, doctor, install_browser, play, report, run, serve, suites, tasks
+from webenv.cli import audit, bench, doctor, install_browser, play, report, run, serve, solve, suites, tasks
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
@@ -19,6 +19,7 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 app.command()(run.run)
 app.command()(report.report)
+app.command()(solve.solve)
 app.command()(tasks.tasks)
 app.command()(play.play)
 app.command()(serve.serve)

@@ -1,16 +1,18 @@
-"""Finds an agent's class, and fits the command line's arguments to its constructor."""
+"""Finds an agent's or a method's class, and fits the command line's arguments to its constructor."""
 
 import inspect
 import json
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Unpack, get_args, get_origin, get_type_hints
 
 from webenv import registry
 from webenv.agent import Agent
 from webenv.errors import UsageError, unknown
+from webenv.method import Method
 
+Kind = Literal["agent", "method"]
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -24,53 +26,71 @@ def agent_class(name: str) -> Callable[..., Agent]:
     return found
 
 
+def method_class(name: str) -> Callable[..., Method]:
+    found: Callable[..., Method] = registry.load("method", name)
+    if not (inspect.isclass(found) and callable(getattr(found, "solve", None))):
+        raise UsageError(f"{name} is not a method: it must be a class with a method solve(self, question).")
+    return found
+
+
 def needs_solution(name: str) -> bool:
     return bool(getattr(agent_class(name), "needs_solution", False))
 
 
-def read_arguments(name: str, pairs: Iterable[str], model_flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The agent's keyword arguments, from `name=value` pairs and from flags such as `--model`, None if not given."""
-    parameters, takes_any = _parameters(name)
+def read_arguments(
+    name: str, pairs: Iterable[str], model_flags: Mapping[str, Any], kind: Kind = "agent"
+) -> dict[str, Any]:
+    """The class's keyword arguments, from `name=value` pairs and from flags such as `--model`, None if not given."""
+    parameters, takes_any = _parameters(name, kind)
     arguments = {key: value for key, value in model_flags.items() if value is not None}
     for key, value in arguments.items():
         if key not in parameters and not takes_any:
-            raise UsageError(f"The agent {name} has no use for --{key.replace('_', '-')}: it takes no `{key}`.")
+            raise UsageError(f"The {kind} {name} has no use for --{key.replace('_', '-')}: it takes no `{key}`.")
         if isinstance(value, float) and not math.isfinite(value):
             raise UsageError(f"--{key} must be a number, not {value}.")
     for pair in pairs:
         key, equals, text = pair.partition("=")
         key = key.strip().replace("-", "_")
         if not equals or not key:
-            raise UsageError("Write each --agent-arg as name=value.")
+            raise UsageError(f"Write each --{kind}-arg as name=value.")
         if key not in parameters and not takes_any:
-            none = UsageError(f"Unknown agent argument {key!r}: the agent {name} takes none.")
-            raise unknown("agent argument", key, parameters) if parameters else none
+            none = UsageError(f"Unknown {kind} argument {key!r}: the {kind} {name} takes none.")
+            raise unknown(f"{kind} argument", key, parameters) if parameters else none
         if key in arguments:
-            raise UsageError(f"The agent argument {key} is given twice.")
-        arguments[key] = _value(key, text, parameters.get(key))
+            raise UsageError(f"The {kind} argument {key} is given twice.")
+        arguments[key] = _value(key, text, parameters.get(key), kind)
     if "base_url" in parameters and os.environ.get("OPENAI_BASE_URL"):
         arguments.setdefault("base_url", os.environ["OPENAI_BASE_URL"])  # So that the run records it.
     for key, parameter in parameters.items():
         if parameter.default is parameter.empty and key not in arguments:
-            flag = f"--{key.replace('_', '-')} " if key in model_flags else f"--agent-arg {key}="
-            raise UsageError(f"The agent {name} needs {flag}{key.upper()}.")
+            flag = f"--{key.replace('_', '-')} " if key in model_flags else f"--{kind}-arg {key}="
+            raise UsageError(f"The {kind} {name} needs {flag}{key.upper()}.")
     return arguments
 
 
-def _parameters(name: str) -> tuple[dict[str, inspect.Parameter], bool]:
-    """The parameters that a user may set, and whether there is a `**kwargs`."""
+def _parameters(name: str, kind: Kind) -> tuple[dict[str, inspect.Parameter], bool]:
+    """The parameters that a user may set, and whether there is a `**kwargs` that takes any."""
+    found = agent_class(name) if kind == "agent" else method_class(name)
     try:
-        signature = inspect.signature(agent_class(name), eval_str=True)
+        signature = inspect.signature(found, eval_str=True)
     except (NameError, AttributeError, TypeError):  # An annotation that only a type checker can resolve.
-        signature = inspect.signature(agent_class(name))
-    every = signature.parameters.values()
+        signature = inspect.signature(found)
+    every = [one for parameter in signature.parameters.values() for one in _unpacked(parameter)]
     named = {one.name: one for one in every if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
-    if needs_solution(name):
+    if getattr(found, "needs_solution", False):
         named.pop("solution", None)
     return named, any(one.kind is one.VAR_KEYWORD for one in every)
 
 
-def _value(key: str, text: str, parameter: inspect.Parameter | None) -> Any:
+def _unpacked(parameter: inspect.Parameter) -> list[inspect.Parameter]:
+    """`**options: Unpack[Options]` stands for an optional parameter for each key of that `TypedDict`."""
+    if parameter.kind is not parameter.VAR_KEYWORD or get_origin(parameter.annotation) is not Unpack:
+        return [parameter]
+    keys = get_type_hints(get_args(parameter.annotation)[0])
+    return [inspect.Parameter(key, parameter.KEYWORD_ONLY, default=None, annotation=keys[key]) for key in keys]
+
+
+def _value(key: str, text: str, parameter: inspect.Parameter | None, owner: Kind) -> Any:
     """Text as the type that the parameter's annotation or default has. Without either: JSON, or else text."""
     kind: Any = None
     if parameter:
@@ -89,4 +109,4 @@ def _value(key: str, text: str, parameter: inspect.Parameter | None) -> Any:
         if kind is None:
             return {"True": True, "False": False, "None": None}.get(text, text)
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
-        raise UsageError(f"The agent argument {key} must be {wanted}, not {text!r}.") from None
+        raise UsageError(f"The {owner} argument {key} must be {wanted}, not {text!r}.") from None

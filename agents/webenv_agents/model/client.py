@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Protocol, TypedDict
 
 import openai
 
@@ -20,6 +20,23 @@ TIMEOUT_SECONDS = 600.0
 _CONNECT_SECONDS = 10.0
 _ASKS_FOR_A_MESSAGE = 3
 """Some gateways report a passing failure as status 200 with no choices, which the library does not retry."""
+
+
+class ModelOptions(TypedDict, total=False):
+    """The arguments of `Model`, for a class that takes `**options: Unpack[ModelOptions]` and passes them on."""
+
+    model: str
+    base_url: str | None
+    temperature: float | None
+    max_tokens: int | None
+    retries: int
+    timeout: float
+
+
+class Completer(Protocol):
+    """A model, or something that stands in front of one."""
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[Mapping[str, Any]] = ()) -> Reply: ...
 
 
 @dataclass
@@ -39,7 +56,7 @@ def _acquaintance(endpoint: Endpoint, model: str) -> _Acquaintance:
 class Model:
     def __init__(
         self,
-        name: str,
+        model: str = "",
         base_url: str | None = None,
         *,
         temperature: float | None = None,
@@ -48,13 +65,13 @@ class Model:
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
         self._endpoint = Endpoint.find(base_url)
-        if not name:
+        if not model:
             raise UsageError("Name the model with --model.")
         if retries < 0 or not timeout > 0:
             raise UsageError("retries must be at least 0, and timeout more than 0.")
-        self._name = name
+        self._name = model
         self._wanted = {"temperature": temperature, "max_tokens": max_tokens}
-        self._known = _acquaintance(self._endpoint, name)
+        self._known = _acquaintance(self._endpoint, model)
         limits = openai.Timeout(timeout, connect=_CONNECT_SECONDS)
         self._client = connect(self._endpoint).with_options(max_retries=retries, timeout=limits)
 

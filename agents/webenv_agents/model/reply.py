@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from webenv.agent import Usage
+from webenv.agent import Turn, Usage
 
 _THINKING = re.compile(r"\A(?:\s*<think>)?(.*?)</think>|\A\s*<think>(.*)", re.DOTALL)
 
@@ -29,6 +29,15 @@ class Reply:
     usage: Usage | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The sampling parameters that were in fact sent."""
+
+    def turn(self, prompt: Sequence[Mapping[str, Any]], **details: Any) -> Turn:
+        """This reply to the prompt, as a trace records it."""
+        calls = (f"{call.name}({call.arguments})" for call in self.tool_calls)
+        details = {**self.parameters, "finish_reason": self.finish_reason, **details}
+        if self.reasoning:
+            details["reasoning"] = self.reasoning
+        text = "\n".join(filter(None, (self.text, self.refusal, *calls)))
+        return Turn(prompt=prompt, reply=text, usage=self.usage, details=details)
 
 
 def read_reply(body: Any, parameters: Mapping[str, Any]) -> Reply | None:

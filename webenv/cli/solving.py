@@ -1,0 +1,83 @@
+"""What the terminal shows of `webenv solve`. Its methods return the exit status."""
+
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from webenv.agent import ModelSetupError
+from webenv.errors import EnvError, UsageError
+from webenv.method import Method
+from webenv.run.redaction import Redactor
+from webenv.run.storage import append_line, writing
+from webenv.solve.problems import Problem
+from webenv.solve.solving import Solved, attempt
+
+_LONGEST_SHOWN = 200
+
+
+class Solver:
+    def __init__(self, method: Method, arguments: Mapping[str, Any], out: Path | None) -> None:
+        self._method, self._out, self._redactor = method, out, Redactor(arguments)
+        if out:
+            with writing(out):
+                if out.exists() and (out.is_dir() or out.stat().st_size):
+                    raise UsageError(f"{out} exists already. Give --out the name of a new file.")
+                out.touch()
+
+    def answer(self, question: str) -> int:
+        """The reasoning goes to the standard error, so that the standard output is the answer alone."""
+        answer = self._attempt(Problem(question.encode(errors="replace").decode())).answer
+        for turn in answer.turns:
+            print(self._shown(turn.reply.strip()), end="\n\n", file=sys.stderr)
+        if not answer.text:
+            raise EnvError(self._shown(answer.error) or "The method found no answer.")
+        print(self._shown(answer.text))
+        return 0
+
+    def score(self, problems: Sequence[Problem]) -> int:
+        done: list[Solved] = []
+        try:
+            for problem in problems:
+                done.append(self._attempt(problem))
+                print(f"[{len(done)}/{len(problems)}] {self._shown(_outcome(done[-1]))}", flush=True)
+        except KeyboardInterrupt:
+            return 128 + signal.SIGINT
+        finally:
+            if done:
+                print(_summary(done, len(problems)))
+        return int(any(solved.model_failed for solved in done))
+
+    def _attempt(self, problem: Problem) -> Solved:
+        try:
+            solved = attempt(self._method, problem)
+        except ModelSetupError as error:
+            raise EnvError(self._shown(str(error))) from None
+        if self._out:
+            append_line(self._out, self._redactor.clean(solved.record()))
+        return solved
+
+    def _shown(self, text: str) -> str:
+        """Without secrets, and without the control characters with which a reply could drive the terminal."""
+        return "".join(each if each.isprintable() or each in "\n\t" else " " for each in self._redactor.clean(text))
+
+
+def _outcome(solved: Solved) -> str:
+    said = " ".join((solved.answer.text or f"no answer ({solved.answer.error})").split())[:_LONGEST_SHOWN]
+    if solved.correct is None:
+        return said
+    return f"right: {said}" if solved.correct else f"wrong: {said}; expected {' or '.join(solved.problem.targets)}"
+
+
+def _summary(done: Sequence[Solved], total: int) -> str:
+    scores = [solved.correct for solved in done if solved.correct is not None]
+    failed = sum(solved.model_failed for solved in done)
+    unanswered = sum(not solved.answer.text for solved in done) - failed
+    sentences = [
+        f"{sum(scores)} of {len(scores)} right ({sum(scores) / len(scores):.1%})." if scores else "None was scored.",
+        f"{unanswered} had no answer." if unanswered else "",
+        f"{failed} got no reply from the model, and are not scored." if failed else "",
+        f"{total - len(done)} were not tried." if total > len(done) else "",
+    ]
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,1 @@
+"""Runs a reasoning method on questions in text, and scores its answers."""

@@ -1,0 +1,72 @@
+"""Reads a file of questions: JSON Lines, a JSON list, or a BIG-bench task."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from webenv.errors import UsageError
+from webenv.textfiles import read_text
+
+_QUESTION_KEYS = ("input", "question")
+_TARGET_KEYS = ("target", "answer")
+_DOCUMENT_START = re.compile(r"\s*(?:\[|\{[ \t]*\n|.*\[[ \t]*\n)")
+"""One JSON value over several lines, as opposed to a value on each."""
+_FINAL_ANSWER = "####"
+"""GSM8K gives a worked solution, with the answer after this mark."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    question: str
+    targets: tuple[str, ...] = ()
+    """The right answers. Without any, the problem is answered but not scored."""
+
+
+def read_problems(path: Path) -> list[Problem]:
+    problems = [_problem(record, f"{place} of {path}", preface) for place, record, preface in _records(path)]
+    if not problems:
+        raise UsageError(f"There are no questions in {path}.")
+    return problems
+
+
+def _records(path: Path) -> list[tuple[str, Any, str]]:
+    """Each record, with where it is and the text that goes before its question."""
+    text = read_text(path)
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) > 1 and not _DOCUMENT_START.match(text):
+        return [(f"Line {number}", _parsed(line, path, number), "") for number, line in lines]
+    whole = _parsed(text, path, 1) if lines else []
+    task = {"examples": whole} if isinstance(whole, list) else whole
+    if not (isinstance(task, dict) and isinstance(task.get("examples"), list)):
+        return [(f"Line {lines[0][0]}", whole, "")]
+    preface = str(task.get("task_prefix") or "")
+    return [(f"Example {number}", example, preface) for number, example in enumerate(task["examples"], 1)]
+
+
+def _parsed(text: str, path: Path, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"Line {first_line + error.lineno - 1} of {path} is not JSON: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise UsageError(f"Line {first_line} of {path} is nested too deeply, or has too long a number.") from None
+
+
+def _problem(record: Any, place: str, preface: str) -> Problem:
+    question = _first(record, _QUESTION_KEYS) if isinstance(record, dict) else None
+    if not isinstance(question, str) or not question.strip():
+        raise UsageError(f'{place} has no question. Write it as {{"input": "What is 2 + 2?", "target": 4}}.')
+    target = _first(record, _TARGET_KEYS)
+    if target is None and isinstance(scores := record.get("target_scores"), dict):
+        target = [choice for choice, score in scores.items() if score == 1]
+    targets = target if isinstance(target, list) else [] if target is None else [target]
+    if not all(isinstance(each, str | int | float) for each in targets):
+        raise UsageError(f"{place} has a target that is neither text nor a number.")
+    whole = f"{preface}\n{question}".strip().encode(errors="replace").decode()
+    return Problem(whole, tuple(str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets))
+
+
+def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:
+    return next((record[key] for key in keys if record.get(key) is not None), None)
