@@ -83,3 +83,7 @@ def test_text_reads_as(text, action):
 )
 def test_what_is_no_action_is_explained(text, reason):
     assert reason in parse(text).reason
+
+
+def test_half_a_surrogate_pair_is_refused_also_as_a_json_escape():
+    assert "Unicode" in parse(r'select [3] ["\ud800"]').reason

@@ -273,8 +273,6 @@ def parse(text: object) -> Action | Invalid:
     text = text.strip()
     if not text:
         return Invalid("The action is empty. Give one action, such as 'click [12]'.")
-    if re.search("[\ud800-\udfff]", text):
-        return Invalid("The action is not valid Unicode: it holds half of a surrogate pair.")
     name = re.split(r"[^A-Za-z_]", text, maxsplit=1)[0]
     verb = _VERB_NAMED.get(name.lower())
     if verb is None:
@@ -282,9 +280,12 @@ def parse(text: object) -> Action | Invalid:
     match = re.fullmatch(verb.pattern, text[len(name) :], re.DOTALL)
     if match is None:
         return Invalid(f"Cannot read {text[:80]!r}. Write one action, as: {verb.usage}")
-    return verb.action(
+    action = verb.action(
         **{key: _FIELDS[key].read(value) for key, value in match.groupdict().items() if value is not None}
     )
+    if re.search("[\ud800-\udfff]", str(action)):  # Only now, since a JSON escape can bring one.
+        return Invalid("The action is not valid Unicode: it holds half of a surrogate pair.")
+    return action
 
 
 def _unknown_verb(name: str) -> Invalid:
