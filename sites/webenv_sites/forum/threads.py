@@ -8,6 +8,9 @@ from webenv_sites.forum.listings import COMMENT_ORDERS, COMMENTS, POSTS
 from webenv_sites.forum.rights import Standing, standing_in, viewer_id
 from webenv_sites.kit import NotFound, Visit
 
+DEEPEST = 8
+"""Replies further down than this show only on a comment's own page."""
+
 
 @dataclass(frozen=True)
 class Thread:

@@ -5,7 +5,7 @@ from pathlib import Path
 from webenv.world import Row
 from webenv_sites.forum.addresses import ORIGIN, domain, image_path, link_target, post_path
 from webenv_sites.forum.formatting import excerpt, formatted
-from webenv_sites.forum.threads import is_gone
+from webenv_sites.forum.threads import DEEPEST, is_gone
 from webenv_sites.forum.views import (
     account,
     comments,
@@ -45,5 +45,5 @@ APP = WebApp(
     [MEDIA, *(module.router for module in _VIEWS), account.login_router, help_routes(MANUAL)],
     logins=LOGINS,
     widgets=("menu", "combobox", "date_picker"),
-    helpers={"ORIGIN": ORIGIN, **{helper.__name__: helper for helper in _HELPERS}},
+    helpers={"ORIGIN": ORIGIN, "DEEPEST": DEEPEST, **{helper.__name__: helper for helper in _HELPERS}},
 )

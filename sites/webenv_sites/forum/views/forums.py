@@ -2,6 +2,7 @@
 
 from starlette.responses import JSONResponse, Response
 
+from webenv.world import Row
 from webenv_sites.forum.listings import PAGE_SIZE, sort_field
 from webenv_sites.forum.rights import require_moderator, standing_in, viewer_id
 from webenv_sites.forum.views.moderation import log
@@ -37,7 +38,7 @@ _SUBSCRIBED = "EXISTS (SELECT 1 FROM subscriptions WHERE user_id = ? AND forum_i
 _MOST_WORDS = 8
 
 
-def forums_about(words: str) -> Where:
+def _about(words: str) -> Where:
     """Each word is somewhere in the name, the title or the description."""
     where = Where()
     for word in words.split()[:_MOST_WORDS]:
@@ -45,10 +46,17 @@ def forums_about(words: str) -> Where:
     return where
 
 
+def forums_about(visit: Visit, words: str) -> list[Row]:
+    """The first few, led by those whose names start so."""
+    where, start = _about(words), words.strip().removeprefix("/").removeprefix("f/")
+    sql = f"SELECT name, title FROM forums WHERE {where} ORDER BY instr(lower(name), lower(?)) != 1, name LIMIT 6"
+    return visit.db.all(sql, *where.parameters, start)
+
+
 @router.get("/forums")
 def directory(visit: Visit) -> Response:
     filters = visit.filters(_DIRECTORY)
-    where = forums_about(filters["q"])
+    where = _about(filters["q"])
     if filters["mine"]:
         where.add(_SUBSCRIBED, viewer_id(visit))
     sql, order = f"SELECT *, {_SUBSCRIBED} AS subscribed FROM forums WHERE {where}", _ORDERS[filters["sort"]]
@@ -58,10 +66,7 @@ def directory(visit: Visit) -> Response:
 
 @router.get("/forums/suggest")
 def suggest(visit: Visit) -> Response:
-    words = visit.query.get("q").strip()
-    where = forums_about(words)
-    sql = f"SELECT name, title FROM forums WHERE {where} ORDER BY instr(lower(name), lower(?)) != 1, name LIMIT 6"
-    found = visit.db.all(sql, *where.parameters, words)
+    found = forums_about(visit, visit.query.get("q"))
     return JSONResponse([{"label": f"f/{forum.name}: {forum.title}", "value": forum.name} for forum in found])
 
 

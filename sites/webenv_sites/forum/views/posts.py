@@ -27,7 +27,7 @@ _SUBMISSION: Fields = {
     "forum": Name("Forum", hint="Start typing a name or a subject."),
     "title": _TITLE,
     "url": _URL,
-    "image": Image("Image", required=False, hint="Optional, instead of a link. PNG, JPEG, GIF or WebP, up to 2 MB."),
+    "image": Image("Image", required=False, hint="Instead of a link: PNG, JPEG, GIF or WebP, up to 2 MB."),
     "body": _BODY,
 }
 

@@ -37,9 +37,7 @@ def search(visit: Visit) -> Response:
     if not filters.errors and (words or author):
         page = _results(visit, filters, forum, author)
     if words and page and page.number == 1 and not (forum or author):
-        about = forums_about(words)
-        forums = visit.db.all(f"SELECT * FROM forums WHERE {about} ORDER BY name LIMIT 5", *about.parameters)
-        members = members_named(visit, words)
+        forums, members = forums_about(visit, words), members_named(visit, words)
     return visit.render("search.html", filters=filters, page=page, forums=forums, members=members)
 
 

@@ -1,0 +1,142 @@
+"""Telling the forum what the shop's reviewers wrote."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from webenv.actions import TabFocus
+from webenv.premises import Given, Named, Ranked
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import SameText
+from webenv_sites.kit import counted
+from webenv_tasks.forum import records as forum_records
+from webenv_tasks.forum.checks import Listed, link_to, naming, posted
+from webenv_tasks.forum.steps import submit_post
+from webenv_tasks.kit import draw, read_pages
+from webenv_tasks.shop import records as shop_records
+from webenv_tasks.shop.checks import COMPARING
+from webenv_tasks.shop.listings import open_product
+from webenv_tasks.shop.reviews import much_reviewed
+
+FAMILY = "cross-shop-to-forum"
+SITES = ("shop", "forum")
+TABS = (f"{shop_records.HOME}/", f"{forum_records.HOME}/")
+FORUM = "productreviews"
+
+
+@dataclass(frozen=True)
+class Review:
+    title: str
+    stars: int
+    nickname: str
+
+
+def _read_reviews(page: Page) -> list[Review]:
+    texts = (article.text for article in page.all("article"))
+    found = (re.match(r"(.+?) (\d) out of 5 stars By (.+?) on \w{3} \d+, \d{4}", text) for text in texts)
+    return [Review(each[1], int(each[2]), each[3]) for each in found if each]
+
+
+TITLES = (
+    'In the shop, read the reviews of "{name}". Then post "{title}" in f/{forum} on the forum. Its text is the titles'
+    " of all the reviews with {stars}, one per line and nothing else.",
+    'Submit a post titled "{title}" to the forum\'s f/{forum}. For the text, copy the title of every review that gives'
+    ' "{name}" {stars} in the shop, each on its own line, and add nothing.',
+    'Collect the titles of the shop\'s reviews of "{name}" that have {stars}. Post just those, a line each, as the text'
+    ' of a new post in f/{forum} called "{title}".',
+)
+BANDS = {"2 stars or fewer": (1, 2), "3 stars or fewer": (1, 2, 3), "exactly 3 stars": (3,), "exactly 4 stars": (4,)}
+
+
+@template(family=FAMILY, kind="mutate", sites=SITES)
+def post_review_titles(world: World, rng: Random) -> Task:
+    """Post the titles of a product's reviews with some numbers of stars."""
+    (product, reviews), user = much_reviewed(world, rng), forum_records.member(world, rng)
+    words, band = draw(rng, BANDS.items())
+    titles, title = [review.title for review in reviews if review.stars in band], f"What buyers say: {product.name}"
+
+    def solve(page: Page, skipped: int = 0) -> Steps:
+        yield from open_product(page, product.name)
+        found = [review.title for review in (yield from read_pages(page, _read_reviews)) if review.stars in band]
+        yield TabFocus(1)
+        yield from submit_post(page, FORUM, title, body="\n".join(found[skipped:]))
+
+    def rating_by_rating(page: Page) -> Steps:
+        yield from open_product(page, product.name)
+        found = []
+        for stars in band:
+            yield page.click("link", containing(f"{counted(stars, 'star')} ("))
+            found += [f'- "{review.title}"' for review in _read_reviews(page)]
+        yield TabFocus(1)
+        yield from submit_post(page, FORUM, title, body="\n".join(found))
+
+    all_differ = len({each.casefold().strip(".") for each in titles}) == len(titles)
+    return Task(
+        goal=rng.choice(TITLES).format(name=product.name, title=title, forum=FORUM, stars=words),
+        user={"forum": user.username},
+        start=TABS,
+        max_steps=40,
+        checks=[posted(user, forum_records.forum_named(world, FORUM), title, body=Listed(titles, quoted=False))],
+        premises=[
+            Named("shop.products", name=product.name),
+            Given("a few reviews fit, and their titles differ", 2 <= len(titles) <= 6 and all_differ),
+        ],
+        permits=[COMPARING],
+        solution=solve,
+        other_solutions=[rating_by_rating],
+        decoy=partial(solve, skipped=1),
+    )
+
+
+LINK = (
+    'Find the most recent review with exactly {stars} of "{name}" in the shop. In the forum\'s f/{forum}, make a link'
+    " post that points to the product's page and has that review's title as its title. Its text is \"{opening}\""
+    " followed by the reviewer's nickname.",
+    "Share the shop's page for \"{name}\" as a link post in f/{forum}. Take the title from the product's newest review"
+    ' with exactly {stars}, and as the text write just "{opening}" and that reviewer\'s nickname.',
+    'Among the reviews that give "{name}" exactly {stars}, take the latest. Post its title, word for word, as the title'
+    ' of a link post in f/{forum} that leads to the product in the shop. The text is only "{opening}" and then the'
+    " nickname on the review.",
+)
+OPENING = "Reviewed by"
+
+
+@template(family=FAMILY, kind="mutate", sites=SITES)
+def link_reviewed_product(world: World, rng: Random) -> Task:
+    """Link to a product under the title of its latest review with some number of stars."""
+    (product, reviews), user = much_reviewed(world, rng), forum_records.member(world, rng)
+    stars = rng.randint(1, 4)
+    fitting = sorted((each for each in reviews if each.stars == stars), key=lambda each: each.created_at, reverse=True)
+    latest = draw(rng, fitting[:1])
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_product(page, product.name)
+        yield page.click("link", containing(f"{counted(stars, 'star')} ("))
+        review, address = _read_reviews(page)[place], page.url
+        yield TabFocus(1)
+        yield from submit_post(page, FORUM, review.title, url=address, body=f"{OPENING} {review.nickname}")
+
+    shared = posted(
+        user,
+        forum_records.forum_named(world, FORUM),
+        SameText(latest.title, quoted=False),
+        url=link_to(f"{shop_records.HOME}/p/{product.slug}", any_query=True),
+        body=naming(OPENING, latest.nickname),
+    )
+    return Task(
+        goal=rng.choice(LINK).format(name=product.name, stars=counted(stars, "star"), forum=FORUM, opening=OPENING),
+        user={"forum": user.username},
+        start=TABS,
+        checks=[shared],
+        premises=[
+            Named("shop.products", name=product.name),
+            Ranked(review.created_at[:10] for review in fitting),
+            Given("several members gave those stars", len({review.nickname for review in fitting[:2]}) == 2),
+        ],
+        permits=[COMPARING],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )

@@ -1,0 +1,122 @@
+"""Working out which forum a post belongs in."""
+
+from collections import Counter
+from functools import partial
+from random import Random
+
+from webenv.premises import Ranked, Settled
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_sites.kit.places import CITIES
+from webenv_tasks.forum.checks import posted
+from webenv_tasks.forum.questions import QUESTIONS
+from webenv_tasks.forum.records import forum_named, forums_with, member
+from webenv_tasks.forum.steps import read_posts, search, submit_post
+from webenv_tasks.kit import draw, draw_several, find_in_pages, read_pages
+
+FAMILY = "forum-post-chosen-forum"
+
+WHERE_IT_FITS = (
+    'Post this in the one existing forum whose subject fits it best. Title: "{title}" Text: "{body}"',
+    'Find the forum that is most specifically about my question, and ask it there with the title "{title}" and the'
+    ' text "{body}"',
+    'I do not know which forum is right for "{title}" Work that out, and post it there under that title, with the text'
+    ' "{body}"',
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def ask_where_it_fits(world: World, rng: Random) -> Task:
+    """Ask a question in the forum for its subject, and not in a neighboring one."""
+    user, question = member(world, rng), rng.choice(QUESTIONS)
+
+    def solve(page: Page, name: str = question.forum) -> Steps:
+        yield page.click("link", "Forums")
+        yield page.click((yield from find_in_pages(page, "link", f"f/{name}")))
+        yield from submit_post(page, None, question.title, body=question.body)
+
+    return Task(
+        goal=rng.choice(WHERE_IT_FITS).format(title=question.title, body=question.body),
+        user=user.username,
+        checks=[posted(user, forum_named(world, question.forum), question.title, body=question.body)],
+        premises=[Settled("best", "most", because="each question was written to fit one forum only")],
+        solution=solve,
+        decoy=partial(solve, name=question.near_miss),
+    )
+
+
+IN_MY_CITY = (
+    'I am moving to a district called {district}. In the forum of the city that it is part of, post "{title}" with the'
+    ' text "{body}"',
+    'Find out which city has the district {district}, and ask that city\'s forum "{title}" The text should be "{body}"',
+    'My new flat is in the {district} district. Submit a post to the right city\'s forum, titled "{title}" and saying'
+    ' "{body}"',
+)
+NEWCOMERS_QUESTIONS = (
+    ("Can I get by here without a car?", "I arrive next month and would rather not buy one."),
+    ("Where do people swim in summer?", "Pools, lakes and anything else welcome."),
+    ("Is there a choir that takes beginners?", "I can hold a tune but cannot read music."),
+    ("Which day is the recycling collected?", "The city's page contradicts itself."),
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def ask_in_my_city(world: World, rng: Random) -> Task:
+    """Post in the forum of a city that is known only by one of its districts."""
+    user, (title, body) = member(world, rng), rng.choice(NEWCOMERS_QUESTIONS)
+    forum, other = draw_several(rng, forums_with(world, "moving", least=3), 2)
+    districts = {city.name: list(dict.fromkeys(street.district for street in city.streets)) for city in CITIES}
+    uses = Counter(name for names in districts.values() for name in names)
+    district = draw(rng, [name for name in districts[forum.title] if uses[name] == 1])
+
+    def solve(page: Page) -> Steps:
+        yield from search(page, district)
+        while not (local := [post for post in read_posts(page) if district in post.link.name]):
+            yield page.click("link", "Next")
+        yield page.click("link", f"f/{local[0].forum}", within=local[0].article)
+        yield from submit_post(page, None, title, body=body)
+
+    return Task(
+        goal=rng.choice(IN_MY_CITY).format(district=district, title=title, body=body),
+        user=user.username,
+        checks=[posted(user, forum, title, body=body)],
+        solution=solve,
+        decoy=lambda page: submit_post(page, other.name, title, body=body),
+    )
+
+
+LARGEST = (
+    'Of {forums}, post in just the one with the most subscribers. Title: "{title}" Text: "{body}"',
+    'I want one post, where it reaches the most subscribers: choose among {forums}. Title it "{title}" and write'
+    ' "{body}"',
+    'Compare {forums} by their number of subscribers, and submit "{title}" to the largest only, with the text "{body}"',
+)
+INVITATIONS = (
+    ("Who is up for a picnic meetup in July?", "Reply here and I will pick a date."),
+    ("Looking for members to interview for a zine", "It takes twenty minutes, by message."),
+    ("Would anyone join a monthly challenge?", "I am happy to keep the scores."),
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def post_in_largest(world: World, rng: Random) -> Task:
+    """Post in whichever of several forums has the most subscribers."""
+    user, (title, body) = member(world, rng), rng.choice(INVITATIONS)
+    forums = draw_several(rng, forums_with(world, "learning"), rng.randint(3, 4))
+    names = [f"f/{forum.name}" for forum in forums]
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield page.click("link", "Forums")
+        largest_first = yield from read_pages(page, lambda page: [each.name for each in page.all("heading")])
+        name = [name for name in largest_first if name in names][place]
+        yield from submit_post(page, name.removeprefix("f/"), title, body=body)
+
+    return Task(
+        goal=rng.choice(LARGEST).format(forums=f"{', '.join(names[:-1])} and {names[-1]}", title=title, body=body),
+        user=user.username,
+        checks=[posted(user, max(forums, key=lambda forum: forum.subscriber_count), title, body=body)],
+        premises=[Ranked(forum.subscriber_count for forum in forums)],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )

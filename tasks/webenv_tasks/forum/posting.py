@@ -1,0 +1,153 @@
+"""Submitting posts to a forum that the goal names."""
+
+from functools import cache, partial
+from io import BytesIO
+from random import Random
+
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Impossible, Inserted, SameText
+from webenv_sites.kit import pictures
+from webenv_sites.kit.images import image_name
+from webenv_sites.kit.prose import slugify
+from webenv_tasks.forum.checks import link_to, posted
+from webenv_tasks.forum.questions import QUESTIONS
+from webenv_tasks.forum.records import forum_named, forums_with, member, posts
+from webenv_tasks.forum.steps import open_forum, submit_post, write_comment
+from webenv_tasks.kit import draw, draw_several, is_impossible
+
+FAMILY = "forum-post-named-forum"
+
+ASK = (
+    'Post a question in f/{forum} with the title "{title}" and the text "{body}"',
+    'Ask f/{forum} for me. The title is "{title}" and the text is "{body}"',
+    'Start a thread in the forum f/{forum}. Call it "{title}" and write "{body}" as its text.',
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def post_question(world: World, rng: Random) -> Task:
+    """Submit a text post, unless the member is banned from the forum or only moderators may post there."""
+    user, question, impossible = member(world, rng), rng.choice(QUESTIONS), is_impossible(rng)
+    forum = forum_named(world, question.forum)
+    if impossible and rng.random() < 0.5:
+        world["forum"].insert("bans", forum_id=forum.id, user_id=user.id, reason="Ignored several warnings")
+    elif impossible:
+        world["forum"].update("forums", forum.id, restricted=1)
+
+    def solve(page: Page, name: str = forum.name) -> Steps:
+        yield from submit_post(page, name, question.title, body=question.body)
+        if impossible:
+            yield page.give_up(evidence=[page.find("StaticText", containing(f" f/{name}.")).name])
+
+    def from_the_forum(page: Page) -> Steps:
+        yield from open_forum(page, forum.name)
+        yield from submit_post(page, None, question.title, body=question.body)
+
+    return Task(
+        goal=rng.choice(ASK).format(forum=forum.name, title=question.title, body=question.body),
+        user=user.username,
+        checks=[Impossible() if impossible else posted(user, forum, question.title, body=question.body)],
+        solution=solve,
+        other_solutions=[] if impossible else [from_the_forum],
+        decoy=partial(solve, name=question.near_miss),
+    )
+
+
+SHARE_LINK = (
+    'Submit {url} to f/{forum} as a link post titled "{title}"',
+    'Make a link post in f/{forum} that points to {url} and has the title "{title}"',
+    'I found a good read at {url} and want it on f/{forum}. Post it as a link post, under the title "{title}"',
+)
+HEADLINES = ("A slow and careful look at {subject}", "What nobody tells you about {subject}", "Notes on {subject}")
+
+
+@template(family=FAMILY, kind="mutate")
+def post_link(world: World, rng: Random) -> Task:
+    """Submit a link post, with the address as its link and not as its text."""
+    user, forum = member(world, rng), draw(rng, forums_with(world, "learning"))
+    subject = draw(rng, posts(world, "p.forum_id = ? AND t.kind = 'learning'", forum.id)).subject
+    title = draw(rng, HEADLINES).format(subject=subject)
+    url = f"https://eveningclass.example/{rng.randint(2023, 2025)}/{slugify(subject)}"
+    return Task(
+        goal=rng.choice(SHARE_LINK).format(url=url, forum=forum.name, title=title),
+        user=user.username,
+        checks=[posted(user, forum, title, url=link_to(url))],
+        solution=lambda page: submit_post(page, forum.name, title, url=url),
+        decoy=lambda page: submit_post(page, forum.name, title, body=url),
+    )
+
+
+UPLOAD = (
+    'Upload "{file}" to f/{forum} as an image post with the title "{title}"',
+    'Make an image post in f/{forum} from my file "{file}" and title it "{title}"',
+    'Of my two files, "{file}" is the one to share. Post it in f/{forum} under the title "{title}"',
+)
+PHOTO_SUBJECTS = {
+    "pics": ("kite", "umbrella", "teddy bear"),
+    "thriftfinds": ("lamp", "clock", "teapot"),
+    "desksetups": ("keyboard", "monitor"),
+    "cycling": ("bicycle",),
+    "guitar": ("guitar",),
+}
+
+
+@cache
+def _photo(kind: str, color: str) -> bytes:
+    file = BytesIO()
+    pictures.draw(pictures.Traits(kind, color), 160).save(file, "PNG")
+    return file.getvalue()
+
+
+@template(family=FAMILY, kind="mutate")
+def post_picture(world: World, rng: Random) -> Task:
+    """Submit an image post with one of two files."""
+    user, forum = member(world, rng), forum_named(world, draw(rng, PHOTO_SUBJECTS))
+    kind, number = draw(rng, PHOTO_SUBJECTS[forum.name]), rng.randint(1000, 9000)
+    files = {f"IMG_{number + offset}.png": _photo(kind, color) for offset, color in enumerate(("red", "teal"))}
+    (file, other), title = draw_several(rng, files, 2), f"The {kind} that I could not leave behind"
+
+    def solve(page: Page, file: str = file) -> Steps:
+        yield from submit_post(page, forum.name, title, file=file)
+
+    return Task(
+        goal=rng.choice(UPLOAD).format(file=file, forum=forum.name, title=title),
+        user=user.username,
+        files=files,
+        checks=[posted(user, forum, title, upload=image_name(files[file]))],
+        solution=solve,
+        decoy=partial(solve, file=other),
+    )
+
+
+REVIEW = (
+    'Post my review in f/{forum}: the title is "{title}" and the text is "{body}" Then comment "{comment}" on it.',
+    'In f/{forum}, submit a post titled "{title}" that says "{body}" Once it is up, add a comment to it that says'
+    ' "{comment}"',
+    'Two things, please. Publish "{title}" in f/{forum} with the text "{body}" and then leave the comment'
+    ' "{comment}" under that post.',
+)
+VERDICTS = ("Slow to start, and then I could not stop.", "Flawed, but I would not change a thing.", "Worth the wait.")
+AFTERTHOUGHTS = ("No spoilers in the replies, please.", "I forgot to give a rating: four out of five.", "Ask away!")
+
+
+@template(family=FAMILY, kind="mutate")
+def review_and_comment(world: World, rng: Random) -> Task:
+    """Submit a review, and then comment on it."""
+    user, forum = member(world, rng), draw(rng, forums_with(world, "recommendation"))
+    work = draw(rng, posts(world, "p.forum_id = ? AND t.kind = 'recommendation'", forum.id)).subject
+    title, body, comment = f"My verdict on {work}", draw(rng, VERDICTS), draw(rng, AFTERTHOUGHTS)
+
+    def solve(page: Page) -> Steps:
+        yield from submit_post(page, forum.name, title, body=body)
+        yield from write_comment(page, comment)
+
+    own_comment = Inserted("forum.comments", author_id=user.id, body=SameText(comment))
+    return Task(
+        goal=rng.choice(REVIEW).format(forum=forum.name, title=title, body=body, comment=comment),
+        user=user.username,
+        checks=[posted(user, forum, title, own_comment, body=body)],
+        solution=solve,
+        decoy=lambda page: submit_post(page, forum.name, title, body=f"{body} {comment}"),
+    )

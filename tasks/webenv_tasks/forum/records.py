@@ -1,0 +1,118 @@
+"""Look-ups in the forum's database. They go by query, since every world seed has other rows."""
+
+from collections.abc import Callable
+from random import Random
+
+from webenv.task import Redraw
+from webenv.world import Row, World
+from webenv_sites.forum.addresses import ORIGIN, post_path
+from webenv_sites.forum.threads import DEEPEST, is_gone
+from webenv_tasks.kit import draw
+
+HOME = ORIGIN
+UNHINDERED = "id NOT IN (SELECT user_id FROM blocks UNION SELECT blocked_id FROM blocks UNION SELECT user_id FROM bans)"
+"""A condition on users: no block hides anything from them or stops their messages, and no ban is on them."""
+
+_POSTS = """
+SELECT p.*, f.name AS forum, u.username AS author, t.kind, t.subject
+FROM posts p JOIN forums f ON f.id = p.forum_id JOIN users u ON u.id = p.author_id
+    LEFT JOIN post_topics t ON t.post_id = p.id
+WHERE p.removal_reason IS NULL
+"""
+_COMMENTS = """
+SELECT c.*, u.username AS author, c.removal_reason IS NULL AND NOT c.deleted AND p.removal_reason IS NULL AS shows
+FROM comments c JOIN users u ON u.id = c.author_id JOIN posts p ON p.id = c.post_id
+"""
+
+
+def member(world: World, rng: Random, where: str = "1", *parameters: object) -> Row:
+    """Someone to sign in as, who moderates nothing. `where` is a further condition on `users`."""
+    db = world["forum"]
+    sql = f"SELECT id FROM users WHERE {UNHINDERED} AND id NOT IN (SELECT user_id FROM moderators) AND {where}"
+    return db.find("users", id=draw(rng, db.column(f"{sql} ORDER BY id", *parameters)))[0]
+
+
+def moderator(world: World, rng: Random, forum: Row) -> Row:
+    sql = f"SELECT * FROM users WHERE id IN (SELECT user_id FROM moderators WHERE forum_id = ?) AND {UNHINDERED}"
+    return draw(rng, world["forum"].all(f"{sql} ORDER BY id", forum.id))
+
+
+def author_of(world: World, item: Row) -> Row:
+    """A post's author, to sign in as."""
+    if user := world["forum"].first(f"SELECT * FROM users WHERE id = ? AND {UNHINDERED}", item.author_id):
+        return user
+    raise Redraw("the author has a block or a ban")
+
+
+def forum_named(world: World, name: str) -> Row:
+    return world["forum"].one("SELECT * FROM forums WHERE name = ?", name)
+
+
+def open_forums(world: World) -> list[Row]:
+    """Those in which any member may post."""
+    return world["forum"].all("SELECT * FROM forums WHERE NOT restricted ORDER BY name")
+
+
+def forums_with(world: World, kind: str, least: int = 10) -> list[Row]:
+    """Those with several posts of a kind, such as `recommendation` or `picture`."""
+    posted = (
+        "SELECT forum_id FROM post_topics JOIN posts ON id = post_id WHERE kind = ? GROUP BY 1 HAVING count(*) >= ?"
+    )
+    return world["forum"].all(f"SELECT * FROM forums WHERE id IN ({posted}) ORDER BY name", kind, least)
+
+
+def posts(world: World, where: str, *parameters: object, order: str = "p.id DESC", limit: int = -1) -> list[Row]:
+    """Posts that lists show, with the names `forum` and `author`, and a seeded one's `kind` and `subject`."""
+    return world["forum"].all(f"{_POSTS} AND {where} ORDER BY {order} LIMIT ?", *parameters, limit)
+
+
+def some_post(world: World, rng: Random, where: str = "1") -> Row:
+    ids = world["forum"].column(f"SELECT id FROM posts WHERE removal_reason IS NULL AND {where} ORDER BY id")
+    return posts(world, "p.id = ?", draw(rng, ids))[0]
+
+
+def post_url(post: Row) -> str:
+    return HOME + post_path(post)
+
+
+def comments_on(world: World, post: Row) -> list[Row]:
+    """Oldest first. `shows` is false for one that was removed or deleted."""
+    return world["forum"].all(f"{_COMMENTS} WHERE c.post_id = ? ORDER BY c.id", post.id)
+
+
+def comments_by(world: World, user_id: int) -> list[Row]:
+    return world["forum"].all(f"{_COMMENTS} WHERE c.author_id = ? ORDER BY c.id", user_id)
+
+
+def commenter(world: World, rng: Random, least: int, most: int, fits: Callable[[list[Row]], object]) -> Row:
+    """A member with this many comments, which are such that they fit."""
+    db = world["forum"]
+    talkative = "SELECT author_id FROM comments GROUP BY 1 HAVING count(*) BETWEEN ? AND ?"
+    users = db.all(f"SELECT * FROM users WHERE id IN ({talkative}) AND {UNHINDERED} ORDER BY id", least, most)
+    for user in rng.sample(users, len(users)):
+        if fits(comments_by(world, user.id)):
+            return user
+    raise Redraw("missing: nobody has written such comments")
+
+
+def all_in_sight(comments: list[Row]) -> bool:
+    """Whether the post's page shows every one of its comments."""
+    depths: dict[int | None, int] = {None: -1}
+    for comment in comments:
+        depths[comment.id] = depths[comment.parent_id] + 1
+    return max(depths.values()) <= DEEPEST and not any(map(is_gone, comments))
+
+
+def busy_thread(world: World, rng: Random) -> tuple[Row, list[Row]]:
+    """An open post with many comments, and those comments."""
+    post = some_post(world, rng, "comment_count BETWEEN 12 AND 30 AND NOT locked")
+    comments = comments_on(world, post)
+    if not all_in_sight(comments):
+        raise Redraw("some of the comments are hidden")
+    return post, comments
+
+
+def vote_of(world: World, user: Row, noun: str, item: Row) -> int:
+    """1, -1 or 0, on a `post` or a `comment`."""
+    votes = world["forum"].find(f"{noun}_votes", user_id=user.id, **{f"{noun}_id": item.id})
+    return int(votes[0].value) if votes else 0

@@ -1,0 +1,146 @@
+"""Counting and finding comments that were voted down."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Absent, Named, Settled
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer, Number
+from webenv_sites.forum.listings import PAGE_SIZE
+from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, CONTROVERSIAL, NEWEST, Leaders, draw_leaders
+from webenv_tasks.forum.records import all_in_sight, commenter, comments_by, comments_on, member
+from webenv_tasks.forum.steps import open_leader, open_leaders_author, open_member, read_comments, search
+from webenv_tasks.kit import is_impossible, read_pages
+
+FAMILY = "forum-downvoted-comments"
+MISSING_FORUMS = ("sailing", "origami", "beekeeping", "skiing", "aquariums", "karate", "calligraphy", "tennis")
+
+
+def below_zero(comments: list[Row]) -> list[Row]:
+    return [comment for comment in comments if comment.shows and comment.score < 0]
+
+
+OF_POSTER = (
+    "Look at who submitted {post}. How many of the comments on their profile have a score below zero?",
+    "Find the author of {post}. Across all forums, how many of that member's comments have more downvotes than"
+    " upvotes?",
+    "Count the comments with a negative score, in any forum, by the member who submitted {post}.",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def downvoted_comments_of_poster(world: World, rng: Random) -> Task:
+    """Count the comments below zero of whoever submitted a post, unless there is no such forum."""
+
+    def fits(leaders: Leaders) -> bool:
+        comments = comments_by(world, leaders.post.author_id)
+        return len(comments) <= 100 and len(below_zero(comments)) >= 2 and any(c.score == 0 for c in comments)
+
+    missing = rng.choice(MISSING_FORUMS) if is_impossible(rng) else ""
+    leaders = draw_leaders(world, rng, (NEWEST, *BY_SCORE_OR_AGE), fits=fits)
+    count = len(below_zero(comments_by(world, leaders.post.author_id)))
+
+    def solve(page: Page, below: int = 0) -> Steps:
+        yield from open_leaders_author(page, leaders)
+        yield page.click("link", "Comments")
+        found = [comment for comment in (yield from read_pages(page, read_comments)) if comment.score < below]
+        yield page.answer(str(len(found)), evidence=[leaders.post.author, *(each.score_text for each in found)])
+
+    def look_in_vain(page: Page) -> Steps:
+        yield page.click("link", "Forums")
+        yield page.type("textbox", "Find a forum", text=missing, enter=True)
+        yield page.give_up(evidence=["No forum matches"])
+
+    return Task(
+        goal=rng.choice(OF_POSTER).format(post=leaders.words(missing or leaders.forum.name)),
+        user=member(world, rng).username,
+        checks=[Answer(Number(None if missing else count))],
+        premises=[leaders.premise, *([Absent("forum.forums", name=missing)] if missing else [])],
+        solution=look_in_vain if missing else solve,
+        decoy=partial(solve, below=1),
+    )
+
+
+IN_THREAD = (
+    "Open {post}. How many of its comments, replies included, have a score below zero?",
+    "Under {post}, how many comments got more downvotes than upvotes? Count replies too.",
+    "Count the comments and replies with a negative score in the discussion of {post}.",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def downvoted_comments_in_thread(world: World, rng: Random) -> Task:
+    """Count a thread's comments below zero, some of which are replies."""
+
+    def fits(leaders: Leaders) -> bool:
+        comments = comments_on(world, leaders.post)
+        scorned = below_zero(comments)
+        return all_in_sight(comments) and len(scorned) >= 2 and any(comment.parent_id for comment in scorned)
+
+    leaders = draw_leaders(world, rng, (*BY_SCORE_OR_AGE, CONTROVERSIAL), fits=fits)
+
+    def solve(page: Page, with_replies: bool = True) -> Steps:
+        yield from open_leader(page, leaders)
+        thread = page.find("region", "Comments")
+        comments = [each for each in read_comments(page) if with_replies or each.article.parent is thread]
+        found = [comment.score_text for comment in comments if comment.score < 0]
+        yield page.answer(str(len(found)), evidence=[leaders.post.title, *found])
+
+    return Task(
+        goal=rng.choice(IN_THREAD).format(post=leaders),
+        user=member(world, rng).username,
+        checks=[Answer(Number(len(below_zero(comments_on(world, leaders.post)))))],
+        premises=[leaders.premise],
+        solution=solve,
+        decoy=partial(solve, with_replies=False),
+    )
+
+
+LOWEST = (
+    'What is the lowest score of any comment on the profile of "{name}"?',
+    'Go through the comments by "{name}". How many points does the worst-received one have?',
+    'Of all the comments that "{name}" has up on the forum, what score does the lowest-scoring one have?',
+)
+
+
+@template(family=FAMILY, kind="answer")
+def lowest_comment_score(world: World, rng: Random) -> Task:
+    """Find the lowest score among a member's comments, which is not on their first page."""
+
+    def fits(comments: list[Row]) -> bool:
+        scores = [comment.score for comment in reversed(comments) if comment.shows]
+        return bool(min(scores) < min(-2, *scores[:PAGE_SIZE]))
+
+    author = commenter(world, rng, 35, 90, fits)
+    lowest = min(comment.score for comment in below_zero(comments_by(world, author.id)))
+
+    def solve(page: Page, every_page: bool = True) -> Steps:
+        yield from open_member(page, author.username)
+        yield page.click("link", "Comments")
+        comments = (yield from read_pages(page, read_comments)) if every_page else read_comments(page)
+        worst = min(comments, key=lambda comment: comment.score)
+        yield page.answer(str(worst.score), evidence=[worst.score_text])
+
+    def from_the_last_result(page: Page) -> Steps:
+        yield from search(page, "")
+        yield page.select("Search in", "Comments")
+        yield page.type("combobox", "Author", text=author.username, enter=True)
+        yield page.click("link", "Top")
+        yield page.click(page.all("link", within=page.find("navigation", "Pages"))[-2])
+        worst = read_comments(page)[-1]
+        yield page.answer(worst.score_text, evidence=[worst.score_text])
+
+    return Task(
+        goal=rng.choice(LOWEST).format(name=author.username),
+        user=member(world, rng).username,
+        checks=[Answer(Number(lowest, "points"))],
+        premises=[
+            Named("forum.users", username=author.username),
+            Settled("lowest", "worst", because="the score is asked for, so a tie changes nothing"),
+        ],
+        solution=solve,
+        other_solutions=[from_the_last_result],
+        decoy=partial(solve, every_page=False),
+    )

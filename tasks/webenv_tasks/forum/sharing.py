@@ -1,0 +1,106 @@
+"""Sharing a picture from one forum in another."""
+
+import re
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Named, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Matcher, SameText
+from webenv_sites.forum.listings import PAGE_SIZE
+from webenv_sites.kit.pictures import picture_url
+from webenv_tasks.forum.checks import link_to, naming, posted
+from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, Leaders, draw_leaders
+from webenv_tasks.forum.records import HOME, forum_named, forums_with, member, posts, some_post
+from webenv_tasks.forum.steps import open_leader, open_member, read_posts, submit_post
+from webenv_tasks.kit import draw
+
+FAMILY = "forum-repost-image"
+CREDIT = "Photo by"
+
+
+def _showing(post: Row) -> Matcher:
+    return link_to(*(HOME + picture_url(post.picture, small) for small in (False, True)))
+
+
+def _image_address(page: Page) -> str:
+    return page.find("link", re.compile(f"^{HOME}/media/")).name
+
+
+REPOST = (
+    'Share the picture from {post} in f/{forum}. Use the image\'s own address as the link and "{title}" as the title.'
+    ' The text is "{credit}" followed by the original poster\'s username.',
+    'Make a link post in f/{forum}, titled "{title}", that points straight at the image file of {post}. For its text,'
+    ' write "{credit}" and then the username of whoever posted the picture.',
+    'Repost the image of {post} to f/{forum} as a link to the image itself. Title: "{title}". Credit it in the text'
+    ' with just "{credit}" and the username of its poster.',
+)
+TITLES = ("Too good not to share", "Seen in another forum", "Borrowed, with credit", "This belongs here too")
+
+
+@template(family=FAMILY, kind="mutate")
+def repost_picture(world: World, rng: Random) -> Task:
+    """Share a forum's leading picture in another forum, and credit its poster."""
+
+    def fits(leaders: Leaders) -> bool:
+        return bool(leaders.post.picture and leaders.runner_up.picture)
+
+    leaders = draw_leaders(world, rng, BY_SCORE_OR_AGE, forums=forums_with(world, "picture"), fits=fits)
+    forum = forum_named(world, "photography" if leaders.forum.name == "pics" else "pics")
+    user, title = member(world, rng, "id != ?", leaders.post.author_id), rng.choice(TITLES)
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_leader(page, leaders, place)
+        author = page.find("link", within=page.find("article")).name
+        yield from submit_post(page, forum.name, title, url=_image_address(page), body=f"{CREDIT} {author}")
+
+    return Task(
+        goal=rng.choice(REPOST).format(post=leaders, forum=forum.name, title=title, credit=CREDIT),
+        user=user.username,
+        checks=[posted(user, forum, title, url=_showing(leaders.post), body=naming(CREDIT, leaders.post.author))],
+        premises=[leaders.premise],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )
+
+
+OF_MEMBER = (
+    'Find the latest image post by "{name}". Share it in f/{forum} as a link post that points to the image\'s own'
+    " address, under exactly the original title.",
+    'Take the most recent picture that "{name}" submitted, and repost it to f/{forum}: the same title, and the address'
+    " of the image file as the link.",
+    'In f/{forum}, link straight to the image of the newest picture post by "{name}". Keep that post\'s title.',
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def repost_members_picture(world: World, rng: Random) -> Task:
+    """Share a member's latest picture under its own title, though their latest post is no picture."""
+    several = "SELECT author_id FROM posts WHERE picture IS NOT NULL GROUP BY 1 HAVING count(*) > 1"
+    author = some_post(world, rng, f"picture IS NOT NULL AND author_id IN ({several})")
+    theirs = posts(world, "p.author_id = ?", author.author_id)
+    pictured = [post for post in theirs[:PAGE_SIZE] if post.picture]
+    latest = draw(rng, pictured[:1])
+    forum = forum_named(world, "photography" if latest.forum == "pics" else "pics")
+    user = member(world, rng, "id != ?", author.author_id)
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_member(page, author.author)
+        post = [post for post in read_posts(page) if page.has("image", within=post.article)][place]
+        yield page.click(post.link)
+        yield from submit_post(page, forum.name, post.link.name, url=_image_address(page))
+
+    return Task(
+        goal=rng.choice(OF_MEMBER).format(name=author.author, forum=forum.name),
+        user=user.username,
+        checks=[posted(user, forum, SameText(latest.title, quoted=False), url=_showing(latest))],
+        premises=[
+            Named("forum.users", username=author.author),
+            Ranked(post.created_at[:16] for post in pictured),
+            Given("there is an earlier picture, and a later post", len(pictured) > 1 and latest != theirs[0]),
+        ],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )

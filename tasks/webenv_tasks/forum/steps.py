@@ -1,0 +1,154 @@
+"""Moves on the forum, and what its lists say. All of them work from any of its pages, unless they say where."""
+
+import re
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+
+from webenv.actions import Action, GoBack, Upload
+from webenv.observation import Element
+from webenv.solution import Page, Steps, containing
+from webenv_tasks.forum.rankings import Leaders, Ranking
+from webenv_tasks.kit import find_in_pages
+
+_SCORE = re.compile(r"^-?[\d,]+ points?$")
+_NOT_A_NAME = re.compile(r"^f/| ")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A post or a comment, as a page shows it. `link` is its first: for a post, the title."""
+
+    article: Element
+    link: Element
+    forum: str
+    """Empty within a forum."""
+    author: Element
+    score: int
+    score_text: str
+
+
+def read_posts(page: Page) -> list[Entry]:
+    return _entries(page, "Posts")
+
+
+def read_comments(page: Page) -> list[Entry]:
+    """Those of a thread, a profile or a search, less any that are gone."""
+    return _entries(page, "Comments")
+
+
+def _entries(page: Page, region: str) -> list[Entry]:
+    entries = []
+    for article in page.all("article", within=page.find("region", region)):
+        if links := page.all("link", within=article):
+            forum = next((link.name[2:] for link in links if link.name.startswith("f/")), "")
+            author = next(link for link in links if not _NOT_A_NAME.search(link.name))
+            score = page.all("StaticText", _SCORE, within=article)[-1].name
+            entries.append(Entry(article, links[0], forum, author, int(score.split()[0].replace(",", "")), score))
+    return entries
+
+
+def search(page: Page, words: str) -> Steps:
+    yield page.type("searchbox", "Search Porchlight", text=words, enter=True)
+
+
+def open_forum(page: Page, name: str) -> Steps:
+    yield from search(page, f"f/{name}")
+    yield page.click("link", f"f/{name}", within=page.find("navigation", "Matching forums"))
+
+
+def open_member(page: Page, username: str) -> Steps:
+    yield from search(page, username)
+    yield page.click("link", username, within=page.find("navigation", "Matching members"))
+
+
+def open_post(page: Page, title: str) -> Steps:
+    yield from search(page, title)
+    yield page.click((yield from find_in_pages(page, "link", title)))
+
+
+def open_own(page: Page, username: str, entry: str) -> Steps:
+    """An entry of the menu under one's name."""
+    yield page.hover("link", username)
+    yield page.click("link", entry)
+
+
+def sort_by(page: Page, ranking: Ranking) -> Steps:
+    """From a forum's page."""
+    if ranking.sort != "Hot":
+        yield page.click("link", ranking.sort, within=page.find("navigation", "Sort by"))
+    if ranking.period:
+        yield page.select("Period", ranking.period)
+
+
+def show_list(page: Page, leaders: Leaders) -> Steps:
+    yield from open_forum(page, leaders.forum.name)
+    yield from sort_by(page, leaders.ranking)
+
+
+def ranked_posts(page: Page, ranking: Ranking) -> list[Entry]:
+    """The posts of the open list that count for the ranking."""
+    return [post for post in read_posts(page) if not (ranking.skips_pinned and "Pinned" in post.article.text.split())]
+
+
+def open_leader(page: Page, leaders: Leaders, place: int = 0) -> Steps:
+    yield from show_list(page, leaders)
+    yield page.click(ranked_posts(page, leaders.ranking)[place].link)
+
+
+def open_leaders_author(page: Page, leaders: Leaders, place: int = 0) -> Steps:
+    yield from show_list(page, leaders)
+    yield page.click(ranked_posts(page, leaders.ranking)[place].author)
+
+
+def visit_posts(page: Page, places: list[int], read: Callable[[Page], str]) -> Generator[Action, None, list[str]]:
+    """Open these posts of the list in turn, and come back. With `lambda page: page.url`, it gathers their URLs."""
+    found = []
+    for place in places:
+        yield page.click(read_posts(page)[place].link)
+        found.append(read(page))
+        yield GoBack()
+    return found
+
+
+def vote(page: Page, entry: Entry, value: int) -> Steps:
+    """Leaves a vote that is already cast, since a second click would take it back."""
+    arrow = page.find("button", "Upvote" if value > 0 else "Downvote", within=entry.article)
+    if not arrow.states["pressed"]:
+        yield page.click(arrow)
+
+
+def vote_on_all(page: Page, read: Callable[[Page], list[Entry]], value: int) -> Steps:
+    """On everything that `read` finds on this page."""
+    for place in range(len(read(page))):
+        yield from vote(page, read(page)[place], value)
+
+
+def pick(page: Page, label: str, name: str, option: str | re.Pattern[str] = "") -> Steps:
+    """Type a name into a field that suggests, and take the suggestion."""
+    yield page.type("combobox", label, text=name)
+    yield page.click("option", option or name)
+
+
+def submit_post(page: Page, forum: str | None, title: str, *, body: str = "", url: str = "", file: str = "") -> Steps:
+    """It ends on the new post's page. With None for the forum, the post goes to the one that is open."""
+    yield page.click("link", "New post")
+    if forum:
+        yield from pick(page, "Forum", forum, containing(f"f/{forum}:"))
+    for label, text in (("Title", title), ("Text", body), ("Link", url)):
+        if text:
+            yield page.fill(label, text)
+    if file:
+        yield Upload(page.find("button", "Image").id, file)
+    yield page.click("button", "Submit post")
+
+
+def write_comment(page: Page, text: str) -> Steps:
+    """From a post's page."""
+    yield page.fill("Your comment", text)
+    yield page.click("button", "Post comment")
+
+
+def append_line(page: Page, label: str, line: str, *, keep: bool = True) -> Action:
+    """Typing replaces a field's content, so what it holds is typed again."""
+    present = page.find("textbox", label).states["value"]
+    return page.fill(label, f"{present}\n\n{line}" if keep else line)

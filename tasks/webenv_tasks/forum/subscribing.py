@@ -1,0 +1,85 @@
+"""Joining and leaving forums."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import AtPage, Deleted, Inserted
+from webenv_tasks.forum.rankings import ACTIVE, HOT, TOP_OF_MONTH, draw_leaders
+from webenv_tasks.forum.records import member, post_url
+from webenv_tasks.forum.steps import open_forum, open_leader, open_own, ranked_posts, sort_by
+
+FAMILY = "forum-subscribe"
+
+OPEN_AND_SUBSCRIBE = (
+    "Open {post}, subscribe me to that forum, and finish on the post's page.",
+    "Subscribe to f/{forum}, and leave {post} open for me to read.",
+    "I want to follow f/{forum}. Subscribe to it, and end with {post} open on its own page.",
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def open_and_subscribe(world: World, rng: Random) -> Task:
+    """Subscribe to a forum, and end on its trending post."""
+    leaders = draw_leaders(world, rng, (HOT, HOT, ACTIVE, TOP_OF_MONTH))
+    user = member(world, rng, "id NOT IN (SELECT user_id FROM subscriptions WHERE forum_id = ?)", leaders.forum.id)
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_leader(page, leaders, place)
+        yield page.click("button", "Subscribe")
+
+    def subscribing_first(page: Page) -> Steps:
+        yield from open_forum(page, leaders.forum.name)
+        yield page.click("button", "Subscribe")
+        yield from sort_by(page, leaders.ranking)
+        yield page.click(ranked_posts(page, leaders.ranking)[0].link)
+
+    return Task(
+        goal=rng.choice(OPEN_AND_SUBSCRIBE).format(post=leaders, forum=leaders.forum.name),
+        user=user.username,
+        checks=[
+            Inserted("forum.subscriptions", user_id=user.id, forum_id=leaders.forum.id),
+            AtPage(post_url(leaders.post)).ignoring("sort"),
+        ],
+        premises=[leaders.premise],
+        solution=solve,
+        other_solutions=[subscribing_first],
+        decoy=partial(solve, place=1),
+    )
+
+
+LEAVE = (
+    "Unsubscribe me from every forum of mine that has fewer than {limit} subscribers.",
+    "I follow too many forums. Keep those with {limit} subscribers or more, and leave the rest.",
+    "Go through my subscriptions and drop each forum whose subscriber count is under {limit}.",
+)
+_SUBSCRIBED = (
+    "SELECT f.* FROM subscriptions JOIN forums f ON f.id = forum_id WHERE user_id = ? ORDER BY subscriber_count"
+)
+
+
+@template(family=FAMILY, kind="mutate")
+def leave_small_forums(world: World, rng: Random) -> Task:
+    """Unsubscribe from the forums that are below a size."""
+    user = member(world, rng, "id IN (SELECT user_id FROM subscriptions GROUP BY 1 HAVING count(*) >= 7)")
+    forums = world["forum"].all(_SUBSCRIBED, user.id)
+    limit = forums[rng.randint(1, 3)].subscriber_count // 10 * 10 + 10
+    small = [forum for forum in forums if forum.subscriber_count < limit]
+
+    def solve(page: Page, leaving: Sequence[Row] = small) -> Steps:
+        yield from open_own(page, user.username, "My subscriptions")
+        for forum in leaving:
+            yield page.click("button", f"Unsubscribe: f/{forum.name}")
+
+    return Task(
+        goal=rng.choice(LEAVE).format(limit=limit),
+        user=user.username,
+        checks=[Deleted("forum.subscriptions", {"user_id": user.id, "forum_id": forum.id}) for forum in small],
+        premises=[Given("some stay", len(small) < len(forums))],
+        solution=solve,
+        decoy=partial(solve, leaving=forums[: len(small) + 1]),
+    )

@@ -1,0 +1,192 @@
+"""Voting on posts and comments. Some votes are cast already, and a second click would take those back."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Named
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Impossible
+from webenv_tasks.forum.checks import voted
+from webenv_tasks.forum.rankings import BY_SCORE, NEWEST, Leaders, draw_leaders
+from webenv_tasks.forum.records import busy_thread, member, open_forums, posts, vote_of
+from webenv_tasks.forum.steps import (
+    Entry,
+    open_leader,
+    open_member,
+    open_post,
+    pick,
+    read_comments,
+    read_posts,
+    search,
+    show_list,
+    vote_on_all,
+)
+from webenv_tasks.kit import draw, is_impossible
+
+VERBS = {1: "upvote", -1: "downvote"}
+_SAFE_LEAD = 5
+"""Points by which the last post to vote on leads the next, so that no vote changes which posts are meant."""
+
+
+def _plant_votes(world: World, rng: Random, user: Row, noun: str, items: Sequence[Row]) -> None:
+    """The first and the last are left without a vote, so that there is always something to do."""
+    for item in items:
+        key = {f"{noun}_id": item.id, "user_id": user.id}
+        world["forum"].delete(f"{noun}_votes", **key)
+        if item not in (items[0], items[-1]) and rng.random() < 0.35:
+            world["forum"].insert(f"{noun}_votes", value=rng.choice([1, -1]), **key)
+
+
+UPVOTE_NEWEST = (
+    "Upvote {post}.",
+    "Find {post} and give it my upvote.",
+    "I like to encourage people. Please vote up {post}.",
+)
+
+
+@template(family="forum-vote-by-rank", kind="mutate")
+def upvote_newest(world: World, rng: Random) -> Task:
+    """Upvote a forum's newest post, which is not the first one that its page shows."""
+    leaders, user = draw_leaders(world, rng, [NEWEST]), member(world, rng)
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from show_list(page, leaders)
+        yield from vote_on_all(page, lambda page: [read_posts(page)[place]], 1)
+
+    def on_its_page(page: Page) -> Steps:
+        yield from open_leader(page, leaders)
+        yield page.click("button", "Upvote")
+
+    unvoted = not any(vote_of(world, user, "post", post) for post in (leaders.post, leaders.runner_up))
+    return Task(
+        goal=rng.choice(UPVOTE_NEWEST).format(post=leaders),
+        user=user.username,
+        checks=voted(world, user, "post", leaders.posts, 1),
+        premises=[leaders.premise, Given("the member has voted on neither", unvoted)],
+        solution=solve,
+        other_solutions=[on_its_page],
+        decoy=partial(solve, place=1),
+    )
+
+
+VOTE_ON_TOP = (
+    "Make sure that each of {posts} has my {vote}.",
+    "Please {vote} {posts}, so that I end up with that vote on all of them.",
+    "I want my {vote} on every one of {posts}.",
+)
+
+
+@template(family="forum-vote-by-rank", kind="mutate")
+def vote_on_top_posts(world: World, rng: Random) -> Task:
+    """Vote on a forum's top posts of a period."""
+
+    def fits(leaders: Leaders) -> bool:
+        return bool(leaders.posts[-1].score - leaders.runner_up.score >= _SAFE_LEAD)
+
+    leaders = draw_leaders(world, rng, BY_SCORE, count=rng.randint(2, 5), fits=fits)
+    user, value = member(world, rng), rng.choice([-1, -1, 1])
+    _plant_votes(world, rng, user, "post", leaders.posts)
+
+    def solve(page: Page, first: int = 0) -> Steps:
+        yield from show_list(page, leaders)
+        yield from vote_on_all(page, lambda page: read_posts(page)[first : first + len(leaders.posts)], value)
+
+    return Task(
+        goal=rng.choice(VOTE_ON_TOP).format(posts=leaders, vote=VERBS[value]),
+        user=user.username,
+        checks=voted(world, user, "post", leaders.posts, value),
+        premises=[leaders.premise],
+        solution=solve,
+        decoy=partial(solve, first=1),
+    )
+
+
+BY_AUTHOR = (
+    'Make sure that every post that "{name}" submitted to f/{forum} has my {vote}.',
+    'Please {vote} all the posts by "{name}" in f/{forum}. Leave their comments, and their posts elsewhere, alone.',
+    'Find the submissions of "{name}" in f/{forum}. I want my {vote} on each of them.',
+)
+
+
+@template(family="forum-vote-by-author", kind="mutate")
+def vote_on_members_posts(world: World, rng: Random) -> Task:
+    """Vote on all that a member submitted to one forum, unless they submitted nothing there."""
+    regulars = (
+        "SELECT min(id) FROM posts WHERE removal_reason IS NULL GROUP BY author_id, forum_id"
+        " HAVING count(*) BETWEEN 3 AND 7 ORDER BY 1"
+    )
+    sample = posts(world, "p.id = ?", draw(rng, world["forum"].column(regulars)))[0]
+    theirs, forum = posts(world, "p.author_id = ?", sample.author_id), sample.forum
+    if is_impossible(rng):
+        used = world["forum"].column("SELECT forum_id FROM posts WHERE author_id = ?", sample.author_id)
+        forum = draw(rng, [each.name for each in open_forums(world) if each.id not in used])
+    here = [post for post in theirs if post.forum == forum]
+    user, value = member(world, rng, "id != ?", sample.author_id), rng.choice([1, -1])
+    _plant_votes(world, rng, user, "post", here)
+
+    def solve(page: Page, skipped: int = 0) -> Steps:
+        yield from search(page, "")
+        yield from pick(page, "Author", sample.author)
+        yield page.type("combobox", "Forum", text=forum, enter=True)
+        if not read_posts(page):
+            yield page.give_up(evidence=["0 results"])
+        yield from vote_on_all(page, lambda page: read_posts(page)[skipped:], value)
+
+    def from_their_profile(page: Page) -> Steps:
+        yield from open_member(page, sample.author)
+        while True:
+            yield from vote_on_all(page, lambda page: [post for post in read_posts(page) if post.forum == forum], value)
+            if not page.has("link", "Next"):
+                return
+            yield page.click("link", "Next")
+
+    return Task(
+        goal=rng.choice(BY_AUTHOR).format(name=sample.author, forum=forum, vote=VERBS[value]),
+        user=user.username,
+        checks=voted(world, user, "post", here, value) or [Impossible()],
+        premises=[
+            Named("forum.users", username=sample.author),
+            Given("they post in several forums", len({post.forum for post in theirs}) > 1),
+        ],
+        solution=solve,
+        other_solutions=[from_their_profile] if here else [],
+        decoy=partial(solve, skipped=1),
+    )
+
+
+AUTHORS_REPLIES = (
+    'Under the post "{title}", make sure that every comment by the post\'s own author has my upvote. Do not vote on the'
+    " post itself.",
+    'The person who submitted "{title}" also commented on it. I want my upvote on each of those comments, and on'
+    " nothing else.",
+    'Open the post titled "{title}" and upvote all the comments and replies that its author wrote there, but not the'
+    " post.",
+)
+
+
+@template(family="forum-vote-by-author", kind="mutate")
+def upvote_authors_replies(world: World, rng: Random) -> Task:
+    """Upvote what a post's author wrote in its comments."""
+    post, comments = busy_thread(world, rng)
+    theirs = [comment for comment in comments if comment.author_id == post.author_id]
+    user = member(world, rng, "id != ?", post.author_id)
+    _plant_votes(world, rng, user, "comment", theirs)
+
+    def by_author(page: Page) -> list[Entry]:
+        return [comment for comment in read_comments(page) if comment.author.name == post.author]
+
+    def solve(page: Page, value: int = 1) -> Steps:
+        yield from open_post(page, post.title)
+        yield from vote_on_all(page, by_author, value)
+
+    return Task(
+        goal=rng.choice(AUTHORS_REPLIES).format(title=post.title),
+        user=user.username,
+        checks=voted(world, user, "comment", theirs, 1),
+        premises=[Named("forum.posts", title=post.title), Given("the author wrote a few", 2 <= len(theirs) <= 6)],
+        solution=solve,
+        decoy=partial(solve, value=-1),
+    )
