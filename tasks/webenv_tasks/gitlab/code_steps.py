@@ -59,3 +59,9 @@ def create_branch(page: Page, name: str) -> Steps:
     yield page.click("link", "New branch")
     yield page.fill("Branch name", name)
     yield page.click("button", "Create branch")
+
+
+def create_folder(page: Page, name: str) -> Steps:
+    yield page.click("link", "New directory")
+    yield page.fill("Directory name", name)
+    yield from commit(page)

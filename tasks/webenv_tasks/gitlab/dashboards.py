@@ -7,7 +7,7 @@ from webenv.premises import Given
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Inserted
+from webenv_evaluators import Among, Inserted
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.checks import at_list
 from webenv_tasks.gitlab.records import regular
@@ -49,10 +49,12 @@ def open_todos(world: World, rng: Random) -> Task:
     def solve(page: Page, reason: str = reason) -> Steps:
         yield from list_todos(page, "Reason", REASONS[reason][0])
 
+    # Reviews are only ever asked of merge requests, so that filter hides nothing.
+    kinds = Among(["", "merge_request"] if reason == "review_requested" else [""])
     return Task(
         goal=rng.choice(TODOS).format(reason=REASONS[reason][1]),
         user=me.username,
-        checks=[at_list("/dashboard/todos", reason=reason).defaults(state="pending")],
+        checks=[at_list("/dashboard/todos", reason=reason, type=kinds).defaults(state="pending")],
         solution=solve,
         decoy=partial(solve, reason=other),
     )

@@ -200,7 +200,7 @@ def latest_issue_task(world: World, rng: Random, part: str, changed: str) -> Tas
         yield from ticket_steps.filter_tickets(page, "all", search=word, sort=sort)
         yield page.click([link for link in ticket_steps.ticket_links(page) if word.lower() in link.name.lower()][place])
         state = ticket_steps.ticket_state(page)
-        yield page.answer("Yes" if state.startswith("Closed") else "No", evidence=[state])
+        yield page.answer("Yes" if state == "Closed" else "No", evidence=[state])
 
     relation = "that I created" if part == "author" else "assigned to me"
     return Task(

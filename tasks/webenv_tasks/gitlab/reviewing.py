@@ -70,6 +70,7 @@ def propose_branch(world: World, rng: Random) -> Task:
         source_branch=source,
         target_branch=target,
         state="opened",
+        milestone_id=None,
     )
     return Task(
         goal=rng.choice(PROPOSE).format(project=project.path, source=source, target=target, name=reviewer.name),
@@ -172,7 +173,7 @@ def comment_on_merge_request(world: World, rng: Random) -> Task:
     """Comment on a merge request that is picked out by its author, its age or its branch."""
     (me, project), text = at_work(world, rng, "reporter", where=HAS_REQUESTS), draw(rng, REMARKS)
     waiting = world["gitlab"].find("merge_requests", project_id=project.id, state="opened")
-    request, other = draw_several(rng, merge_requests(world, project), 2)
+    request, other = draw_several(rng, merge_requests(world, project, NO_THREADS), 2)
     author = user(world, request.author_id)
     ways: list[tuple[str, list[Premise]]] = [(f"comes from the branch {request.source_branch}", [])]
     if [each.author_id for each in waiting].count(author.id) == 1:

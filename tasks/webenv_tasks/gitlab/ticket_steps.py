@@ -46,8 +46,8 @@ def ticket_links(page: Page) -> list[Element]:
 
 
 def ticket_state(page: Page) -> str:
-    """The words under an issue's title, such as `Closed Issue #12`."""
-    return page.find(None, re.compile(r"^(Open|Closed) Issue #")).name.partition(" created")[0]
+    """The badge under an issue's title."""
+    return page.find("StaticText", re.compile("^(Open|Closed)$")).name
 
 
 def start_issue(page: Page, title: str) -> Steps:
