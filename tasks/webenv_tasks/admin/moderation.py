@@ -62,12 +62,17 @@ def delete_poor_reviews(world: World, rng: Random) -> Task:
         yield from narrow(page, {"Stars to": most})
         yield from act_on(page, action)
 
+    def by_filter(page: Page) -> Steps:
+        yield from open_list(page, "Reviews", {"Product": reviewed.sku, "Stars to": most})
+        yield from act_on(page, "Delete")
+
     return Task(
         goal=rng.choice(DELETE_POOR).format(name=reviewed.name, most=most),
         user=staff(world, rng, "reviews"),
         checks=[Deleted("shop.reviews", review.id) for review in poor],
         premises=[*plainly_named(world, reviewed), Given("a few are poor", 2 <= len(poor) < min(12, len(reviews)))],
         solution=solve,
+        other_solutions=[by_filter],
         decoy=partial(solve, action="Reject"),
     )
 

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from webenv.grading import Check
-from webenv.premises import Given, Ranked, Settled
+from webenv.premises import Absent, Given, Ranked, Settled
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, template
 from webenv.world import Row, World
@@ -143,15 +143,16 @@ def change_order_address(world: World, rng: Random) -> Task:
     order = draw(rng, orders(world, "status = ?", "complete" if impossible else draw(rng, ["pending", "processing"])))
     new = random_address(rng)
 
-    def solve(page: Page, kind: str = kind) -> Steps:
+    def solve(page: Page, kind: str = kind, street: str = new.street, unit: str = new.unit) -> Steps:
         yield from open_order(page, order.number)
         if not page.has("link", f"Edit {kind} address"):
             yield page.give_up(evidence=["The addresses of a closed order cannot be changed."])
         yield page.click("link", f"Edit {kind} address")
-        yield page.fill(containing("Apartment"), new.unit)
-        yield from enter(page, {"Street address": new.street, "City": new.city, "Region": new.region})
+        yield page.fill(containing("Apartment"), unit)
+        yield from enter(page, {"Street address": street, "City": new.city, "Region": new.region})
         yield page.type("textbox", "Postcode", text=new.postcode, enter=True)
 
+    on_one_line = partial(solve, street=f"{new.street}, {new.unit}", unit="")
     key, town = {"order_id": order.id, "kind": kind}, {"region": new.region, "postcode": new.postcode}
     forms = (
         Updated("shop.order_addresses", key, city=SameText(new.city), **town, **street)
@@ -163,6 +164,7 @@ def change_order_address(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else OneOf(*forms)],
         premises=[Settled(str(new), because="it is to be entered in parts")],
         solution=solve,
+        other_solutions=[on_one_line] if new.unit and not impossible else [],
         decoy=partial(solve, kind=other),
     )
 
@@ -202,6 +204,7 @@ def notify_customer(world: World, rng: Random) -> Task:
         yield page.click("link", rows[0]["Order"])
         yield from comment(page, message, notify)
 
+    none_pending = Absent("shop.orders", customer_id=example.customer_id, status="pending")
     sent = [Inserted("shop.order_comments", order_id=x.id, body=SameText(message), notify_customer=1) for x in pending]
     return Task(
         goal=rng.choice(NOTIFY).format(customer=example.customer, message=message),
@@ -209,7 +212,7 @@ def notify_customer(world: World, rng: Random) -> Task:
         checks=sent[:1] or [Impossible()],
         premises=[
             only_one_called(world, example.customer_id),
-            Given("they have none", not pending) if impossible else Ranked(order.minute for order in pending),
+            none_pending if impossible else Ranked(order.minute for order in pending),
         ],
         solution=solve,
         decoy=partial(solve, notify=False),
@@ -238,6 +241,12 @@ def hold_with_note(world: World, rng: Random) -> Task:
         yield page.click("button", "Hold")
         yield from comment(page, note, notify)
 
+    def holding_in_list(page: Page) -> Steps:
+        yield from search(page, "Orders", order.number)
+        yield from act_on(page, "Hold")
+        yield page.click("link", order.number)
+        yield from comment(page, note, notify=False)
+
     return Task(
         goal=rng.choice(HOLD_AND_NOTE).format(number=order.number, note=note),
         user=staff(world, rng, "orders"),
@@ -246,5 +255,6 @@ def hold_with_note(world: World, rng: Random) -> Task:
             Inserted("shop.order_comments", order_id=order.id, body=SameText(note), notify_customer=0),
         ],
         solution=solve,
+        other_solutions=[holding_in_list],
         decoy=partial(solve, notify=True),
     )

@@ -117,6 +117,11 @@ def invoice_of_order(world: World, rng: Random) -> Task:
             yield page.answer(number, evidence=[number])
         yield page.give_up(evidence=[f"Order {order.number}", "Cancelled"])
 
+    def in_invoices(page: Page) -> Steps:
+        yield from search(page, "Invoices", order.email)
+        number = next(row["Invoice"] for row in read_table(page, "Invoices") if row["Order"] == order.number)
+        yield page.answer(number, evidence=[number])
+
     def take_order_number(page: Page) -> Steps:
         yield from open_order(page, order.number)
         yield page.answer(order.number, evidence=[order.number])
@@ -127,6 +132,7 @@ def invoice_of_order(world: World, rng: Random) -> Task:
         checks=[Answer(Id(invoice_id))],
         premises=[Given("the numbers differ", invoice_id != order.id)],
         solution=solve,
+        other_solutions=[in_invoices] if invoice_id else [],
         decoy=take_order_number,
     )
 
@@ -167,7 +173,7 @@ def sum_of_latest_totals(world: World, rng: Random) -> Task:
 
 UNITS = (
     "How many units in all are in the {count} most recently placed orders with the status {status}?",
-    "Add up the quantities of all lines in the {count} newest orders marked {status}, by the time they were placed.",
+    "Add up the quantities of all lines in the {count} newest orders whose status is {status}, by date placed.",
     "The warehouse asks how many pieces the {count} latest orders in the status {status} hold together, going by when"
     " they were placed. A line with a quantity of 3 counts as 3.",
 )

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
-from webenv.premises import Given, Ranked, Settled
+from webenv.premises import Absent, Given, Ranked, Settled
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
@@ -115,6 +115,7 @@ def unhappiest_reviewer(world: World, rng: Random) -> Task:
         email = read_facts(page, "Account")["Email"]
         yield page.answer(email, evidence=[email])
 
+    stars = [review.stars for review in reviews]
     worst = None if impossible else draw(rng, reviews[:1]).email
     return Task(
         goal=rng.choice(UNHAPPIEST).format(name=reviewed.name),
@@ -123,7 +124,7 @@ def unhappiest_reviewer(world: World, rng: Random) -> Task:
         premises=[
             *plainly_named(world, reviewed),
             Given("all its reviews are public", all(review.status == "approved" for review in reviews)),
-            *([] if impossible else [Ranked((review.stars for review in reviews), lowest=True)]),
+            Absent("shop.reviews", product_id=reviewed.id) if impossible else Ranked(stars, lowest=True),
         ],
         solution=solve,
         decoy=partial(solve, place=1),
@@ -212,7 +213,7 @@ def customers_complaining(world: World, rng: Random) -> Task:
 
     def solve(page: Page, wanted: Sequence[Row] = critics) -> Steps:
         yield from list_reviews(page, reviewed)
-        names = []
+        names: list[str] = []
         for review in wanted:
             if names:
                 yield GoBack()

@@ -60,7 +60,8 @@ def _sales(visit: Visit, first: date, length: int) -> dict[str, Any]:
 
 def _round_step(cents: float) -> int:
     """The smallest round amount that is at least this, for the chart's scale."""
-    return next(step for power in range(2, 20) for lead in (1, 2, 3, 5) if (step := lead * 10**power) >= cents)
+    steps = (int(lead * 10**power) for power in range(2, 20) for lead in (1, 2, 3, 5))
+    return next(step for step in steps if step >= cents)
 
 
 def _orders(visit: Visit) -> dict[str, Any]:
