@@ -95,4 +95,4 @@ def _listed_labels(project: Project) -> list[Row]:
 def _new_list(project: Project) -> Choice:
     listed = {label.id for label in _listed_labels(project)}
     options = {label_id: name for label_id, name in label_options(project).items() if label_id not in listed}
-    return Choice("Label for a new list", options=options)
+    return Choice("Label for a new list", options=options, blank="Choose a label")
