@@ -51,14 +51,14 @@ class Dialogue:
             notes=notes,
             folder=self.folder,
         )
-        reply, turn = self._ask(prompt, details)
+        reply, turn = self.ask(prompt, **details)
         choice = read_choice(reply)
         self.last_turn = replace(turn, thought=choice.thought or reply.reasoning)
         remembered = (_brief(choice.thought), _brief(choice.action))
         self._steps.append(Step(len(self._steps) + 1, observation["url"], *remembered, choice.problem))
         return choice.action
 
-    def _ask(self, whole: Prompt, details: Mapping[str, Any]) -> tuple[Reply, Turn]:
+    def ask(self, whole: Prompt, **details: Any) -> tuple[Reply, Turn]:
         """A prompt that is too long is shortened and sent again, and later ones start at that size."""
         prompt = whole if self._size_limit is None else whole.within(self._size_limit)
         while True:

@@ -1,6 +1,7 @@
 """Asks a model for a reply. The library retries rate limits and 5xx, waiting as long as the provider asks."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -75,25 +76,30 @@ class Model:
         limits = openai.Timeout(timeout, connect=_CONNECT_SECONDS)
         self._client = connect(self._endpoint).with_options(max_retries=retries, timeout=limits)
 
-    def complete(self, messages: Sequence[Message], tools: Sequence[Mapping[str, Any]] = ()) -> Reply:
-        """Raises `PromptTooLong`, `ModelSetupError` or another `ModelError`. A tool is a function's schema."""
+    def complete(
+        self, messages: Sequence[Message], tools: Sequence[Mapping[str, Any]] = (), stop: Sequence[str] = ()
+    ) -> Reply:
+        """Raises `PromptTooLong`, `ModelSetupError` or another `ModelError`. A tool is a function's schema.
+
+        `stop` only saves tokens: some endpoints ignore it, and those that refuse it are asked without.
+        """
         request: dict[str, Any] = {"model": self._name, "messages": messages}
         if tools:
             request["tools"] = [{"type": "function", "function": tool} for tool in tools]
         self._reach()
         for _ in range(_ASKS_FOR_A_MESSAGE):
-            body = self._send(request)
-            if reply := read_reply(body, self._parameters()):
+            body = self._send(request, stop)
+            if reply := read_reply(body, self._parameters(stop)):
                 return reply
         raise ModelError(f"{self._endpoint} sent no message: {self._endpoint.hide_key(json.dumps(body))[:300]}")
 
-    def _send(self, request: Mapping[str, Any]) -> Any:
+    def _send(self, request: Mapping[str, Any], stop: Sequence[str]) -> Any:
         try:
-            response = self._client.chat.completions.with_raw_response.create(**request, **self._parameters())
+            response = self._client.chat.completions.with_raw_response.create(**request, **self._parameters(stop))
         except openai.APIError as error:
             failure = self._explain(error)
-            if not isinstance(failure, PromptTooLong) and self._learn_from(error):
-                return self._send(request)
+            if not isinstance(failure, PromptTooLong) and self._learn_from(error, stop):
+                return self._send(request, stop)
             raise failure from None
         try:
             return json.loads(response.text)
@@ -102,15 +108,20 @@ class Model:
                 raise not_a_chat_endpoint(self._endpoint, "it sent a web page") from None
             return response.text
 
-    def _parameters(self) -> dict[str, Any]:
-        given = {name: value for name, value in self._wanted.items() if value is not None}
+    def _parameters(self, stop: Sequence[str] = ()) -> dict[str, Any]:
+        wanted = {**self._wanted, "stop": list(stop) or None}
+        given = {name: value for name, value in wanted.items() if value is not None}
         if "max_tokens" in self._known.refused and "max_tokens" in given:
             given["max_completion_tokens"] = given["max_tokens"]
         return {name: value for name, value in given.items() if name not in self._known.refused}
 
-    def _learn_from(self, error: openai.APIError) -> bool:
-        """Reasoning models take no temperature, and have another name for `max_tokens`."""
+    def _learn_from(self, error: openai.APIError, stop: Sequence[str]) -> bool:
+        """Reasoning models take no temperature or `stop`, and have another name for `max_tokens`."""
         said = str(error.body).lower()
+        is_refusal = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
+        if is_refusal and "stop" in self._parameters(stop) and re.search(r"\bstop", said):
+            self._known.refused.add("stop")
+            return True
         if not isinstance(error, openai.BadRequestError) or "support" not in said:
             return False
         refused = {name for name in self._wanted if name in said and name in self._parameters()}

@@ -29,11 +29,13 @@ class Reply:
     usage: Usage | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The sampling parameters that were in fact sent."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """What else the trace should have, from whatever stands in front of the model."""
 
     def turn(self, prompt: Sequence[Mapping[str, Any]], **details: Any) -> Turn:
         """This reply to the prompt, as a trace records it."""
         calls = (f"{call.name}({call.arguments})" for call in self.tool_calls)
-        details = {**self.parameters, "finish_reason": self.finish_reason, **details}
+        details = {**self.parameters, "finish_reason": self.finish_reason, **self.details, **details}
         if self.reasoning:
             details["reasoning"] = self.reasoning
         text = "\n".join(filter(None, (self.text, self.refusal, *calls)))
