@@ -36,5 +36,5 @@ browser: .venv/.installed
 
 .venv/.dev: .venv/.installed
 	@echo "Installing the test tools into .venv"
-	@$(INSTALL) --editable '.[dev,miniwob]'
+	@$(INSTALL) --editable '.[dev,miniwob,dense]'
 	@touch $@

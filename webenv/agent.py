@@ -12,6 +12,7 @@ class Agent(Protocol):
 
     It may keep a `Turn` in an attribute `last_turn`, which is written to the trace after each action.
     A class with `needs_solution = True` is given the task's `solution`, and its runs are marked.
+    So are those of a class with `needs_template = True`, which is given the id of the task's `template`.
     """
 
     def act(self, observation: Observation, /) -> str:

@@ -2,11 +2,14 @@
 
 Each command is one function in one module. It imports what it needs when it runs, so that `--help` is quick. It
 raises `UsageError` for bad input, `EnvError` for a fault of the set-up, and `typer.Exit(1)` for a bad result.
+Other packages add such functions as entry points of the group `webenv.commands`.
 """
 
+import copy
 import io
 import sys
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 
 import typer
 
@@ -40,8 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Goals and verdicts may hold what a terminal cannot show.
-    command = typer.main.get_command(app)
     try:
+        command = typer.main.get_command(_with_added_commands(arguments))
         return int(command.main(arguments or ["--help"], prog_name="webenv", standalone_mode=False) or 0)
     except typer.TyperException as error:
         return _fail(explain(error, arguments), 2)
@@ -49,6 +52,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(" ".join(str(error).split("\n")), 2)
     except EnvError as error:
         return _fail(str(error), 1)
+
+
+def _with_added_commands(arguments: Sequence[str]) -> typer.Typer:
+    """They are not loaded for one of our own commands, which a broken package then cannot stop."""
+    ours = typer.main.get_group(app).commands
+    if arguments and arguments[0] in ours:
+        return app
+    whole = copy.copy(app)
+    whole.registered_commands = list(app.registered_commands)
+    for point in entry_points(group="webenv.commands"):
+        if point.name not in ours:
+            whole.command(point.name)(point.load())
+    return whole
 
 
 def _fail(message: str, status: int) -> int:

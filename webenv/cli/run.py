@@ -13,7 +13,7 @@ from webenv.options import Options
 
 
 def run(
-    agent: Annotated[str, Option(help="reference, react, or your own as my.py:Agent.")],
+    agent: Annotated[str, Option(help="reference, react, docs, or your own as my.py:Agent.")],
     suite: Annotated[str | None, Option(help="A suite, such as smoke, or a suite's file.")] = None,
     task: Annotated[list[str] | None, Option(help="A template's id, or my.py:template. Repeat it for more.")] = None,
     seeds: Annotated[str | None, Option(help="As 0-4 or 0,3,7-9. By default a suite's own, or 0.")] = None,
@@ -24,6 +24,7 @@ def run(
     base_url: Annotated[str | None, Option(help="An OpenAI-compatible endpoint. Or set OPENAI_BASE_URL.")] = None,
     temperature: Annotated[float | None, Option(min=0, help="By default the endpoint's own.")] = None,
     max_tokens: Annotated[int | None, Option(min=1, help="The most tokens in one reply.")] = None,
+    docs: Annotated[str | None, Option(help="A folder of Markdown, HTML and text, or `manuals`: the sites'.")] = None,
     agent_arg: Annotated[list[str] | None, Option(help="name=value for the agent's class. Repeatable.")] = None,
     world_seed: WorldSeed = 0,
     max_steps: Annotated[int | None, Option(help="The step budget. By default each task's own.")] = None,
@@ -45,7 +46,7 @@ def run(
     seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
     settings = Settings(
         agent=agent,
-        agent_args=read_arguments(agent, agent_arg or (), model_flags),
+        agent_args=read_arguments(agent, agent_arg or (), model_flags | {"docs": docs}),
         suite=suite,
         tasks=tuple(task or ()),
         seeds=None if seeds is None else parse_seeds(seeds),

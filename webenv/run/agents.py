@@ -37,6 +37,10 @@ def needs_solution(name: str) -> bool:
     return bool(getattr(agent_class(name), "needs_solution", False))
 
 
+def needs_template(name: str) -> bool:
+    return bool(getattr(agent_class(name), "needs_template", False))
+
+
 def read_arguments(
     name: str, pairs: Iterable[str], model_flags: Mapping[str, Any], kind: Kind = "agent"
 ) -> dict[str, Any]:
@@ -79,6 +83,8 @@ def _parameters(name: str, kind: Kind) -> tuple[dict[str, inspect.Parameter], bo
     named = {one.name: one for one in every if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
     if getattr(found, "needs_solution", False):
         named.pop("solution", None)
+    if getattr(found, "needs_template", False):
+        named.pop("template", None)
     return named, any(one.kind is one.VAR_KEYWORD for one in every)
 
 

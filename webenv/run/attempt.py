@@ -13,7 +13,7 @@ from webenv.agent import Agent, ModelError, ModelSetupError, Turn
 from webenv.envs import TaskEnv
 from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.observation import Observation
-from webenv.run.agents import agent_class, needs_solution
+from webenv.run.agents import agent_class, needs_solution, needs_template
 from webenv.run.plan import Job
 from webenv.run.redaction import Redactor
 from webenv.run.result import FAULTS, End, Result, Tokens, total_usage
@@ -141,6 +141,8 @@ class _Attempt:
         arguments = dict(self.settings.agent_args)
         if needs_solution(self.settings.agent):
             arguments["solution"] = self.env.instance.task.solution
+        if needs_template(self.settings.agent):
+            arguments["template"] = self.job.task
         try:
             with _blaming("agent_error"):
                 return agent_class(self.settings.agent)(**arguments)

@@ -8,7 +8,7 @@ from typing import Any
 
 from webenv import observation, registry
 from webenv.errors import UsageError
-from webenv.run.agents import needs_solution
+from webenv.run.agents import needs_solution, needs_template
 from webenv.run.redaction import Redactor
 from webenv.run.settings import Settings
 from webenv.suites import Suite, load_suite
@@ -82,6 +82,7 @@ def make_plan(settings: Settings) -> Plan:
     jobs = tuple({job.key: job for job in every}.values())
     record = asdict(settings) | {
         "reference": reference,
+        "oracle": needs_template(settings.agent),
         "suite": suite and _described(suite, settings),
         "tasks": {template.id: template.version for template in templates.values()},
         "episodes": len(jobs),

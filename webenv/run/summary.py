@@ -105,6 +105,8 @@ def remarks(summary: Mapping[str, Any]) -> list[str]:
         lines.append(f"No headline score on {suite['name']}: {why}.")
     if summary["reference"]:
         lines.append("This agent was given the solutions: the run checks the set-up, and is no agent's score.")
+    if summary["settings"].get("oracle"):
+        lines.append("This agent was told each task's template: the run is a control, and is no agent's score.")
     if crashes := summary["ends"].get("agent_error"):
         lines.append(f"The agent raised in {crashes} of the episodes. They count as failed.")
     if not summary["complete"]:

@@ -9,7 +9,7 @@ from typing import Any
 from webenv.errors import UsageError
 from webenv.textfiles import read_text
 
-_QUESTION_KEYS = ("input", "question")
+_QUESTION_KEYS = ("input", "question", "request")
 _TARGET_KEYS = ("target", "answer")
 _DOCUMENT_START = re.compile(r"\s*(?:\[|\{[ \t]*\n|.*\[[ \t]*\n)")
 """One JSON value over several lines, as opposed to a value on each."""
@@ -25,13 +25,13 @@ class Problem:
 
 
 def read_problems(path: Path) -> list[Problem]:
-    problems = [_problem(record, f"{place} of {path}", preface) for place, record, preface in _records(path)]
+    problems = [_problem(record, f"{place} of {path}", preface) for place, record, preface in read_records(path)]
     if not problems:
         raise UsageError(f"There are no questions in {path}.")
     return problems
 
 
-def _records(path: Path) -> list[tuple[str, Any, str]]:
+def read_records(path: Path) -> list[tuple[str, Any, str]]:
     """Each record, with where it is and the text that goes before its question."""
     text = read_text(path)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]

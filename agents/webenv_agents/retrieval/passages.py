@@ -14,10 +14,13 @@ from webenv.textfiles import read_text
 
 LONGEST_PASSAGE = 1000
 """In characters. About as much as the dense encoder reads."""
+_SHORTEST_OPENING = 150
+"""A page's summary explains nothing alone, so it joins the section after it."""
 _MARKDOWN, _HTML, _TEXT = (".md", ".markdown"), (".html", ".htm"), (".txt", ".rst")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ("p", "div", "li", "tr", "dt", "dd", "pre", "br", "blockquote", "section", "table", "ul", "ol", "caption")
-_NOT_CONTENT = "title, script, style, template, noscript, nav, footer, [role=navigation], [hidden]"
+_NOT_CONTENT = ("title", "script", "style", "template", "noscript", "nav", "footer")
+_KEPT_SPACE = "\N{NO-BREAK SPACE}"
 _SECTION = "\0"
 """Marks a heading in extracted text. No text file holds it."""
 _markdown = MarkdownIt("js-default")  # With tables, and without raw HTML, so that a `<placeholder>` stays.
@@ -29,12 +32,14 @@ class Passage:
     """The file's path in its folder, without the suffix. A manual's begins with the site, as in `shop/orders`."""
     title: str
     text: str
+    host: str | None = None
+    """Of the site whose manual this is from."""
 
     def __str__(self) -> str:
         return f"{self.title}\n{self.text}"
 
 
-def read_folder(folder: Path, prefix: str = "") -> list[Passage]:
+def read_folder(folder: Path) -> list[Passage]:
     """The passages of every document in and under a folder. Hidden files and other kinds of file are left out."""
     if not folder.is_dir():
         raise UsageError(f"There is no folder of docs at {folder}.")
@@ -43,7 +48,7 @@ def read_folder(folder: Path, prefix: str = "") -> list[Passage]:
         name = path.relative_to(folder)
         is_hidden = any(part.startswith(".") for part in name.parts)
         if path.suffix.lower() in (*_MARKDOWN, *_HTML, *_TEXT) and path.is_file() and not is_hidden:
-            passages += _read_page(path, prefix + name.with_suffix("").as_posix())
+            passages += _read_page(path, name.with_suffix("").as_posix())
     if not passages:
         raise UsageError(f"{folder} holds no docs. They are files ending in {', '.join(_MARKDOWN + _HTML + _TEXT)}.")
     return passages
@@ -55,6 +60,8 @@ def _read_page(path: Path, page: str) -> Iterator[Passage]:
         title, sections = "", [("", source)]
     else:
         title, sections = _sections(_markdown.render(source) if suffix in _MARKDOWN else source)
+    if len(sections) > 1 and len(sections[0][1]) < _SHORTEST_OPENING:
+        sections[:2] = [(sections[1][0], f"{sections[0][1]}\n{sections[1][1]}")]
     for heading, text in sections:
         whole_title = " > ".join(dict.fromkeys(filter(None, (title or path.stem, heading))))
         yield from (Passage(page, whole_title, piece) for piece in _pieces(text))
@@ -64,15 +71,17 @@ def _sections(html: str) -> tuple[str, list[tuple[str, str]]]:
     """The page's title, and each heading with the text under it."""
     soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
     title = _one_line(soup.h1 or soup.title)
-    for tag in soup.select(_NOT_CONTENT):
+    for tag in soup.find_all(lambda tag: tag.name in _NOT_CONTENT or tag.get("role") == "navigation"):
         tag.extract()
-    for string in soup.find_all(string=True):
-        if not string.find_parent("pre"):
-            string.replace_with(type(string)(re.sub(r"\s+", " ", str(string))))
+    for string in list(soup.strings):
+        is_code = any(parent.name == "pre" for parent in string.parents)
+        string.replace_with(string.replace(" ", _KEPT_SPACE) if is_code else re.sub(r"\s+", " ", string))
     for tag in soup.find_all(True):
         _mark_layout(tag)
-    opening, *rest = (soup.main or soup).get_text().split(_SECTION)
-    return title, [("", opening), *((part.partition("\n")[0], part.partition("\n")[2]) for part in rest)]
+    whole = re.sub(r"(?<=[ \n]) ", "", (soup.main or soup).get_text()).replace(_KEPT_SPACE, " ")
+    opening, *rest = whole.split(_SECTION)
+    sections = [("", opening), *(part.partition("\n")[::2] for part in rest)]
+    return title, [(heading, text) for heading, text in sections if text.strip()]
 
 
 def _mark_layout(tag: Tag) -> None:

@@ -1,0 +1,96 @@
+"""With the real encoder, which the first run downloads."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from webenv import UsageError
+from webenv.cli import main
+from webenv_agents.retrieval import best
+from webenv_agents.retrieval.encoder import ENCODER, Encoder, load_encoder, unit
+from webenv_agents.retrieval.library import make_retriever
+from webenv_agents.retrieval.training import contrastive_loss
+
+PASSAGES = ["Remove files from the disk", "Play a song", "Show tomorrow's weather"]
+JARGON = {"twiddle": 0, "zorch": 1, "blorple": 2}
+
+
+def test_dense_finds_a_passage_that_shares_no_word_with_the_request():
+    retriever = make_retriever("dense", PASSAGES)
+    requests = ["erase documents", "listen to music", "will it rain"]
+    assert [best(retriever.scores(request), 1) for request in requests] == [[0], [1], [2]]
+
+
+def test_a_vector_depends_on_neither_its_batch_nor_the_cache(tmp_path, monkeypatch):
+    texts = ["Short", "long " * 2000, "", "half \ud800", "nul \0", "Short"]
+    monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "together"))
+    encoder = Encoder(ENCODER)
+    together = encoder.encode(texts)
+    monkeypatch.setattr(encoder, "_run", None)
+    assert np.array_equal(encoder.encode(texts[::-1]), together[::-1])
+    monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "alone"))
+    assert Encoder(ENCODER).encode(["Short"])[0] == pytest.approx(together[0], abs=1e-5)
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    rng = np.random.default_rng(0)
+    weights, direction = np.eye(6) + 0.3 * rng.normal(size=(2, 6, 6)), rng.normal(size=(2, 6, 6))
+    batch = unit(rng.normal(size=(5, 6))), unit(rng.normal(size=(3, 6))), np.array([0, 2, 1, 1, 0]), 0.2
+    ahead, behind = (contrastive_loss(weights + step * direction, *batch)[0] for step in (1e-3, -1e-3))
+    assert (contrastive_loss(weights, *batch)[1] * direction).sum() == pytest.approx((ahead - behind) / 2e-3, rel=0.01)
+
+
+def test_training_teaches_jargon_that_holds_for_new_wordings(tmp_path):
+    wordings = ["{}", "please {} it", "how do I {}", "{} now"]
+    pairs = [{"request": one.format(word), "passage": PASSAGES[JARGON[word]]} for word in JARGON for one in wordings]
+    (tmp_path / "pairs.jsonl").write_text("\r\n\r\n".join(map(json.dumps, pairs)), "utf-16")
+    trained = str(tmp_path / "trained")
+    assert main(["train-retriever", str(tmp_path / "pairs.jsonl"), "--out", trained]) == 0
+
+    def found(retriever):
+        return [make_retriever(retriever, PASSAGES).scores(f"I want to {word}").argmax() for word in JARGON]
+
+    assert found(trained) == [0, 1, 2] != found("dense")
+
+
+GOOD = '{"request": "a", "passage": "b"}\n{"request": "c", "passage": "d"}\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "message"),
+    [
+        (GOOD + '\n{"request": "e"}', [], "Line 4 of"),
+        (GOOD + '{"request": " ", "passage": "f"}', [], "Line 3 of"),
+        (GOOD + "[1]", [], "Line 3 of"),
+        (GOOD + "{oops", [], "Line 3 of"),
+        ("", [], "two different passages"),
+        (GOOD, ["--temperature", "0"], "above 0"),
+        (GOOD, ["--learning-rate", "nan"], "above 0"),
+        (GOOD, ["--learning-rate", "1e12"], "Lower --learning-rate"),
+        (GOOD, ["--out", "nowhere/head"], "Cannot write"),
+        (GOOD, ["--out", "pairs.jsonl"], "Cannot write"),
+        (GOOD, ["--encoder", "."], "Cannot load the encoder"),
+    ],
+)
+def test_bad_training_input_is_explained(tmp_path, monkeypatch, capsys, content, flags, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pairs.jsonl").write_text(content)
+    assert main(["train-retriever", "pairs.jsonl", "--out", "head", *flags]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "head").exists()
+
+
+@pytest.mark.parametrize("content", [b"", b"text", b"PK\3\4 torn"])
+def test_a_file_that_is_no_retriever_is_refused(tmp_path, content):
+    (tmp_path / "head").write_bytes(content)
+    with pytest.raises(UsageError, match="is not a retriever"):
+        make_retriever(str(tmp_path / "head"), PASSAGES)
+
+
+def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
+    load_encoder.cache_clear()
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(UsageError, match=r"needs onnxruntime.*\[dense\]"):
+        make_retriever("dense", PASSAGES)
