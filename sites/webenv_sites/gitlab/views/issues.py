@@ -1,5 +1,8 @@
 """A project's issues."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from starlette.responses import Response
 
 from webenv_sites.gitlab.access import Project
@@ -75,7 +78,7 @@ def delete(visit: Visit, issue: Ticket) -> Response:
 
 def _bulk_fields(project: Project) -> Fields:
     labels = ticket_forms.label_options(project)
-    choices = {
+    choices: dict[str, tuple[str, Mapping[Any, str]]] = {
         "new_state": ("Set status", ISSUE.states),
         "assignee": ("Set assignee", {_NONE: "Unassigned", **ticket_forms.person_options(project.members)}),
         "milestone": ("Set milestone", {_NONE: "No milestone", **ticket_forms.milestone_options(project)}),
