@@ -1,0 +1,31 @@
+"""The forum's scripts, in real Chromium and through the public actions."""
+
+import gymnasium as gym
+
+from webenv.solution import Player
+from webenv.task import Task, template
+
+
+def test_arrows_cast_reverse_and_withdraw_a_vote_and_show_a_refusal(plant):
+    @template(family="forum-scripts", kind="mutate")
+    def errand(world, rng):
+        plant(world["forum"])
+        return Task(goal="Vote.", checks=[], user="ann", start=["http://forum.test/f/quince"])
+
+    def steps(page):
+        for arrow, score, pressed in (("Upvote", "1 point", [True, False]), ("Downvote", "-1 points", [False, True])):
+            yield page.click("button", arrow)
+            assert page.has("StaticText", score)
+            assert [page.find("button", name).states["pressed"] for name in ("Upvote", "Downvote")] == pressed
+        yield page.click("button", "Downvote")
+        assert page.has("StaticText", "0 points")
+        yield page.hover("link", "ann")
+        yield page.click("button", "Sign out")
+        yield page.click("button", "Upvote")
+        assert page.has("alert", "Sign in to do this.")
+
+    with gym.make("webenv/Task-v0", task=errand) as env:
+        (observation, _), player = env.reset(seed=0), Player(steps)
+        while not (action := player.act(observation)).startswith("stop"):
+            observation, *_ = env.step(action)
+        assert not env.unwrapped.outcome("").changes
