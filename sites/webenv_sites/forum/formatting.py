@@ -36,4 +36,4 @@ def formatted(text: str) -> Markup:
 def excerpt(text: str) -> str:
     """The start of the first paragraph, without marks of emphasis."""
     line = " ".join(re.sub(r"\*+(?=\S)|(?<=\S)\*+", "", text.partition("\n\n")[0]).split())
-    return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…"
+    return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH].rsplit(" ", 1)[0].rstrip(".,") + "…"

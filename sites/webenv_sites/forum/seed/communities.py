@@ -36,7 +36,8 @@ def add_forums(db: Database, world_seed: int, members: list[Member]) -> list[Com
     rng = stream(world_seed, "forum", "forums")
     files = sorted(path.stem for path in (DATA / "forums").glob("*.toml"))
     plans = shuffled(rng, (entry for file in files for entry in words(f"forums/{file}").items()))
-    people, communities = [member.person for member in members], []
+    people = [member.person for member in members]
+    communities: list[Community] = []
     for (name, plan), founded in zip(plans, moments(rng, len(plans), FIRST_FORUM, FIRST_POST), strict=True):
         subscribers = [member for member in members if rng.random() < _appeal(plan, member)]
         community = Community(rng, len(communities) + 1, Subject(rng, name, plan, people), founded, subscribers)
