@@ -14,7 +14,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Pag
 
 ON_DEMAND_FLAG = "--run-all-compositor-stages-before-draw"
 
-_FRAME_SECONDS = 1 / 60
+FRAME_SECONDS = 1 / 60
 _SCREENSHOT = {"format": "jpeg", "quality": 85, "optimizeForSpeed": True}
 
 
@@ -28,8 +28,8 @@ class Display:
         return await self.context.new_page()
 
     @contextmanager
-    def running(self, tab: CDPSession) -> Iterator[None]:
-        """Meanwhile, the tab's frames follow each other as on a screen."""
+    def running(self, tab: CDPSession, interval: float) -> Iterator[None]:
+        """Meanwhile, the tab's frames follow each other at this many seconds, or sooner."""
         yield
 
     async def screenshot(self, tab: CDPSession) -> bytes | None:
@@ -43,8 +43,6 @@ class OnDemandDisplay(Display):
     def __init__(self, context: BrowserContext, context_id: str, browser: CDPSession) -> None:
         super().__init__(context)
         self._context_id, self._browser = context_id, browser
-        self._demands: list[CDPSession] = []
-        self._animating: asyncio.Task[None] | None = None
         self._frame: asyncio.Task[dict[str, Any] | None] | None = None
 
     async def new_page(self) -> Page:
@@ -54,29 +52,25 @@ class OnDemandDisplay(Display):
         return await opening.value
 
     @contextmanager
-    def running(self, tab: CDPSession) -> Iterator[None]:
-        self._demands.append(tab)
-        self._animating = self._animating or asyncio.create_task(self._animate())
+    def running(self, tab: CDPSession, interval: float) -> Iterator[None]:
+        animating = asyncio.create_task(self._animate(tab, interval))
         try:
             yield
         finally:
-            self._demands.remove(tab)
-            if not self._demands:
-                self._animating.cancel()
-                self._animating = None
+            animating.cancel()
 
     async def screenshot(self, tab: CDPSession) -> bytes | None:
         # A frame brings no picture while the page waits for its styles.
         while (frame := await self._draw(tab, screenshot=_SCREENSHOT)) is not None:
             if "screenshotData" in frame:
                 return base64.b64decode(frame["screenshotData"])
-            await asyncio.sleep(_FRAME_SECONDS)
+            await asyncio.sleep(FRAME_SECONDS)
         return await super().screenshot(tab)  # A tab that Control+click opened draws by itself.
 
-    async def _animate(self) -> None:
+    async def _animate(self, tab: CDPSession, interval: float) -> None:
         """Scripts, layout and observers run in these frames, but no pixel is made."""
         while True:
-            await asyncio.gather(self._draw(self._demands[-1], noDisplayUpdates=True), asyncio.sleep(_FRAME_SECONDS))
+            await asyncio.gather(self._draw(tab, noDisplayUpdates=True), asyncio.sleep(interval))
 
     async def _draw(self, tab: CDPSession, **options: object) -> dict[str, Any] | None:
         # The last frame must have ended, also if whoever asked for it has given up.

@@ -76,6 +76,7 @@ class _Placement:
 
 async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> Reading:
     """Let each frame settle and read it. Raises `Interrupted` if the top frame is leaving."""
+    tab.picture = None
     await tab.release_objects()
     top = await _read_frame(tab.top, request, 0)
     tab.title = top.report["title"]

@@ -31,7 +31,7 @@ RECOVERY_SECONDS = 4.0
 _OPENING_SECONDS = 60.0
 _CLICK_ATTEMPTS = 3
 _UNDRAWN_SECONDS = 0.25
-"""Work that takes longer may be waiting for a frame that nothing has asked for."""
+"""Work that takes longer may be waiting for a frame that nothing has asked for, and gets one this often."""
 
 Result = TypeVar("Result")
 
@@ -213,7 +213,7 @@ class Session:
 
         try:
             if not (ended := await window.until(is_over, _UNDRAWN_SECONDS)):
-                with window.active.drawing():
+                with window.active.drawing(_UNDRAWN_SECONDS):
                     ended = await window.until(is_over, seconds - _UNDRAWN_SECONDS)
         finally:
             task.cancel()
@@ -289,7 +289,7 @@ class Session:
     async def _capture(self, tab: Tab) -> bytes | None:
         if self._options.image is None:
             await tab.top.call("prepareScreenshot")
-        return await tab.screenshot()
+        return await (asyncio.shield(tab.picture) if tab.picture else tab.screenshot())
 
     async def _forms(self, tab: Tab) -> list[FormState]:
         frames = [frame for frame in self._reading.frames if frame.tab is tab and frame.parent]

@@ -3,13 +3,13 @@
 import asyncio
 import json
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
 
-from webenv.browser.display import Display
+from webenv.browser.display import FRAME_SECONDS, Display
 from webenv.browser.script import page_script
 from webenv.errors import EnvError
 
@@ -46,8 +46,10 @@ class Frame:
             return result["objectId"]
         reply = json.loads(result["value"])
         if "ticket" in reply:
-            with self.tab.drawing():
-                return await self.call("resume", reply["ticket"])
+            if reply["wanted"] == "screenshot":
+                self.tab.picture = asyncio.create_task(self.tab.screenshot())
+            with self.tab.drawing() if reply["wanted"] == "frames" else nullcontext():
+                return await self.call("resume", reply["ticket"], reply["wanted"])
         if "lost" in reply:
             raise Interrupted
         if "refusal" in reply:
@@ -97,6 +99,8 @@ class Tab:
         """Whether a navigation ended with no new document: a download, or a page that was withheld."""
         self.unreachable_url = ""
         """What the tab was asked for, if it shows Chromium's error page instead."""
+        self.picture: asyncio.Task[bytes | None] | None = None
+        """The screenshot that was begun with the last reading, if one was."""
         self.holds_objects = False
         self.has_pointer = False
         self._top_id = ""
@@ -122,9 +126,9 @@ class Tab:
         except Error as error:
             raise Interrupted(error.message) from error
 
-    def drawing(self) -> AbstractContextManager[None]:
+    def drawing(self, interval: float = FRAME_SECONDS) -> AbstractContextManager[None]:
         """Meanwhile, frames are drawn."""
-        return self._display.running(self.session)
+        return self._display.running(self.session, interval)
 
     async def screenshot(self) -> bytes | None:
         return await self._display.screenshot(self.session)

@@ -36,6 +36,9 @@ const activity = {
 };
 const workOfTarget = new WeakMap();
 
+// Frames are drawn only on demand. The call under way asks Python for "frames", or for one "screenshot".
+let demand = () => {};
+
 function wrap(owner, name, replacement) {
   const original = owner?.[name];
   if (typeof original !== "function") return;
@@ -81,11 +84,12 @@ function endWork(work) {
   if (activity.pending.delete(work) && !work.background) activity.wake();
 }
 
-function trackScheduler(schedule, cancels, timers, { repeats = false, delayed = true } = {}) {
+function trackScheduler(schedule, cancels, timers, { kind = "timer", repeats = false } = {}) {
   wrap(window, schedule, (original, [callback, ...rest]) => {
-    const delay = (delayed && Number(rest[0])) || 0;
-    const work = beginWork("timer", `${String(callback).slice(0, 200)} ${delay}`, delay);
+    const delay = (kind === "timer" && Number(rest[0])) || 0;
+    const work = beginWork(kind, `${String(callback).slice(0, 200)} ${delay}`, delay);
     work.background ||= repeats && work.phase === "loading";
+    if (kind === "frame" && !work.background) activity.wake();
     const id = original.call(window, function (...args) {
       enterWork(work);
       if (!repeats) forget(timers, id);
@@ -175,8 +179,8 @@ const requestKey = (url) => String(url?.url ?? url).replace(/\d{6,}/g, "");
 const timeouts = new Map();
 trackScheduler("setTimeout", "clearTimeout", timeouts);
 trackScheduler("setInterval", "clearInterval", timeouts, { repeats: true });
-trackScheduler("requestAnimationFrame", "cancelAnimationFrame", new Map(), { delayed: false });
-trackScheduler("requestIdleCallback", "cancelIdleCallback", new Map(), { delayed: false });
+trackScheduler("requestAnimationFrame", "cancelAnimationFrame", new Map(), { kind: "frame" });
+trackScheduler("requestIdleCallback", "cancelIdleCallback", new Map(), { kind: "frame" });
 
 trackPromise(window, "fetch", ([url]) => requestKey(url));
 for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) trackPromise(Response.prototype, name);

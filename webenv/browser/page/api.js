@@ -25,8 +25,11 @@ const calls = {
       await nextTask();
       return { leaving: true };
     }
-    if (options.pictures) await prepareScreenshot();
-    else if (options.boxes) await settlePictures();
+    if (options.pictures) {
+      await prepareScreenshot();
+      // Other threads raster and encode the picture while this one walks the page. Inner frames are yet to settle.
+      if (window === top && !window.length && scriptsRun) await nextFrame("screenshot");
+    } else if (options.boxes) await settlePictures();
     const { downloading } = activity;
     activity.downloading = false;
     const page = { url: location.href, title: document.title.toWellFormed(), place: [performance.timeOrigin, scrollX, scrollY] };
@@ -108,23 +111,26 @@ async function answer(name, args) {
   }
 }
 
-// A call that needs frames gives `{ticket}` at once. Python starts to draw, and calls `resume` for the answer.
+// A call that demands something gives `{ticket, wanted}` at once. Python sees to it, and calls `resume` for the answer.
 const suspended = new Map();
 let tickets = 0;
 
 function call(name, args) {
-  if (name === "resume") {
-    const resumed = suspended.get(args[0]) ?? encode({ lost: true });
-    suspended.delete(args[0]);
-    return resumed;
-  }
-  const demand = new native.Promise((resolve) => (demandFrames = resolve));
-  const answered = answer(name, args);
-  const ticket = demand.then(() => {
+  const demanded = new native.Promise((resolve) => (demand = resolve));
+  const answered = name === "resume" ? resume(...args) : answer(name, args);
+  const ticket = demanded.then((wanted) => {
     suspended.set(++tickets, answered);
-    return encode({ ticket: tickets });
+    return encode({ ticket: tickets, wanted });
   });
   return native.Promise.race([answered, ticket]);
+}
+
+function resume(ticket, granted) {
+  const ask = demand;
+  demand = (wanted) => wanted !== granted && ask(wanted);
+  const answered = suspended.get(ticket) ?? encode({ lost: true });
+  suspended.delete(ticket);
+  return answered;
 }
 
 Object.defineProperty(window, "__webenv", { value: call });

@@ -26,9 +26,6 @@ function nextTask() {
   });
 }
 
-// Frames are drawn only on demand. This is told when the call under way begins to wait for what may need them.
-let demandFrames = () => {};
-
 function within(milliseconds, subscribe) {
   return new native.Promise((resolve) => {
     const timer = native.setTimeout(resolve, milliseconds);
@@ -44,8 +41,8 @@ function untilWoken(deadline, promise) {
   });
 }
 
-async function nextFrame() {
-  demandFrames();
+async function nextFrame(wanted = "frames") {
+  demand(wanted);
   // Chromium draws no frames for a cross-origin frame that is out of sight.
   await within(window === top ? FRAME_PATIENCE_MS : 20, native.requestAnimationFrame);
   // Intersection observers are told in a task that the frame posts after its callbacks have run.
@@ -110,6 +107,7 @@ async function settle({ patience }) {
     } else if (work.length) {
       busy = work.some(({ kind }) => kind === "request") ? "a request had no answer yet" : "a script was still at work";
       if (work.every(({ delay }) => delay >= FLEETING_MESSAGE_MS)) liveMessages().forEach((text) => messages.add(text));
+      if (work.some(({ kind }) => kind === "frame")) demand("frames");
       needsFrame = true;
     } else if (firstTime && refreshesSoon()) {
       busy = "it was about to refresh";
@@ -123,11 +121,11 @@ async function settle({ patience }) {
       busy = "";
       if (!animations.length) break;
       awaited = native.Promise.allSettled(animations.map((animation) => animation.finished));
+      demand("frames");
       needsFrame = true;
     }
     if (now() >= deadline) break;
     waited = true;
-    if (needsFrame) demandFrames();
     await untilWoken(deadline, awaited);
     await nextTask();
   }
