@@ -231,6 +231,12 @@ def create_group(world: World, rng: Random) -> Task:
         yield from steps.invite(page, people, role, typed=True)
         yield from steps.invite(page, [lead], lead_role)
 
+    def promote_afterwards(page: Page) -> Steps:
+        yield from steps.create_group(page, name, visibility)
+        yield from steps.open_section(page, "Members")
+        yield from steps.invite(page, [lead, *people], role, typed=True)
+        yield page.select(f"Role of @{lead.username}", "Maintainer")
+
     roles = [(me, "owner"), (lead, "maintainer"), *((person, role) for person in people)]
     seats = (joined("group_members", person, role) for person, role in roles)
     return Task(
@@ -241,5 +247,6 @@ def create_group(world: World, rng: Random) -> Task:
         max_steps=35,
         checks=[Inserted("gitlab.groups", *seats, name=SameText(name), visibility=visibility)],
         solution=solve,
+        other_solutions=[promote_afterwards],
         decoy=partial(solve, lead_role=role),
     )

@@ -52,12 +52,24 @@ def change_licence(world: World, rng: Random) -> Task:
         yield page.select("License template", licence.name)
         yield from code_steps.commit(page)
 
+    def from_scratch(page: Page) -> Steps:
+        yield from steps.open_project(page, project)
+        if present:
+            yield page.click("link", present.name)
+            yield page.click("link", "Delete")
+            yield from code_steps.commit(page)
+            yield page.click("link", project.name, within=page.find("navigation", "Project"))
+        yield page.click("link", "Add LICENSE")
+        yield page.select("License template", licence.name)
+        yield from code_steps.commit(page)
+
     name = f"the {licence.name.removeprefix('The ')}"
     return Task(
         goal=f"{rng.choice(LICENSE).format(project=project.path, licence=name)} {ON_MAIN}",
         user=me.username,
         checks=[Impossible() if impossible else Committed(project, {"LICENSE": licensed(licence)})],
         solution=solve,
+        other_solutions=[] if impossible else [from_scratch],
         decoy=partial(solve, licence=other),
     )
 

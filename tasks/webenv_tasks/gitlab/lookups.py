@@ -123,19 +123,20 @@ def clone_address(world: World, rng: Random) -> Task:
     sort = missing_sort(world, rng, project) if impossible else sort_of(project)
     address = f"git@gitlab.test:{project.path}.git"
 
-    def solve(page: Page, project: Row = project) -> Steps:
+    def solve(page: Page, project: Row = project, command: str = "") -> Steps:
         yield from steps.search(page, purpose(project))
         if impossible:
             yield page.give_up(evidence=[project.description])
         yield from steps.pick_project(page, project)
         found = yield from steps.read_ssh_address(page)
-        yield page.answer(found, evidence=[found])
+        yield page.answer(command + found, evidence=[found])
 
     return Task(
         goal=rng.choice(CLONE).format(sort=sort, purpose=purpose(project)),
         user=regular(world, rng).username,
         checks=[Answer(Text(None)) if impossible else spelt(Text(address), Text(f"git clone {address}"))],
         solution=solve,
+        other_solutions=[] if impossible else [partial(solve, command="git clone ")],
         decoy=partial(solve, project=other),
     )
 

@@ -63,6 +63,13 @@ def propose_branch(world: World, rng: Random) -> Task:
         yield page.click("checkbox", steps.handle(reviewer), within=page.find("group", "Reviewers"))
         yield page.click("button", "Create merge request")
 
+    def reviewer_afterwards(page: Page) -> Steps:
+        yield from steps.open_project(page, project, "Merge requests")
+        yield from ticket_steps.start_merge_request(page, source, target)
+        yield page.click("button", "Assign to me")
+        yield page.click("button", "Create merge request")
+        yield from ticket_steps.set_in_sidebar(page, "reviewers", steps.handle(reviewer))
+
     proposed = Inserted(
         "gitlab.merge_requests",
         Inserted("gitlab.merge_request_reviewers", user_id=reviewer.id),
@@ -85,6 +92,7 @@ def propose_branch(world: World, rng: Random) -> Task:
             Permit("gitlab.merge_request_assignees", user_id=me.id, merge_request_id=is_new(world)).only("inserted")
         ],
         solution=solve,
+        other_solutions=[] if impossible else [reviewer_afterwards],
         decoy=partial(solve, target=other),
     )
 
@@ -119,6 +127,17 @@ def merge_branch(world: World, rng: Random) -> Task:
             yield page.click("checkbox", "Delete source branch")
         yield page.click("button", "Merge")
 
+    def approve_and_tidy_up(page: Page) -> Steps:
+        yield from ticket_steps.open_merge_request(page, project, request)
+        if page.has("button", "Approve"):
+            yield page.click("button", "Approve")
+        yield page.click("button", "Merge")
+        yield from steps.open_section(page, "Branches")
+        if delete:
+            yield page.type("textbox", "Filter by branch name", text=request.source_branch, enter=True)
+            yield page.click("button", f"Delete: {request.source_branch}")
+            yield page.click("button", "OK")
+
     afterwards = "delete its source branch" if delete else "keep its source branch"
     goal = rng.choice(MERGE).format(project=project.path, title=request.title, afterwards=afterwards)
     if impossible:
@@ -135,6 +154,7 @@ def merge_branch(world: World, rng: Random) -> Task:
         premises=[titled(request)],
         permits=[Inserted("gitlab.approvals", merge_request_id=request.id, user_id=me.id)],
         solution=solve,
+        other_solutions=[approve_and_tidy_up],
         decoy=partial(solve, delete=not delete),
     )
 

@@ -102,7 +102,7 @@ def assign_by_topic(world: World, rng: Random) -> Task:
 HAND_OVER = (
     "{old} is going on leave. In {project}, take them off all of their open issues and assign those to {new} instead.",
     "Reassign every open issue of {project} that is assigned to {old}, so that {new} has it in their place.",
-    "In {project}, {new} takes over from {old}. Move the open issues across, and leave the closed ones as they are.",
+    "In {project}, replace {old} with {new} as the assignee of any issue that is still open. Leave closed ones alone.",
 )
 
 
@@ -120,6 +120,14 @@ def hand_over_issues(world: World, rng: Random) -> Task:
         yield from ticket_steps.filter_tickets(page, assignee=old.name)
         yield from ticket_steps.edit_in_bulk(page, meant, "Set assignee", steps.handle(new))
 
+    def one_by_one(page: Page) -> Steps:
+        yield from steps.open_project(page, project)
+        for issue in meant:
+            yield from steps.open_section(page, "Issues")
+            yield from ticket_steps.filter_tickets(page, assignee=old.name)
+            yield page.click("link", issue.title)
+            yield from ticket_steps.set_in_sidebar(page, "assignees", steps.handle(old), steps.handle(new))
+
     return Task(
         goal=rng.choice(HAND_OVER).format(project=project.path, old=old.name, new=new.name),
         user=me.username,
@@ -130,6 +138,7 @@ def hand_over_issues(world: World, rng: Random) -> Task:
         ],
         premises=[named(old), named(new), Given("a few are theirs alone", 2 <= len(meant) <= 5 and not is_shared)],
         solution=solve,
+        other_solutions=[one_by_one],
         decoy=partial(solve, meant=meant[1:]),
     )
 
