@@ -4,18 +4,18 @@ import html
 import re
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 import psutil
 
-from webenv.asgi import Request, call_app
+from webenv.asgi import Request, Response, call_app
 from webenv.envs import TaskEnv
-from webenv.instance import Instance
 from webenv.seeding import stream
 from webenv.site import Site, new_world
 from webenv.solution import Player
 from webenv.task import Template
+from webenv.world import World
 
 _LINK = re.compile(r'<a [^>]*?href="(/[^"#]*)')
 _LINKS_IN_A_ROW = 6
@@ -33,14 +33,15 @@ def median_and_p95(samples: Sequence[float]) -> tuple[float, float]:
     return statistics.median(ordered), ordered[min(int(len(ordered) * 0.95), len(ordered) - 1)]
 
 
-def world_times(sites: Sequence[Site], count: int = 200) -> list[float]:
-    """Making a world of all the sites, opening the first one's database, and starting to record its changes."""
+def world_times(sites: Sequence[Site], opened: Sequence[Site], count: int = 200) -> list[float]:
+    """Making a world that records its changes, and opening some sites' databases, as their first page would."""
     samples: list[float] = []
     for _ in range(count + 1):
         with timed(samples):
             world = new_world(sites)
             world.start_recording()
-            world[next(iter(world.stores))]
+            for store in filter(None, (site.store for site in opened)):
+                world[store.name]
         world.close()
     return samples[1:]  # The first may have built the base image.
 
@@ -60,25 +61,35 @@ def episode_times(env: TaskEnv, episodes: Sequence[tuple[Template, int]]) -> tup
     return resets, steps
 
 
-async def page_times(instance: Instance, count: int = 300) -> dict[str, float]:
-    """Serving each page of a random walk over the instance's first site, as its user, by address."""
-    site, rng = instance.sites[0], stream("bench")
-    host = site.hosts[0]
-    cookies = "; ".join(f"{name}={value}" for name, value in instance.sign_in().get(host, {}).items())
-    headers = [(b"host", host.encode()), (b"cookie", cookies.encode())]
-    times: dict[str, float] = {}
-    links: list[str] = []
-    for number in range(count):
-        unseen = [link for link in links if link not in times]
-        target = rng.choice(unseen) if unseen and number % _LINKS_IN_A_ROW else "/"
+class PageTimer:
+    """Serves a site's pages to a signed-in user, with no browser."""
+
+    def __init__(self, site: Site, world: World, cookies: Mapping[str, str]) -> None:
+        self._site, self._world = site, world
+        cookie = "; ".join(f"{name}={value}" for name, value in cookies.items())
+        self._headers = [(b"host", site.hosts[0].encode()), (b"cookie", cookie.encode())]
+
+    async def get(self, address: str) -> tuple[Response, float]:
+        request = Request(self._site.hosts[0], address.encode(), headers=self._headers)
         sample: list[float] = []
         with timed(sample):
-            response = await call_app(site.app, instance.world, Request(host, target.encode(), headers=headers))
-        redirects = [value.decode() for name, value in response.headers if name == b"location"]
-        links = redirects or list(map(html.unescape, _LINK.findall(response.body.decode(errors="replace"))))
-        if not redirects:
-            times[target] = sample[0]
-    return times
+            response = await call_app(self._site.app, self._world, request)
+        return response, sample[0]
+
+    async def walk(self, count: int = 300) -> dict[str, float]:
+        """The time of each page of a seeded random walk, by address."""
+        rng = stream("bench")
+        times: dict[str, float] = {}
+        links: list[str] = []
+        for number in range(count):
+            unseen = [link for link in links if link not in times]
+            address = rng.choice(unseen) if unseen and number % _LINKS_IN_A_ROW else "/"
+            response, milliseconds = await self.get(address)
+            redirects = [value.decode() for name, value in response.headers if name == b"location"]
+            links = redirects or list(map(html.unescape, _LINK.findall(response.body.decode(errors="replace"))))
+            if not redirects:
+                times[address] = milliseconds
+        return times
 
 
 def memory_in_megabytes() -> tuple[float, float]:

@@ -14,7 +14,6 @@ def test_no_template_changed_without_its_version():
 def test_no_constant_answer_earns_over_one_percent_and_the_docs_say_so():
     suite = load_suite("test")
     scores = floor(suite)
-    # In a suite of under a hundred units, the right answer to any one question earns more than 1%.
-    assert max(scores.values()) <= max(0.01, 1 / len(suite.units))
+    assert max(scores.values()) <= 0.01
     page = (Path(__file__).parents[2] / "docs" / "suites.md").read_text("utf-8")
     assert floor_table(suite, scores) in page, "Run `webenv suites --update`."

@@ -21,17 +21,23 @@ def bench(
     episodes = [(registry.template(entry.task), entry.seed) for entry in load_suite(suite).episodes]
     if not episodes:
         raise UsageError(f"The suite {suite} is endless. Choose one with a list of episodes.")
-    by_site = {template.sites[0]: (template, seed) for template, seed in episodes}
-    samples = {"make a world": measure.world_times([registry.site(name) for name in sorted(by_site, reverse=True)])}
+    by_site = {name: (template, seed) for template, seed in episodes for name in template.sites}
+    sites = [registry.site(name) for name in sorted(by_site, reverse=True)]
+    samples = {
+        f"make a world: {sites[0].name} alone": measure.world_times(sites[:1], sites[:1]),
+        "make a world: all sites": measure.world_times(sites, sites[:1]),
+        "make a world, and open every database": measure.world_times(sites, sites),
+    }
     with TaskEnv(suite=suite) as env:
         measure.episode_times(env, episodes)
         samples["reset"], samples["step"] = measure.episode_times(env, episodes * rounds)
         own, browser = measure.memory_in_megabytes()
-    for name, (template, seed) in sorted(by_site.items()):
+    for site in sites:
         for _ in ("warming up", "measured"):
-            instance = instantiate(template, seed)
+            instance = instantiate(*by_site[site.name])
             with instance.world:
-                samples[f"serve a page: {name}"] = list(loop.run(measure.page_times(instance)).values())
+                timer = measure.PageTimer(site, instance.world, instance.sign_in().get(site.hosts[0], {}))
+                samples[f"serve a page: {site.name}"] = list(loop.run(timer.walk()).values())
     rows = [
         (what, *(f"{figure:.1f}" for figure in measure.median_and_p95(times)), str(len(times)))
         for what, times in samples.items()
