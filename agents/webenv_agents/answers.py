@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from webenv_agents.errors import ProgramError
 
-_LABELLED = re.compile(r"(?:^[ \t>#*_-]*(?:final )?answer[*_]*:|\banswer is\b:?)[*_\s]*(.+)", re.I | re.M)
+_LABELLED = re.compile(r"(?:^[ \t>#*_-]*|(?<=[.!?] )[*_]*)(?:final )?answer[*_]*:[*_\s]*(.+)", re.I | re.M)
+_STATED = re.compile(r"^.*\banswer is\b:?[*_\s]*(.+)", re.I | re.M)
 _BOXED = re.compile(r"\\boxed\{([^{}]*)\}")
 _LONGEST = 10_000
 _DIGITS = 14
@@ -15,9 +16,7 @@ _DIGITS = 14
 
 def answer_in(prose: str) -> str:
     """What follows the first `Answer:`, else the last `the answer is`. It is empty if there is neither."""
-    found = list(_LABELLED.finditer(prose))
-    labelled = [match for match in found if not match[0].lower().startswith("answer is")]
-    text = (labelled[0][1] if labelled else found[-1][1]) if found else ""
+    text: str = next(iter(_LABELLED.findall(prose) or _STATED.findall(prose)[-1:]), "")
     if boxed := _BOXED.findall(text or prose):
         text = boxed[-1]
     return text.strip().removesuffix(".").strip("*_` ").removesuffix(".")

@@ -36,6 +36,10 @@ class Dialogue:
         blank = dict.fromkeys(("goal", "url", "tabs", "text", "error"), "")
         Prompt(instructions="", examples="", observation=blank, history=(), folder=self.folder).messages()
 
+    def anew(self, instructions: str) -> "Dialogue":
+        """The same model and settings, with no history."""
+        return replace(self, instructions=instructions, last_turn=None, _steps=[])
+
     def next_action(self, observation: Observation, notes: str = "", **details: Any) -> str:
         """`notes` are shown above the page at this step only. `details` go into the trace."""
         if self._steps:

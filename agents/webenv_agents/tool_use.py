@@ -16,7 +16,8 @@ MOST_CALLS = 12
 _STOP = ("<< Result", "<<Result")
 _TRIGGER = re.compile(r"<< ?(?!result\b)([a-z][a-z _-]{1,40}?) ?>>", re.IGNORECASE)
 _INPUT = re.compile(r"[\s:*]*(?:```\w*\n)?((?:(?!<<).)*(?:\n[ \t]*products?:.*)?)", re.IGNORECASE)
-_GUESS = re.compile(r"(?<==)[\s$-]*[\d.,]+(?:[ %][^A-Z]*)?$")
+_GUESS = re.compile(r"(?<==)[\s$-]*[\d.,]+[ %a-z.]*$")
+"""A result that the model wrote itself."""
 _SUM_BEFORE = re.compile(r"[-($\d][-+*/x×÷^%$().,\d ]{0,300}=[ $]*\Z")
 _CONCLUSION = re.compile(r"^[ \t>#*_-]*(?:final )?(?:answer|action)[*_]*:(?![\s*_]*<<)", re.IGNORECASE | re.MULTILINE)
 
@@ -32,13 +33,15 @@ class Trigger:
 def first_trigger(reply: str) -> Trigger | None:
     """The input follows the trigger, on its line or the next. A sum may also stand before it: `2 + 3 = << ... >>`."""
     trigger = _TRIGGER.search(reply)
-    if not trigger or _CONCLUSION.search(reply, 0, trigger.start() + 2):
+    if not trigger or _CONCLUSION.search(reply, 0, trigger.start() + len("<<")):
         return None
     if before := _SUM_BEFORE.search(reply[max(0, trigger.start() - 300) : trigger.start()]):
         return Trigger(trigger[1], before[0].rstrip(" $"), reply[: trigger.end()])
     after = _INPUT.match(reply, trigger.end())
     assert after, "the pattern also matches nothing"
-    text = _GUESS.sub("", after[1].rstrip())
+    text = after[1].rstrip()
+    if re.search(r"\d.*=", text):
+        text = _GUESS.sub("", text)
     return Trigger(trigger[1], text.strip("` "), reply[: after.start(1)] + text)
 
 

@@ -1,7 +1,6 @@
 """Reads a file of questions: JSON Lines, a JSON list, or a BIG-bench task."""
 
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,6 @@ from webenv.textfiles import read_text
 
 _QUESTION_KEYS = ("input", "question", "request")
 _TARGET_KEYS = ("target", "answer")
-_DOCUMENT_START = re.compile(r"\s*(?:\[|\{[ \t]*\n|.*\[[ \t]*\n)")
-"""One JSON value over several lines, as opposed to a value on each."""
 _FINAL_ANSWER = "####"
 """GSM8K gives a worked solution, with the answer after this mark."""
 
@@ -35,7 +32,7 @@ def read_records(path: Path) -> list[tuple[str, Any, str]]:
     """Each record, with where it is and the text that goes before its question."""
     text = read_text(path)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if len(lines) > 1 and not _DOCUMENT_START.match(text):
+    if len(lines) > 1 and not _is_one_value(text):
         return [(f"Line {number}", _parsed(line, path, number), "") for number, line in lines]
     whole = _parsed(text, path, 1) if lines else []
     task = {"examples": whole} if isinstance(whole, list) else whole
@@ -43,6 +40,12 @@ def read_records(path: Path) -> list[tuple[str, Any, str]]:
         return [(f"Line {lines[0][0]}", whole, "")]
     preface = str(task.get("task_prefix") or "")
     return [(f"Example {number}", example, preface) for number, example in enumerate(task["examples"], 1)]
+
+
+def _is_one_value(text: str) -> bool:
+    """As opposed to a value on each line. A broken file is told by its end: JSON Lines end with a whole object."""
+    first, *_, last = (line.strip() for line in text.strip().split("\n"))
+    return first[-1] in "[{," and not (last.startswith("{") and last.endswith("}"))
 
 
 def _parsed(text: str, path: Path, first_line: int) -> Any:

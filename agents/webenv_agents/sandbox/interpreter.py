@@ -23,6 +23,7 @@ _NO_FILES = "PermissionError: a program has no files."
 _NO_EVAL = "A program cannot run text as code."
 _FORBIDDEN = {"open": _NO_FILES, "eval": _NO_EVAL, "exec": _NO_EVAL}
 _LONGEST_MESSAGE = 1_000
+_LONGEST_ARGUMENT = 200
 _MOST_FRAMES = 6
 
 
@@ -33,6 +34,10 @@ class Call:
     name: str
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        arguments = [*map(repr, self.args), *(f"{name}={value!r}" for name, value in self.kwargs.items())]
+        return f"{self.name}({', '.join(each[:_LONGEST_ARGUMENT] for each in arguments)})"
 
 
 Running = Generator[Call, Any, Any]
@@ -71,7 +76,7 @@ class Interpreter:
             return finished.value
         raise ProgramError(f"{call.name}() can only be called inside a function.")
 
-    def run(self, program: Program | None, expression: str, inputs: dict[str, Any] | None = None) -> Running:
+    def run(self, program: Program | None, expression: str) -> Running:
         """Run the program, and return the expression's value. Closing the generator ends it, whatever it catches."""
         rewritten = rewrite(program.tree) if program else None
         with self._session() as session:
@@ -80,7 +85,7 @@ class Interpreter:
                 self._feeds += 1
                 if program and rewritten:
                     self._programs += ((f"<python-input-{self._feeds}>", program, rewritten.origins),)
-                value = yield from _calls(session, code, inputs)
+                value = yield from _calls(session, code)
             except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
                 # After a limit, the heap cannot be trusted: the state stays as it was before this run.
                 if not isinstance(error.exception(), TimeoutError | MemoryError):
@@ -96,7 +101,7 @@ class Interpreter:
         )
         policy = monty.OSPolicy(datetime=self.now or "system", sleep="zero")
         try:
-            with _pool(os.getpid()).checkout(limits=limits, os_policy=policy) as session:
+            with _pool().checkout(limits=limits, os_policy=policy) as session:
                 if self._state:
                     session.load_session(self._state)
                 else:
@@ -119,11 +124,13 @@ class Interpreter:
             message = f"TimeoutError: the program was stopped after {SECONDS:g} seconds. Does a loop never end?"
         elif isinstance(error.exception(), MemoryError):
             message = f"MemoryError: the program needs more than {MEGABYTES} MB, or prints too much."
+        elif "suspension" in message:
+            message = f"The program was stopped after {MOST_CALLS:,} calls of subroutines. Does a loop never end?"
         return "\n".join([*list(dict.fromkeys(lines))[-_MOST_FRAMES:], message])
 
 
-def _calls(session: monty.MontySession, code: str, inputs: dict[str, Any] | None) -> Running:
-    paused = session.feed_start(code, inputs=inputs, os=_modules(), print_callback=monty.CollectString())
+def _calls(session: monty.MontySession, code: str) -> Running:
+    paused = session.feed_start(code, os=_modules(), print_callback=monty.CollectString())
     while not isinstance(paused, monty.MontyComplete):
         name = paused.function_name if isinstance(paused, monty.FunctionSnapshot) else None
         if name == "open":
@@ -143,10 +150,17 @@ def _modules() -> monty.OSAccess:
     return monty.OSAccess([package, monty.MemoryFile("/dateutil/relativedelta.py", source)])
 
 
+def _pool() -> monty.Monty:
+    pool, owner = _started_pool()
+    if owner != os.getpid():  # Monty's threads are gone, and even a new pool would wait for them for ever.
+        raise RuntimeError("Programs cannot run in a fork of a process that has run some. Start it with spawn.")
+    return pool
+
+
 @cache
-def _pool(process_id: int) -> monty.Monty:
-    """One for each process, whose workers end with it. A paused program holds a worker, so there may be many."""
+def _started_pool() -> tuple[monty.Monty, int]:
+    """One for the process, whose workers end with it. A paused program holds a worker, so there may be many."""
     # By the processor's clock, a busy machine does not turn a right program into a wrong one.
     is_linux = sys.platform == "linux"
     pool = monty.Monty(max_processes=1024, execution_clock="cpu" if is_linux else "wall", request_timeout=300)
-    return pool.__enter__()
+    return pool.__enter__(), os.getpid()

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from webenv_agents.errors import ProgramError
 
 MODULES = ("math", "datetime", "re", "json", "collections", "itertools", "dateutil.relativedelta")
+_OURS = ("_getters", "_host", "_iterator", "_kept", "_results")
+"""Names that the code around a program uses."""
 _LONGEST = 100_000
 _LONGEST_QUOTE = 200
 _FENCED = re.compile(r"^[ \t]*```[\w ]*\n(.*?)(?:```[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
@@ -59,6 +61,10 @@ class Program:
             raise ProgramError(f"The program must define a function {name}().")
         return self.functions[name]
 
+    def variables_of(self, function: str) -> list[str]:
+        scope = [each for each in self._symbols.get_children() if each.get_name() == function][-1]
+        return [symbol.get_name() for symbol in scope.get_symbols() if symbol.is_local()]
+
     def free_names(self) -> dict[str, int]:
         """The names that it uses and does not define, each with the first line that has it."""
         used, defined = set(), set(self._star_imports())
@@ -69,6 +75,8 @@ class Program:
                     (defined if is_bound else used).add(symbol.get_name())
         hints = {node for hint in self._annotations() for node in ast.walk(hint)}  # They are never evaluated.
         names = [node for node in ast.walk(self.tree) if isinstance(node, ast.Name) and node not in hints]
+        if private := next((node for node in names if node.id in _OURS), None):
+            raise self.fault(private.lineno, f"The name {private.id} is reserved. Choose another.")
         last_first = sorted(names, key=lambda node: -node.lineno)
         return {node.id: node.lineno for node in last_first if node.id in used and node.id not in defined}
 

@@ -10,7 +10,7 @@ from webenv_agents.errors import ToolError
 from webenv_agents.tools.calculator import format_number
 from webenv_agents.tools.formulas import Atoms, atoms_of, mass_of
 
-_SEPARATOR = re.compile(r"[,;\n]|\band\b|\+(?=\s*[\w(\[])")
+_SEPARATOR = re.compile(r"[,;\n]|\band\b|\+(?=\s*[\w(\[?])")
 _ARROW = re.compile(r"<?[-=]+>|[→⟶⇌⇒=]|\bproducts?\s*:", re.IGNORECASE)
 _TERM = re.compile(r"(?:([0-9]{1,9}(?:\.[0-9]{1,9}|/[1-9][0-9]?)?)|\?)?\s*(?:mol(?:es?)?\s+(?:of\s+)?)?(.+)", re.DOTALL)
 _MOST_SUBSTANCES = 20

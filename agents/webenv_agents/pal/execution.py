@@ -1,0 +1,168 @@
+"""Runs programs against the browser, and knows what they have done, so that none of it is done again."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import closing
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import pydantic
+
+from webenv_agents.answers import as_text
+from webenv_agents.errors import ProgramError
+from webenv_agents.pal import plan
+from webenv_agents.pal.browser import Browser, Steps
+from webenv_agents.pal.page import Page
+from webenv_agents.pal.reactive import Reactive
+from webenv_agents.sandbox import Call, Interpreter, Program
+from webenv_agents.sandbox.interpreter import Running
+
+READING = ("goal_text", "page_url", "page_text", "find", "find_all", "read_table")
+EXACT = ("goto", "click", "type", "select", "next_page", "act")
+REACTIVE = ("do", "extract")
+SUBROUTINES = (*READING, *EXACT, *REACTIVE)
+_FAULTS = (LookupError, TypeError, ValueError, RuntimeError)
+"""What subroutines raise in the program, which may catch them."""
+_KEEP = """
+for _name in list(_getters):
+    try:
+        _kept[_name] = _getters.pop(_name)()
+    except NameError:
+        pass
+"""
+_VARIABLES = "{name: repr(value)[:200] for name, value in %s.items()}"
+
+
+@dataclass(frozen=True)
+class Done:
+    """A call that took a step or asked the model."""
+
+    call: Call
+    before: Page
+    result: Any
+
+
+class Execution:
+    def __init__(self, browser: Browser, reactive: Reactive, now: datetime | None, *, as_graph: bool) -> None:
+        self._browser, self._reactive = browser, reactive
+        self._graph = None if as_graph else plan.PLAIN
+        self._as_graph = as_graph
+        self._interpreter = Interpreter(SUBROUTINES, now)
+        self._interpreter.compute(None, "_kept, _getters, _results = {}, {}, {}")
+        self._defined: set[str] = set()
+        self.done: list[Done] = []
+        """By the subgoal that is running, in all its attempts."""
+
+    def variables(self) -> dict[str, str]:
+        """What the failed subgoal left, each shortened."""
+        kept: dict[str, str] = self._interpreter.compute(None, _KEEP + _VARIABLES % "_kept")
+        return {name: value for name, value in kept.items() if name.isidentifier() and name not in SUBROUTINES}
+
+    def results(self) -> dict[str, str]:
+        """Of the subgoals that are finished."""
+        return dict(self._interpreter.compute(None, _VARIABLES % "_results"))
+
+    def run(self, program: Program) -> Steps[str]:
+        """Returns the answer. Raises `ProgramError`, after which the next program carries on."""
+        for name, needs in self._load(program).items():
+            start = f"_results[{name!r}] = {name}({', '.join(f'_results[{need!r}]' for need in needs)})"
+            running, call = self._caught_up(start) or _started(self._interpreter.run(None, start))
+            with closing(running):
+                while call:
+                    call = _resumed(running, (yield from self._perform(call)))
+            if name != plan.LAST:
+                self._interpreter.compute(None, "_kept, _getters = {}, {}")
+                self.done = []
+        return as_text(self._interpreter.compute(None, f"_results.pop({plan.LAST!r})"))
+
+    def _load(self, program: Program) -> plan.Graph:
+        """Check all that can be checked before any step is taken. Returns the subgoals that are still to run."""
+        graph = plan.require(plan.read_graph(program) or self._graph) if self._as_graph else plan.PLAIN
+        finished = self.results()
+        waiting = {name: needs for name, needs in graph.items() if name not in finished}
+        for name, needs in waiting.items():
+            if name in SUBROUTINES:
+                raise ProgramError(f"{name} is a subroutine. Give that subgoal another name.")
+            if name in program.functions or name not in self._defined or name == next(iter(waiting)):
+                plan.check_subgoal(program, name, needs)
+        kept = self.variables().keys() - program.functions.keys()
+        self._interpreter.check(program, known=list(kept))
+        plan.refuse_eager_actions(program, (*EXACT, "do"))
+        plan.drop_own_start(program, graph)
+        for name in waiting.keys() & program.functions.keys():
+            plan.keep_variables(program, name, kept)
+        self._interpreter.compute(program, "None")
+        self._graph = graph
+        self._defined |= program.functions.keys()
+        return waiting
+
+    def _caught_up(self, start: str) -> tuple[Running, Call | None] | None:
+        """Asked for the rest, a model often sends the whole program again. So it is tried on the recorded pages.
+
+        If it makes every step that was made, it goes on from there. If not, it is the rest, and this has no effect.
+        """
+        steps = [place for place, done in enumerate(self.done) if done.call.name != "extract"]
+        if not steps:
+            return None
+        trial = copy(self._interpreter)
+        try:
+            running, call = _started(trial.run(None, f"_kept.clear()\n{start}"))
+            for done in self.done[: steps[-1] + 1]:
+                while call and call.name in READING:
+                    call = _resumed(running, _outcome(done.before, call))
+                if call != done.call:
+                    running.close()
+                    return None
+                if done is self.done[steps[-1]]:
+                    self._interpreter = trial
+                    del self.done[steps[-1] + 1 :]
+                call = _resumed(running, done.result)
+        except ProgramError:
+            if self._interpreter is trial:
+                raise
+            return None
+        return running, call
+
+    def _perform(self, call: Call) -> Steps[Any]:
+        self._browser.thought, before = str(call), self._browser.page
+        owner = before if call.name in READING else self._browser if call.name in EXACT else self._reactive
+        result = _outcome(owner, call)
+        if inspect.isgenerator(result):
+            try:
+                result = yield from result
+            except _FAULTS as error:
+                result = error
+        if call.name not in READING and not isinstance(result, Exception):
+            self.done.append(Done(call, before, result))
+        return result
+
+
+def _outcome(owner: object, call: Call) -> Any:
+    """The value of the owner's subroutine, or its exception."""
+    subroutine = getattr(owner, call.name)
+    try:
+        return _type_checked(subroutine.__func__)(owner, *call.args, **call.kwargs)
+    except pydantic.ValidationError as error:
+        parameters = ", ".join(inspect.signature(subroutine).parameters)
+        return TypeError(f"Wrong arguments for {call.name}({parameters}): {error.errors()[-1]['msg']}.")
+    except _FAULTS as error:
+        return error
+
+
+@cache
+def _type_checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    return pydantic.validate_call(config={"coerce_numbers_to_str": True})(function)
+
+
+def _started(running: Running) -> tuple[Running, Call | None]:
+    return running, next(running, None)
+
+
+def _resumed(running: Running, result: Any) -> Call | None:
+    try:
+        return running.send(result)
+    except StopIteration:
+        return None
