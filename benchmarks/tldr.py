@@ -2,9 +2,10 @@
 
     python benchmarks/tldr.py PAGES --out runs/tldr
 
-PAGES is the folder `pages` of github.com/tldr-pages/tldr, or an archive of it. Every other example is taken out of
-each page, and its description becomes a request for that page. OUT gets the pages as they were indexed (docs/), the
-requests (train.jsonl, validation.jsonl, test.jsonl) and the trained retriever (trained.npz).
+PAGES is the folder `pages` of github.com/tldr-pages/tldr, or an archive of it. The description of every other example
+becomes a request for its page. A page is indexed by its name and summary, and with --keep-examples also by the examples
+that are not requests. OUT gets those pages (docs/), the requests (train.jsonl, validation.jsonl, test.jsonl) and the
+trained retriever (trained.npz). Other flags go to `webenv train-retriever`.
 """
 
 import argparse
@@ -68,11 +69,11 @@ def without_name(description: str, command: str) -> str:
     return " ".join(re.sub(rf"`?(?<!\w)(?:{name})(?!\w)`?", " ", description, flags=re.I).split())
 
 
-def prepare(pages: list[Page], out: Path) -> list[Passage]:
+def prepare(pages: list[Page], out: Path, keep_examples: bool) -> list[Passage]:
     """Writes the docs and the requests, and returns the passages."""
     (out / "docs").mkdir(parents=True, exist_ok=True)
     for page in pages:
-        kept = "".join(f"\n{description}: `{code}`\n" for description, code in page.examples[1::2])
+        kept = "".join(f"\n{description}: `{code}`\n" for description, code in page.examples[1::2] if keep_examples)
         (out / "docs" / f"{page.name}.md").write_text(f"# {page.command}\n\n{page.summary}\n{kept}", "utf-8")
     passages = read_folder(out / "docs")
     first_passage = {passage.page: str(passage) for passage in reversed(passages)}
@@ -114,10 +115,11 @@ def main() -> None:
     parser.add_argument("pages", type=Path)
     parser.add_argument("--out", type=Path, default=Path("runs/tldr"))
     parser.add_argument("--split", choices=("validation", "test"), default="test", help="tune on validation only")
+    parser.add_argument("--keep-examples", action="store_true")
     arguments, training_flags = parser.parse_known_args()
     out, trained = arguments.out, str(arguments.out / "trained.npz")
 
-    passages = prepare(read_pages(arguments.pages), out)
+    passages = prepare(read_pages(arguments.pages), out, arguments.keep_examples)
     if status := webenv(["train-retriever", str(out / "train.jsonl"), "--out", trained, *training_flags]):
         raise SystemExit(status)
     rows = [json.loads(line) for line in (out / f"{arguments.split}.jsonl").read_text().splitlines()]

@@ -14,6 +14,8 @@ from webenv_agents.retrieval.encoder import load_encoder, unit
 from webenv_agents.retrieval.ranking import Floats
 
 _MOMENTUM = 0.9
+_DECAY = 0.1
+"""A pull back to the identity. Without it the head learns its passages by heart, and finds new ones less well."""
 _DIVERGED = 1e6
 
 
@@ -47,9 +49,9 @@ def train(pairs: Sequence[tuple[str, str]], recipe: Recipe, on_epoch: Callable[[
     requests, passages = encoder.encode([request for request, _ in pairs]), encoder.encode(list(places))
     answers = np.array([places[passage] for _, passage in pairs])
 
-    # From the identity, so that training starts as the untrained retriever.
-    weights = np.stack([np.eye(requests.shape[1], dtype=np.float32)] * 2)
-    velocity = np.zeros_like(weights)
+    # With the identity as its head, a retriever is the untrained one.
+    identity = np.stack([np.eye(requests.shape[1], dtype=np.float32)] * 2)
+    weights, velocity = identity.copy(), np.zeros_like(identity)
     rng = np.random.default_rng(recipe.seed)
     for epoch in range(1, recipe.epochs + 1):
         losses = []
@@ -57,11 +59,11 @@ def train(pairs: Sequence[tuple[str, str]], recipe: Recipe, on_epoch: Callable[[
             # Each passage once, or it would be a negative for the very requests that it answers.
             in_batch, targets = np.unique(answers[batch], return_inverse=True)
             loss, gradient = contrastive_loss(weights, requests[batch], passages[in_batch], targets, recipe.temperature)
-            velocity = _MOMENTUM * velocity + gradient
+            velocity = _MOMENTUM * velocity + gradient + _DECAY * (weights - identity)
             weights -= recipe.learning_rate * velocity
             losses.append(loss)
-        if not np.abs(weights).max() < _DIVERGED:
-            raise UsageError("Training has diverged. Lower --learning-rate, or raise --temperature.")
+            if not np.abs(weights).max() < _DIVERGED:
+                raise UsageError("Training has diverged. Lower --learning-rate, or raise --temperature.")
         on_epoch(epoch, float(np.mean(losses)))
     return Head(recipe.encoder, weights[0], weights[1])
 

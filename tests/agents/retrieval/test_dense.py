@@ -47,7 +47,7 @@ def test_training_teaches_jargon_that_holds_for_new_wordings(tmp_path):
     pairs = [{"request": one.format(word), "passage": PASSAGES[JARGON[word]]} for word in JARGON for one in wordings]
     (tmp_path / "pairs.jsonl").write_text("\r\n\r\n".join(map(json.dumps, pairs)), "utf-16")
     trained = str(tmp_path / "trained")
-    assert main(["train-retriever", str(tmp_path / "pairs.jsonl"), "--out", trained]) == 0
+    assert main(["train-retriever", str(tmp_path / "pairs.jsonl"), "--out", trained, "--epochs", "20"]) == 0
 
     def found(retriever):
         return [make_retriever(retriever, PASSAGES).scores(f"I want to {word}").argmax() for word in JARGON]
