@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.running import TESTS
 from webenv_agents import run_tool
 from webenv_agents.tools import TOOLS
 
@@ -107,3 +110,10 @@ PIECES = st.sampled_from(
 @given(st.text(max_size=20) | st.lists(PIECES, max_size=12).map("".join))
 def test_no_input_makes_a_tool_raise(text):
     assert all(run_tool(tool, text) for tool in TOOLS)
+
+
+def test_the_manuals_examples():
+    manual = (TESTS.parent / "docs/methods.md").read_text("utf-8")
+    calls = re.findall(r"^\| `<< (.+?) >> (.*)` \| `(.*)` \|$", manual, re.MULTILINE)
+    assert len(calls) > 4
+    assert [run_tool(tool, text) for tool, text, _ in calls] == [result for *_, result in calls]

@@ -33,16 +33,23 @@ for _name in list(_getters):
     except NameError:
         pass
 """
-_VARIABLES = "{name: repr(value)[:200] for name, value in %s.items()}"
 
 
 @dataclass(frozen=True)
 class Done:
-    """A call that took a step or asked the model."""
+    """A call that acts or asks the model."""
 
     call: Call
     before: Page
     result: Any
+
+    @property
+    def failed(self) -> bool:
+        return isinstance(self.result, Exception)
+
+    @property
+    def acted(self) -> bool:
+        return not self.failed and self.call.name != "extract"
 
 
 class Execution:
@@ -58,12 +65,13 @@ class Execution:
 
     def variables(self) -> dict[str, str]:
         """What the failed subgoal left, each shortened."""
-        kept: dict[str, str] = self._interpreter.compute(None, _KEEP + _VARIABLES % "_kept")
-        return {name: value for name, value in kept.items() if name.isidentifier() and name not in SUBROUTINES}
+        self._interpreter.compute(None, _KEEP)
+        kept = self._shown("_kept")
+        return {name: value for name, value in kept.items() if name not in SUBROUTINES}
 
     def results(self) -> dict[str, str]:
         """Of the subgoals that are finished."""
-        return dict(self._interpreter.compute(None, _VARIABLES % "_results"))
+        return self._shown("_results")
 
     def run(self, program: Program) -> Steps[str]:
         """Returns the answer. Raises `ProgramError`, after which the next program carries on."""
@@ -77,6 +85,12 @@ class Execution:
                 self._interpreter.compute(None, "_kept, _getters = {}, {}")
                 self.done = []
         return as_text(self._interpreter.compute(None, f"_results.pop({plan.LAST!r})"))
+
+    def _shown(self, table: str) -> dict[str, str]:
+        try:
+            return dict(self._interpreter.compute(None, f"{{name: repr({table}[name])[:200] for name in {table}}}"))
+        except ProgramError:
+            return dict.fromkeys(self._interpreter.compute(None, f"list({table})"), "(too large to show)")
 
     def _load(self, program: Program) -> plan.Graph:
         """Check all that can be checked before any step is taken. Returns the subgoals that are still to run."""
@@ -104,7 +118,7 @@ class Execution:
 
         If it makes every step that was made, it goes on from there. If not, it is the rest, and this has no effect.
         """
-        steps = [place for place, done in enumerate(self.done) if done.call.name != "extract"]
+        steps = [place for place, done in enumerate(self.done) if done.acted]
         if not steps:
             return None
         trial = copy(self._interpreter)
@@ -113,6 +127,8 @@ class Execution:
             for done in self.done[: steps[-1] + 1]:
                 while call and call.name in READING:
                     call = _resumed(running, _outcome(done.before, call))
+                if call != done.call and not done.acted:
+                    continue
                 if call != done.call:
                     running.close()
                     return None
@@ -135,7 +151,7 @@ class Execution:
                 result = yield from result
             except _FAULTS as error:
                 result = error
-        if call.name not in READING and not isinstance(result, Exception):
+        if call.name not in READING:
             self.done.append(Done(call, before, result))
         return result
 

@@ -71,7 +71,7 @@ class Page:
         """Ids hold for one page, so an element of an earlier one is looked for anew, and never guessed at."""
         handle = handle["row"] if isinstance(handle.get("row"), dict) else handle
         pages = (*self.earlier, self)
-        origin = pages[handle["page"]] if handle.get("page") in range(len(pages)) else None
+        origin = next((page for number, page in enumerate(pages) if number == handle.get("page")), None)
         was = next((each for each in origin.elements if each.id == handle.get("id")), None) if origin else None
         if origin is None or was is None:
             raise TypeError("That is not an element. Get one from find, find_all or read_table.")

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -29,6 +30,7 @@ class Reactive:
     def __init__(self, browser: Browser, dialogue: Dialogue, consultant: Consultant, do_steps: int) -> None:
         """`dialogue` is `react`'s. Each `do` has a fresh copy of it."""
         self._browser, self._dialogue, self._consultant, self._do_steps = browser, dialogue, consultant, do_steps
+        self._without_tools = replace(dialogue, tools=())
         self._do_note = render("pal_do.md", dialogue.folder)
         self._extract_instructions = render("pal_extract.md", dialogue.folder)
         self.turns: list[Turn] = []
@@ -47,7 +49,7 @@ class Reactive:
             notes=notes,
             folder=self._dialogue.folder,
         )
-        reply, turn = self._dialogue.ask(prompt, **details)
+        reply, turn = self._without_tools.ask(prompt, **details)
         self.turns.append(turn)
         return reply.text, reply.finish_reason == "length"
 

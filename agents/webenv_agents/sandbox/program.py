@@ -67,7 +67,7 @@ class Program:
 
     def free_names(self) -> dict[str, int]:
         """The names that it uses and does not define, each with the first line that has it."""
-        used, defined = set(), set(self._star_imports())
+        used, defined = set[str](), set(self._star_imports())
         for scope in _scopes(self._symbols):
             for symbol in scope.get_symbols():
                 if scope is self._symbols or symbol.is_global():

@@ -109,6 +109,7 @@ def test_what_can_be_caught_before_running_costs_no_step(line, told):
         ("while True: find('button')", "Does a loop never end?"),
         ("[0] * 10**10", "MemoryError"),
         ("return 'a' * 10**6", "too long"),
+        ("huge = 10**9999; 1 / 0", "huge = (too large"),
     ],
 )
 def test_a_fault_is_reported_with_what_was_done(line, told, monkeypatch):
@@ -143,6 +144,8 @@ def test_a_whole_program_sent_again_repeats_no_step():
         while True:
             seen.append(read_table()[0]["Order"])
             click(find("button", "Buy"))
+            try: click("button", "OK")
+            except LookupError: pass
             assert len(seen) != FAILS_AT
             if not next_page():
                 return seen
