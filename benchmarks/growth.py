@@ -1,4 +1,4 @@
-"""Making a world and serving pages, with the usual data and with ten times as much. Building that takes minutes, once."""
+"""Making a world and serving pages, with the usual data and with ten times as much. The first run takes minutes."""
 
 import asyncio
 import importlib

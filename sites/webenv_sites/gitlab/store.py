@@ -1,13 +1,11 @@
 """The code host's database."""
 
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from webenv import clock, seeding
 from webenv.world import Store
 from webenv_sites.gitlab.seed import populate
-from webenv_sites.kit import people
-from webenv_sites.kit.schema import KIT_BOOKKEEPING, KIT_SCHEMA
+from webenv_sites.kit.stores import site_store
 
 _HERE = Path(__file__).parent
 
@@ -44,22 +42,8 @@ _BOOKKEEPING = {
 @cache
 def store(scale: int = 1) -> Store:
     """With `scale` times the usual number of projects, for measuring how the site copes with size."""
-    return Store(
-        "gitlab",
-        # Cached images are told apart by their schema and sources, so the scale must show in one of them.
-        schema=f"-- Scale {scale}\n" + (_HERE / "schema.sql").read_text(encoding="utf-8") + KIT_SCHEMA,
-        populate=partial(populate, scale=scale),
-        bookkeeping=KIT_BOOKKEEPING | _BOOKKEEPING,
-        sources=(
-            _HERE / "seed",
-            _HERE / "git",
-            _HERE.parent / "kit" / "batch.py",
-            _HERE.parent / "kit" / "passwords.py",
-            *people.SOURCES,
-            Path(clock.__file__),
-            Path(seeding.__file__),
-        ),
-    )
+    sources = ("seed", "git")
+    return site_store(_HERE, populate, bookkeeping=_BOOKKEEPING, sources=sources, scale=scale)
 
 
 STORE = store()

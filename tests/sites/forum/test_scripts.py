@@ -2,7 +2,7 @@
 
 import gymnasium as gym
 
-from webenv.solution import Player
+from support.playing import play_errand
 from webenv.task import Task, template
 
 
@@ -25,7 +25,4 @@ def test_arrows_cast_reverse_and_withdraw_a_vote_and_show_a_refusal(plant):
         assert page.has("alert", "Sign in to do this.")
 
     with gym.make("webenv/Task-v0", task=errand) as env:
-        (observation, _), player = env.reset(seed=0), Player(steps)
-        while not (action := player.act(observation)).startswith("stop"):
-            observation, *_ = env.step(action)
-        assert not env.unwrapped.outcome("").changes
+        assert not play_errand(env, errand, steps).changes

@@ -5,7 +5,8 @@ import pytest
 
 from support import code_host
 from support.code_host import DOING, OPEN, OPEN_ID, USERS, file_at
-from webenv.solution import Player, containing
+from support.playing import play_errand
+from webenv.solution import containing
 from webenv.task import Task, template
 
 
@@ -13,15 +14,7 @@ from webenv.task import Task, template
 def play():
     """Plays a solution as the owner, from a page of the public project, and returns the database."""
     with gym.make("webenv/Task-v0", task=_errand(""), max_steps=40) as env:
-
-        def play(path, solution):
-            observation, _ = env.reset(seed=0, options={"task": _errand(path)})
-            player = Player(solution)
-            while not (action := player.act(observation)).startswith("stop"):
-                observation, *_ = env.step(action)
-            return env.unwrapped.outcome("").after["gitlab"]
-
-        yield play
+        yield lambda path, steps: play_errand(env, _errand(path), steps).after["gitlab"]
 
 
 def _errand(path):

@@ -4,8 +4,9 @@ import gymnasium as gym
 import pytest
 
 from support import storefront
+from support.playing import play_errand
 from support.storefront import CUSTOMER, LAMP, SHIRT
-from webenv.solution import Player, containing
+from webenv.solution import containing
 from webenv.task import Task, template
 
 
@@ -13,15 +14,7 @@ from webenv.task import Task, template
 def play():
     """Plays a solution as Tess, from a path. Two products are on her wish list and a lamp is in her cart."""
     with gym.make("webenv/Task-v0", task=_errand("/"), max_steps=40) as env:
-
-        def play(path, solution):
-            observation, _ = env.reset(seed=0, options={"task": _errand(path)})
-            player = Player(solution)
-            while not (action := player.act(observation)).startswith("stop"):
-                observation, *_ = env.step(action)
-            return env.unwrapped.outcome("").after["shop"]
-
-        yield play
+        yield lambda path, steps: play_errand(env, _errand(path), steps).after["shop"]
 
 
 def _errand(path):

@@ -8,11 +8,12 @@ from random import Random
 from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
+from webenv_sites.kit.batch import Batch
 from webenv_sites.kit.passwords import hash_password
 from webenv_sites.kit.people import PASSWORD, Person, population
 from webenv_sites.kit.places import Address, random_address
 from webenv_sites.kit.prose import Weighted, between, moment, moments, pick, shuffled
-from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, OPENED, Batch
+from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, OPENED
 from webenv_sites.shop.seed.catalog import Product, by_demand
 from webenv_sites.shop.seed.settings import store_words
 
