@@ -63,8 +63,11 @@ def page_of_posts(
     """
     where.add(POST_SHOWS)
     if days := WINDOW_DAYS.get(filters.values.get("t", "")):
-        where.add("p.created_at >= ?", stamp(visit.clock.now - timedelta(days)))
-        total = None
+        since = stamp(visit.clock.now - timedelta(days))
+        count = f"SELECT count(*) FROM {source} WHERE {where} AND p.created_at >= ?"
+        total = visit.db.value(count, *where.parameters, since)
+        # A year holds too many posts to sort. The plus sign has SQLite walk the order's index and stop after a page.
+        where.add(f"{'+' if days == WINDOW_DAYS['year'] else ''}p.created_at >= ?", since)
     sql, order = f"SELECT p.id FROM {source} WHERE {where}", order or POST_ORDERS[filters["sort"]]
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=PAGE_SIZE, total=total)
     return replace(page, rows=posts_by_id(visit, [row.id for row in page.rows]))

@@ -29,6 +29,7 @@ def add_post(db, title, created_at, ups=0, downs=0, **columns):
         ("?sort=top", ["Classic", "Liked", "Pinned", "Zyzzy jam", "Fresh", "Split"]),
         ("?sort=top&t=week", ["Liked", "Fresh", "Split"]),
         ("?sort=top&t=day", ["Fresh"]),
+        ("?sort=top&t=year", ["Liked", "Zyzzy jam", "Fresh", "Split"]),
         ("?sort=active", ["Classic", "Fresh", "Liked", "Split", "Zyzzy jam", "Pinned"]),
         ("?sort=controversial&t=week", ["Split", "Liked", "Fresh"]),
     ],
