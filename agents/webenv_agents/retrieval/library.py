@@ -41,7 +41,7 @@ class Library:
 
     def _scaled(self, query: str) -> Floats:
         """From 0 to 1, so that two queries' scores can be added."""
-        scores = self._retriever.scores(query).clip(min=0)
+        scores: Floats = self._retriever.scores(query).clip(min=0)
         return scores / (float(scores.max()) or 1)
 
     def _best(self, scores: Floats, count: int) -> list[Passage]:

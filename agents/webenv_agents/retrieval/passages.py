@@ -43,7 +43,7 @@ def read_folder(folder: Path) -> list[Passage]:
     """The passages of every document in and under a folder. Hidden files and other kinds of file are left out."""
     if not folder.is_dir():
         raise UsageError(f"There is no folder of docs at {folder}.")
-    passages = []
+    passages: list[Passage] = []
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         is_hidden = any(part.startswith(".") for part in name.parts)
