@@ -16,6 +16,18 @@ BUSIEST_USER = {
     "forum": "SELECT username FROM users u ORDER BY (SELECT count(*) FROM posts WHERE author_id = u.id) DESC",
     "gitlab": "SELECT username FROM users u ORDER BY (SELECT count(*) FROM project_members WHERE user_id = u.id) DESC",
 }
+_YEAR = "from=2024-06-18&to=2025-06-17"
+# A random walk seldom comes by the pages that read the most.
+HEAVY = {
+    "shop": ["/search?q=the"],
+    "admin": [
+        *("/orders?product=coffee", "/invoices?sort=customer", "/products?sort=quantity"),
+        *(f"/reports/{name}?{_YEAR}" for name in ("customers", "bestsellers")),
+        f"/reports/bestsellers?{_YEAR}&by=brand",
+    ],
+    "forum": ["/search?q=the&in=comments", "/all?sort=top&t=year"],
+    "gitlab": ["/dashboard/issues", "/search?search=the&scope=issues"],
+}
 
 
 def timer_of(site: Site) -> PageTimer:
@@ -35,10 +47,11 @@ async def compare(usual: Site) -> None:
     walks = [await timer.walk() and await timer.walk() for timer in timers]  # The first walk compiles the templates.
     pages = ["{:.1f} / {:.1f}".format(*median_and_p95(list(walk.values()))) for walk in walks]
     growth = {}
-    for address in sorted({*walks[0], *walks[1]}):
+    for address in sorted({*walks[0], *walks[1], *HEAVY[usual.name]}):
         before, after = [await best_time(timer, address) for timer in timers]
         if before and after:
             growth[address] = after / before
+
     worst = max(growth, key=growth.get)
     cells = [usual.name, "{:.2f} → {:.2f}".format(*worlds), " → ".join(pages), f"{growth[worst]:.1f}×, `{worst}`"]
     print(f"| {' | '.join(cells)} |", flush=True)

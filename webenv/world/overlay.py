@@ -8,6 +8,9 @@ import apsw
 
 from webenv.world.base_image import PAGE_SIZE
 
+_CACHE_KILOBYTES = 64 * 1024
+"""A limit, not a reservation. Each miss is a call into Python, so a report on a large store must not outgrow it."""
+
 
 class Overlay:
     """The file that SQLite sees. Its methods are those of SQLite's VFS file interface."""
@@ -78,6 +81,6 @@ def connect(overlay: Overlay) -> apsw.Connection:
     connection = apsw.Connection(name, vfs=_VFS.NAME)
     connection.execute(
         "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY;"
-        " PRAGMA foreign_keys = ON"
+        f" PRAGMA foreign_keys = ON; PRAGMA cache_size = -{_CACHE_KILOBYTES}"
     ).fetchall()
     return connection
