@@ -46,7 +46,7 @@ BY_STARS = (
 
 @template(family="gitlab-repos-by-stars", kind="answer")
 def contributions_by_stars(world: World, rng: Random) -> Task:
-    """List the user's contributed projects on one side of a number of stars. There may be none."""
+    """List the user's contributed projects on one side of a number of stars."""
     me, is_above = regular(world, rng), rng.random() < 0.6
     rows = contributed(world, me, me)
     limit = max(2, draw(rng, rows).star_count + rng.randint(-1, 1))
@@ -60,14 +60,14 @@ def contributions_by_stars(world: World, rng: Random) -> Task:
         yield from steps.open_profile(page, me, "Contributed projects")
         listed = yield from read_pages(page, steps.project_cards)
         names = [card.name for card in listed if fits(card.stars, is_above)]
-        yield page.answer(", ".join(names) or "None", evidence=names or [listed[0].name])
+        yield page.answer(", ".join(names), evidence=names)
 
     return Task(
         goal=rng.choice(BY_STARS).format(condition=f"{'more' if is_above else 'fewer'} than {limit} stars"),
         user=me.username,
         checks=[spelt(*(SetOf([ways[way] for ways in meant]) for way in range(3)))],
         premises=[
-            Given("only a few fit", len(meant) <= 5),
+            Given("a few fit", 1 <= len(meant) <= 5),
             Given("some lie on the other side", any(fits(project.star_count, not is_above) for project in rows)),
         ],
         solution=solve,
