@@ -19,26 +19,22 @@ MEASURES = ("roles", "names", "controls", "words")
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--site", help="only the templates whose ids begin so")
+    parser.add_argument("--every", type=int, default=6, help="play one in this many of our templates")
     parser.add_argument("--differences", action="store_true", help="list each one")
     arguments = parser.parse_args()
-    templates = registry.templates(arguments.site)
+    ours = [each for each in registry.templates() if each.sites != ("miniwob",)]
+    templates = [*ours[:: arguments.every], *registry.templates("miniwob")]
     agreements: dict[str, Agreement] = defaultdict(Agreement)
-    seen: dict[str, set[str]] = defaultdict(set)
     with TaskEnv(templates) as env:
         for template in templates:
             first, _ = env.reset(seed=0, options={"task": template})
             later = (step[0] for step in play(env, first)) if env.instance.task.solution else ()
             for obs in chain([first], later):
-                url = urlsplit(obs["url"])
-                page = template.id if template.sites == ("miniwob",) else url.path
-                if page not in seen[url.netloc]:
-                    seen[url.netloc].add(page)
-                    agreements[url.netloc].add(env, obs)
+                agreements[urlsplit(obs["url"]).netloc].add(env, obs)
     print(f"| Host | Pages | {' | '.join(map(str.title, MEASURES))} |\n|---|---|---|---|---|---|")
     for host, agreement in agreements.items():
         shares = (f"{agreement.share(what):.2%} of {agreement.counts[what, 'all']:,}" for what in MEASURES)
-        print(f"| {host} | {len(seen[host])} | {' | '.join(shares)} |")
+        print(f"| {host} | {len(agreement.pages)} | {' | '.join(shares)} |")
     if arguments.differences:
         print(*(line for agreement in agreements.values() for line in agreement.differences), sep="\n")
 

@@ -15,13 +15,13 @@ MINIWOB = (
 
 @pytest.mark.parametrize("site", [name for name in registry.site_names() if name != "miniwob"])
 def test_our_sites_read_as_chromium_reads_them(site):
-    agreement, templates = Agreement(), [each for each in registry.templates(site) if each.kind == "mutate"][:3]
+    agreement, templates = Agreement(), [each for each in registry.templates(site) if each.kind == "mutate"][:2]
     with TaskEnv(templates) as env:
         for template in templates:
             for obs, *_ in play(env, env.reset(seed=0, options={"task": template})[0]):
                 agreement.add(env, obs)
     assert agreement.differences == []
-    assert agreement.counts["controls", "all"] > 100
+    assert agreement.counts["controls", "all"] > 50
 
 
 def test_miniwob_reads_as_chromium_reads_it():

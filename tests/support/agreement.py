@@ -1,5 +1,6 @@
 """Compares an observation with Chromium's own accessibility tree of the same page."""
 
+import asyncio
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from webenv.rendering.line import CONTROL_ROLES
 # Text is compared word by word. A control with no role is named by its text, and a row by its cells: neither is
 # Chromium's way.
 _UNCOMPARED_ROLES = {"RootWebArea", "StaticText", "generic", "row"}
+# A cell whose content is listed beneath it does not repeat that as its name.
+_CELL_ROLES = {"cell", "gridcell", "columnheader", "rowheader"}
 _NAMED_BY_AUTHOR_ONLY = {"article", "status", "alert", "log", "blockquote", "group", "list", "listitem", "tabpanel"}
 
 
@@ -17,6 +20,7 @@ _NAMED_BY_AUTHOR_ONLY = {"article", "status", "alert", "log", "blockquote", "gro
 class Agreement:
     counts: Counter = field(default_factory=Counter)
     differences: list[str] = field(default_factory=list)
+    pages: set[str] = field(default_factory=set)
 
     def note(self, what, agrees, difference):
         self.counts[what, "all"] += 1
@@ -28,29 +32,29 @@ class Agreement:
         return self.counts[what, "agreeing"] / self.counts[what, "all"]
 
     def add(self, env, obs):
-        """Compare the top frame of the env's active tab."""
-        session = env.unwrapped._session
-        if not session.window.dialog:
+        """Compare the top frame of the env's active tab, unless a page of that kind has been compared."""
+        session, page = env.unwrapped._session, re.sub(r"\d+|\?.*", "", obs["url"])
+        if not session.window.dialog and page not in self.pages:
+            self.pages.add(page)
             loop.run(self._compare(session.window.active, session._reading, obs))
 
     async def _compare(self, tab, reading, obs):
         tree = (await tab.send("Accessibility.getFullAXTree"))["nodes"]
         await tab.send("Accessibility.disable")
         theirs = {node["backendDOMNodeId"]: node for node in tree if "backendDOMNodeId" in node and not node["ignored"]}
+        # What lies behind a modal dialog can be seen, so we list it. Chromium does not.
+        is_modal = await tab.top.evaluate("Boolean(document.querySelector('dialog:modal'))")
         listed = set()
-        for target in reading.targets:
+        targets = [each for each in reading.targets[1:] if each.frame is tab.top and each.line.role != "StaticText"]
+        for target, identity in zip(targets, await asyncio.gather(*map(_identity, targets)), strict=True):
             line = target.line
-            if target.frame is not tab.top or line.role in ("RootWebArea", "StaticText"):
-                continue
-            handle = await tab.top.call("node", target.index)
-            identity = (await tab.send("DOM.describeNode", objectId=handle))["node"]["backendNodeId"]
             listed.add(identity)
-            if line.role in _UNCOMPARED_ROLES:
+            if line.role in _UNCOMPARED_ROLES or (is_modal and identity not in theirs):
                 continue
             role, name = _role_and_name(theirs.get(identity, {}))
             difference = f"{line.role} {line.name!r} is {role} {name!r} at {obs['url']}"
             self.note("roles", line.role == role, difference)
-            if name or line.role not in _NAMED_BY_AUTHOR_ONLY:
+            if line.name or (line.role not in _CELL_ROLES and (name or line.role not in _NAMED_BY_AUTHOR_ONLY)):
                 self.note("names", line.name == name, difference)
         shown = "".join(f"{line.name}{line.states}" for line in reading.lines).casefold()
         by_id = {node["nodeId"]: node for node in tree}
@@ -61,6 +65,11 @@ class Agreement:
             elif role == "StaticText" and not _is_part_of_a_field(node, by_id):
                 for word in re.findall(r"\w+", name):
                     self.note("words", word.casefold() in shown, f"{word!r} of {name!r} is missing at {obs['url']}")
+
+
+async def _identity(target):
+    handle = await target.frame.call("node", target.index)
+    return (await target.frame.tab.send("DOM.describeNode", objectId=handle))["node"]["backendNodeId"]
 
 
 def _role_and_name(node):
