@@ -20,12 +20,13 @@ _NAMED_BY_AUTHOR_ONLY = {"article", "status", "alert", "log", "blockquote", "gro
 class Agreement:
     counts: Counter = field(default_factory=Counter)
     differences: list[str] = field(default_factory=list)
+    """Those that are not deliberate. All count against the shares."""
     pages: set[str] = field(default_factory=set)
 
-    def note(self, what, agrees, difference):
+    def note(self, what, agrees, difference, deliberate=False):
         self.counts[what, "all"] += 1
         self.counts[what, "agreeing"] += bool(agrees)
-        if not agrees:
+        if not (agrees or deliberate):
             self.differences.append(f"{what}: {difference}")
 
     def share(self, what):
@@ -53,9 +54,10 @@ class Agreement:
                 continue
             role, name = _role_and_name(theirs.get(identity, {}))
             difference = f"{line.role} {line.name!r} is {role} {name!r} at {obs['url']}"
-            self.note("roles", line.role == role, difference)
+            self.note("roles", line.role == role, difference, deliberate=(line.role, role) == ("group", "generic"))
             if line.name or (line.role not in _CELL_ROLES and (name or line.role not in _NAMED_BY_AUTHOR_ONLY)):
-                self.note("names", line.name == name, difference)
+                holds_only_text = not name and line.role not in CONTROL_ROLES
+                self.note("names", line.name == name, difference, deliberate=holds_only_text)
         shown = "".join(f"{line.name}{line.states}" for line in reading.lines).casefold()
         by_id = {node["nodeId"]: node for node in tree}
         for identity, node in theirs.items():
