@@ -28,7 +28,7 @@ def agent_class(name: str) -> Callable[..., Agent]:
 
 def method_class(name: str) -> Callable[..., Method]:
     found: Callable[..., Method] = registry.load("method", name)
-    if not (inspect.isclass(found) and callable(getattr(found, "solve", None))):
+    if not callable(getattr(found, "solve", None) if inspect.isclass(found) else None):
         raise UsageError(f"{name} is not a method: it must be a class with a method solve(self, question).")
     return found
 
