@@ -80,13 +80,17 @@ class PageTimer:
         """The time of each page of a seeded random walk, by address."""
         rng = stream("bench")
         times: dict[str, float] = {}
-        links: list[str] = []
+        links, known = ["/"], ["/"]
+        visited: set[str] = set()
         for number in range(count):
-            unseen = [link for link in links if link not in times]
-            address = rng.choice(unseen) if unseen and number % _LINKS_IN_A_ROW else "/"
+            onward = [link for link in links if link not in visited] if number % _LINKS_IN_A_ROW else []
+            if not (choices := onward or [link for link in known if link not in visited]):
+                break
+            visited.add(address := rng.choice(choices))
             response, milliseconds = await self.get(address)
             redirects = [value.decode() for name, value in response.headers if name == b"location"]
             links = redirects or list(map(html.unescape, _LINK.findall(response.body.decode(errors="replace"))))
+            known += links
             if not redirects:
                 times[address] = milliseconds
         return times
