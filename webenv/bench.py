@@ -97,12 +97,15 @@ class PageTimer:
 
 
 def memory_in_megabytes() -> tuple[float, float]:
-    """Of this process, and of the browser with its driver. Shared pages count once, where the system can tell."""
+    """Of this process, and of the browser with its driver.
+
+    Where the system can tell, mapped files are left out: what they weigh depends on who else maps them.
+    """
 
     def size(process: psutil.Process) -> float:
         with suppress(psutil.Error):
-            memory = process.memory_full_info()
-            return getattr(memory, "pss", memory.uss) / 2**20
+            memory = process.memory_info()
+            return float(memory.rss - getattr(memory, "shared", 0)) / 2**20
         return 0
 
     own = psutil.Process()
