@@ -3,6 +3,7 @@
 import itertools
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,8 @@ def carry_out(plan: Plan, out: Path, workers: int, min_success: float = 0) -> in
     from webenv.browser import find_chromium
 
     find_chromium(headless=plan.settings.options.headless)
+    # Ctrl-C can fall between making one of the engine's coroutines and starting it.
+    warnings.filterwarnings("ignore", r"coroutine '(\w*Episode|Session)\.\w+' was never awaited")
     folder = RunFolder(out)
     with folder.claim(plan.record):
         done = len(plan.jobs) - len(pending(plan, folder))
