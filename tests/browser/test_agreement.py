@@ -13,7 +13,7 @@ MINIWOB = (
 )
 
 
-@pytest.mark.parametrize("site", [name for name in registry.site_names() if name != "miniwob"])
+@pytest.mark.parametrize("site", [each.name for each in registry.plugins("sites") if each.name != "miniwob"])
 def test_our_sites_read_as_chromium_reads_them(site):
     agreement, templates = Agreement(), [each for each in registry.templates(site) if each.kind == "mutate"][:2]
     with TaskEnv(templates) as env:

@@ -11,7 +11,7 @@ STEPS = int(os.environ.get("WEBENV_RANDOM_STEPS", "100"))
 
 
 @pytest.mark.timeout(300 + STEPS)
-@pytest.mark.parametrize("site", [name for name in registry.site_names() if name != "miniwob"])
+@pytest.mark.parametrize("site", [each.name for each in registry.plugins("sites") if each.name != "miniwob"])
 def test_a_random_agent_meets_no_dead_link_crash_or_script_error(site):
     wanderer = Wanderer(seed=0)
     wanderer.wander(registry.templates(site), STEPS)

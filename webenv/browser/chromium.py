@@ -89,7 +89,7 @@ class Chromium:
         executable = find_chromium(self._headless)
         on_demand = draws_on_demand(executable)
         flags = (*FLAGS, ON_DEMAND_FLAG) if on_demand else FLAGS
-        self._playwright = await async_playwright().start()
+        self._playwright = await _start_driver()
         try:
             # Ctrl-C is the caller's to handle. The driver ends the browser when this process ends, however it does.
             browser = await self._playwright.chromium.launch(
@@ -107,6 +107,19 @@ class Chromium:
         if playwright:
             with suppress(Error, TimeoutError, OSError):
                 await asyncio.wait_for(playwright.stop(), _SHUTDOWN_SECONDS)
+
+
+async def _start_driver() -> Playwright:
+    """Left to itself, the driver's heap swells by tens of megabytes. It takes options only from our environment."""
+    given = os.environ.get("NODE_OPTIONS")
+    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=2 {given or ''}"
+    try:
+        return await async_playwright().start()
+    finally:
+        if given is None:
+            os.environ.pop("NODE_OPTIONS", None)
+        else:
+            os.environ["NODE_OPTIONS"] = given
 
 
 # By process id too: a forked child must neither use nor stop its parent's browser.

@@ -46,6 +46,7 @@ class Window:
         self.downloading: set[asyncio.Task[None]] = set()
         self.left_traces = False
         """Whether the context may hold something that wiping it would miss."""
+        self.wipes = 0
         self.death: str | None = None
         self._uploads: list[TemporaryDirectory[str]] = []
         self._chores: set[asyncio.Task[None]] = set()

@@ -9,10 +9,15 @@ from webenv.browser.tab import Interrupted
 from webenv.browser.window import Window
 
 _PATIENCE_SECONDS = 2
+_MOST_WIPES = 24
+"""A window's caches and Playwright's records of its requests grow for as long as it lives."""
 
 
 async def wipe(window: Window) -> bool:
     """False if the window must be thrown away instead, and with it the port that late requests would go to."""
+    window.wipes += 1
+    if window.wipes > _MOST_WIPES:
+        return False
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             return _is_at_rest(window) and await _wipe(window)
