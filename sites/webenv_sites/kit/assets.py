@@ -1,15 +1,29 @@
-"""A site's one stylesheet, one script and font, at addresses that change whenever their content does."""
+"""A site's one stylesheet, one script and fonts, at addresses that change whenever their content does."""
 
 import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from starlette.responses import Response
 
 _KIT_STATIC = Path(__file__).parent / "static"
-_FONTS = {"400": "SourceSansPro-Regular.otf", "600 900": "SourceSansPro-Semibold.otf"}
+
+
+class _Face(NamedTuple):
+    family: str
+    weight: str
+    package: str
+    file: str
+
+
+_TEXT_FACES = (
+    _Face("Source Sans", "400", "font_source_sans_pro", "SourceSansPro-Regular.otf"),
+    _Face("Source Sans", "600 900", "font_source_sans_pro", "SourceSansPro-Semibold.otf"),
+)
+_CODE_FACE = _Face("Source Code", "200 900", "fontpkg_source_code_pro", "SourceCodePro[wght].ttf")
 
 
 def immutable(content: bytes, media_type: str) -> Response:
@@ -29,8 +43,9 @@ class Asset:
 
 
 @cache
-def _font(name: str) -> Asset:
-    return Asset(".otf", "font/otf", (files("font_source_sans_pro") / "files" / name).read_bytes())
+def _font(face: _Face) -> Asset:
+    suffix = Path(face.file).suffix
+    return Asset(suffix, f"font/{suffix[1:]}", (files(face.package) / "files" / face.file).read_bytes())
 
 
 @dataclass(frozen=True)
@@ -42,13 +57,13 @@ class Assets:
 
     @cached_property
     def fonts(self) -> list[Asset]:
-        return [_font(name) for name in _FONTS.values()]
+        return [_font(face) for face in self._faces]
 
     @cached_property
     def css(self) -> Asset:
         faces = "".join(
-            f'@font-face {{ font-family: "Source Sans"; font-weight: {weight}; src: url({_font(name).url}); }}\n'
-            for weight, name in _FONTS.items()
+            f'@font-face {{ font-family: "{face.family}"; font-weight: {face.weight}; src: url({_font(face).url}); }}\n'
+            for face in self._faces
         )
         return Asset(".css", "text/css", (faces + "\n".join(self._parts(".css"))).encode())
 
@@ -65,6 +80,10 @@ class Assets:
                 if asset.url == path:
                     return immutable(asset.content, asset.media_type)
         return None
+
+    @property
+    def _faces(self) -> tuple[_Face, ...]:
+        return (*_TEXT_FACES, _CODE_FACE) if "monospace" in self.widgets else _TEXT_FACES
 
     def _parts(self, suffix: str) -> list[str]:
         if unknown := [name for name in self.widgets if not any(_KIT_STATIC.glob(f"{name}.*"))]:

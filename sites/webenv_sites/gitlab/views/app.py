@@ -46,6 +46,6 @@ APP = WebApp(
         *(module.ticket_router for module in (issues, merge_requests)),
     ],
     logins=LOGINS,
-    widgets=("menu", "combobox", "date_picker", "dialog", "inline_edit", "bulk"),
+    widgets=("menu", "combobox", "date_picker", "dialog", "inline_edit", "bulk", "monospace"),
     helpers={helper.__name__: helper for helper in (frame.my_counts, frame.open_counts, discussion_text, hue, ink_on)},
 )
