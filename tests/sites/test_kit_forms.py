@@ -36,6 +36,8 @@ def submit(name, text):
         ("date", "Mar 4, 2025", "2025-03-04"),
         ("choice", "2", 2),
         ("box", "", False),
+        ("box", "0", False),
+        ("box", "On", True),
     ],
 )
 def test_good_values(name, text, value):
@@ -53,6 +55,7 @@ def test_good_values(name, text, value):
         ("email", "a@b"),
         ("phone", "555"),
         ("choice", "3"),
+        ("box", "NaN"),
     ],
     ids=lambda value: repr(value[:12]),
 )

@@ -49,13 +49,12 @@ def viewer_id(visit: Visit) -> int | None:
 
 def standing_in(visit: Visit, forum: Row) -> Standing:
     db, user_id = visit.db, viewer_id(visit)
-    ban = f"SELECT * FROM bans WHERE forum_id = ? AND user_id = ? AND {BAN_IN_FORCE}"
     return Standing(
         forum,
         user_id,
         subscribed=bool(db.find("subscriptions", user_id=user_id, forum_id=forum.id)),
         moderates=bool(db.find("moderators", forum_id=forum.id, user_id=user_id)),
-        ban=db.first(ban, forum.id, user_id, visit.now),
+        ban=_ban(visit, forum.id),
     )
 
 
@@ -73,6 +72,15 @@ def require_moderator(standing: Standing) -> None:
 def require_author(visit: Visit, item: Row) -> None:
     if item.author_id != visit.me.id:
         raise Forbidden("Only its author can change this.")
+
+
+def is_banned(visit: Visit, forum_id: int) -> bool:
+    return _ban(visit, forum_id) is not None
+
+
+def _ban(visit: Visit, forum_id: int) -> Row | None:
+    sql = f"SELECT * FROM bans WHERE forum_id = ? AND user_id = ? AND {BAN_IN_FORCE}"
+    return visit.db.first(sql, forum_id, viewer_id(visit), visit.now)
 
 
 def blocked_ids(visit: Visit) -> list[int]:

@@ -164,7 +164,13 @@ class Checkbox(Field):
     missing = "Tick this box to go on."
 
     def parse(self, entered: str) -> bool:
-        return True
+        if entered.lower() in ("1", "on", "true", "yes"):
+            return True
+        if entered.lower() not in ("0", "off", "false", "no"):
+            raise Invalid("Tick this box, or leave it empty.")
+        if self.required:
+            raise Invalid(self.missing)
+        return False
 
     def show(self, value: Any) -> str:
         return "1" if value else ""
@@ -187,9 +193,10 @@ class Choice(Field):
         return {str(value): str(label) for value, label in named.items()}
 
     def parse(self, entered: Any) -> Any:
-        for value in self.options:
-            if str(value).casefold() == entered.casefold():
-                return value
+        alike = [value for value in self.options if str(value).casefold() == entered.casefold()]
+        if alike:
+            # Options that users named, such as branches, may differ in letter case alone.
+            return next((value for value in alike if str(value) == entered), alike[0])
         raise Invalid("Choose one of the options.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from webenv_sites.kit.bodies import Sent
-from webenv_sites.kit.fields import Field, Invalid
+from webenv_sites.kit.fields import Field, File, Invalid
 from webenv_sites.kit.urls import address, pairs
 
 Fields = Mapping[str, Field]
@@ -30,6 +30,9 @@ class Form:
                 self.values[name] = field.read(self.entered[name])
             except Invalid as problem:
                 self.errors[name] = str(problem)
+            # Read as empty, a file would silently clear an optional field.
+            if name in sent.files and not isinstance(field, File):
+                self.errors[name] = "This field does not take a file."
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -62,7 +65,9 @@ class Filters(Form):
     def __init__(self, fields: Fields, path: str, query: Sent) -> None:
         super().__init__(fields, query)
         self.path = path
-        self.ignore(*(name for name, field in fields.items() if not field.typed))
+        self.dropped = [name for name in self.errors if not fields[name].typed]
+        """The choices that are not, or no longer, on offer. A POST must not act on their defaults instead."""
+        self.ignore(*self.dropped)
         self.entered |= {name: fields[name].show(self[name]) for name in fields if name not in self.errors}
 
     def pairs(self, **changes: Any) -> list[tuple[str, str]]:

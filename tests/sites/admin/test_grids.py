@@ -65,6 +65,11 @@ def test_pages_and_export_agree_on_the_order(manager, db):
     assert [row["Order"] for row in exported(manager, f"/orders.csv?{query}")] == wanted
 
 
+def test_an_export_with_a_bad_filter_leads_to_the_page_instead(manager):
+    assert list(manager.get("/orders.csv?total_min=NaN").errors) == ["total_min"]
+    assert manager.get("/orders.csv?status=lost&total_min=5").address == "/orders?total_min=5"
+
+
 def test_typed_markup_and_formulas_stay_text(manager, db):
     name = "=<b>Zyzzy</b>"
     manager.get(f"/products/{LAMP}")

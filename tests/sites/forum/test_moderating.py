@@ -85,6 +85,17 @@ def test_a_ban_stops_writing_in_that_forum_only(ann, bob, db):
     assert bob.post(THREAD, {"body": "Back again."}).status == 200
 
 
+def test_a_banned_member_is_offered_no_edit_in_that_forum(ann, cyd):
+    pages = (THREAD, "/comments/900001", "/user/cyd/comments", "/search?in=comments&author=cyd")
+    assert all("Edit comment" in cyd.get(address).text for address in pages)
+    ann.post("/f/quince/bans", {"username": "cyd", "reason": "Rude"})
+    for address in pages:
+        assert "Edit comment" not in cyd.get(address).text and "Delete comment" in cyd.last.text
+    elsewhere = cyd.post("/submit", {"forum": "books", "title": "T"})
+    cyd.post(elsewhere.address, {"body": "Still here."})
+    assert cyd.get("/user/cyd/comments").text.count("Edit comment") == 1
+
+
 def test_only_the_founder_dismisses_others(ann, bob, world):
     ann.post("/f/quince/moderators", {"username": "bob"})
     bob.post("/f/quince/moderators", {"username": "cyd"})

@@ -139,3 +139,7 @@ def test_odd_addresses_are_no_error(bob, address):
     for value in (*BAD_VALUES, "%00", "%ff", "%5B"):
         reply = bob.get(address.format(value))
         assert reply.status < 500 and b"<script>alert" not in reply.body
+
+
+def test_a_name_loses_all_its_prefixes_in_one_redirect(guest):
+    assert guest.get(f"/search?author={'@' * 30}+u/bob", follow=False).headers["location"] == "/search?author=bob"

@@ -59,6 +59,18 @@ def test_an_upload_is_served_shared_by_link_and_gone_with_its_post(bob, guest, w
     assert guest.get(source).status == 404
 
 
+def test_the_upload_of_a_removed_post_shows_only_to_its_author_and_moderators(ann, bob, cyd, guest):
+    post = bob.post("/submit", {"forum": "quince", "title": "Fruit", "image": ("fruit.png", png())})
+    ann.post("/posts/900002/remove", {"reason": "Off topic"})
+    source = post.page.select_one(".whole img")["src"]
+    assert [client.get(source).status for client in (ann, bob, cyd, guest)] == [200, 200, 404, 404]
+
+
+def test_a_file_in_place_of_text_is_refused_rather_than_clearing_it(bob, world):
+    bob.get("/posts/900001/edit")
+    assert list(bob.press("Save post", body=("body.txt", b"Text")).errors) == ["body"] and not world.changes()
+
+
 def test_an_edit_writes_only_what_changed_and_can_be_undone(bob, world):
     bob.get("/posts/900001/edit")
     assert "(edited)" in bob.press("Save post", body="It set.").text

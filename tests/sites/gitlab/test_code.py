@@ -1,6 +1,10 @@
 """Files, commits, branches and merge requests."""
 
+import re
+from io import BytesIO
+
 import pytest
+from PIL import ImageFont
 
 from support.code_host import OPEN, OPEN_ID, POEM, USERS, file_at
 from support.storefront import written
@@ -106,6 +110,16 @@ def test_a_merge_request_is_made_in_two_steps(visitor, db):
     assert "Approved by Tess Reporter" in reporter.press("Approve").text
 
 
+@pytest.mark.parametrize("gone", ["clash", "fix/two"])
+def test_a_merge_request_whose_branch_went_meanwhile_is_refused_and_kept(visitor, db, world, gone):
+    developer = visitor("developer", f"{OPEN}/-/merge_requests/new?source_branch=clash&target_branch=fix/two")
+    Repository(db, OPEN_ID).delete_branch(gone)
+    world.take_writes()
+    reply = developer.press("Create merge request", description="Long and careful")
+    assert reply.errors == {"branches": "One of the two branches does not exist."}
+    assert reply.texts("textarea") == ["Long and careful"] and not world.take_writes()
+
+
 def test_merging_joins_both_sides_and_keeps_the_changes_to_see(visitor, db):
     owner = visitor("owner", EDIT)
     owner.press("Commit changes", content=POEM.replace("six", "6"))
@@ -149,3 +163,12 @@ def test_a_thread_sits_on_its_line_until_that_changes(visitor, world):
     owner.press("Delete comment")
     owner.press("Delete comment")
     assert written(world) == ["updated branches.commit_id"]
+
+
+def test_code_is_set_in_a_monospace_font_that_the_site_serves(visitor):
+    guest = visitor("guest", f"{OPEN}/-/blob/main/docs/poem.txt")
+    styles = guest.get(guest.last.page.select_one("[rel=stylesheet]")["href"]).body.decode()
+    (family,) = re.findall(r"font-family: ([^;,]+),[^;]*monospace", styles)
+    (address,) = re.findall(rf"@font-face {{ font-family: {family};.*?url\((.*?)\)", styles)
+    font = ImageFont.truetype(BytesIO(guest.get(address).body))
+    assert font.getlength("iiii") == font.getlength("WWWW")

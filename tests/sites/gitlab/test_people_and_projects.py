@@ -67,6 +67,8 @@ def test_a_group_role_holds_in_its_projects_and_the_last_owner_stays(visitor):
     owner.get("/groups/crew/-/group_members")
     owner.press("Invite", people=["t.outsider", "@T.Guest, t.reporter@mail.example"], role="maintainer")
     assert "needs an owner" in owner.press("Leave group").toasts[0]
+    refused = owner.post("/groups/crew/-/group_members", {"member": "t.owner", "role": "guest"})
+    assert "needs an owner" in refused.errors["role"] and refused.texts("[aria-invalid] [selected]") == ["Guest"]
     newcomer = visitor("outsider", "/crew/app/edit")
     assert newcomer.last.status == 200
     assert newcomer.post("/groups/crew/-/group_members", {"people": "t.developer", "role": "guest"}).status == 403
@@ -87,11 +89,21 @@ def test_a_bad_invitation_adds_nobody(visitor, world, fields, refused):
 
 
 def test_a_maintainer_cannot_reach_above_their_role(visitor, db):
-    visitor("owner").post(f"{MEMBERS}/t.guest/role", {"role": "owner"})
+    visitor("owner").post(MEMBERS, {"member": "t.guest", "role": "owner"})
     maintainer = visitor("maintainer", MEMBERS)
     assert maintainer.post(f"{MEMBERS}/t.guest/remove").status == 403
-    maintainer.post(f"{MEMBERS}/t.maintainer/role", {"role": "owner"})
+    assert maintainer.post(MEMBERS, {"member": "t.guest", "role": "guest"}).status == 403
+    assert list(maintainer.post(MEMBERS, {"member": "t.maintainer", "role": "owner"}).errors) == ["role"]
     assert db.find("project_members", project_id=OPEN_ID, user_id=USERS["t.maintainer"])[0].role == "maintainer"
+
+
+@pytest.mark.parametrize("role", ["", "emperor", "\0"])
+def test_a_bad_role_is_answered_in_the_row_of_its_member(visitor, world, role):
+    reply = visitor("owner").post(MEMBERS, {"member": "t.reporter", "role": role})
+    (menu,) = reply.page.select("[aria-invalid]")
+    assert (menu["aria-label"], menu.select_one("[selected]").text) == ("Role of @t.reporter", "Reporter")
+    assert menu.find_next_sibling()["id"] == menu["aria-describedby"] == "role-note"
+    assert (reply.status, reply.address, written(world)) == (422, MEMBERS, [])
 
 
 def test_stars_and_follows_are_undone_exactly(visitor, world):

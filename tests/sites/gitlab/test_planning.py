@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.code_host import DOING, OPEN, OPEN_ID, SECRET, USERS
+from support.code_host import DOING, OPEN, OPEN_ID, SECRET, SECRET_ID, USERS
 from support.storefront import written
 
 ISSUES = f"{OPEN}/-/issues"
@@ -128,6 +128,31 @@ def test_moving_a_card_changes_its_label_or_its_state(visitor, world):
     assert reporter.last.texts(".list h2") == ["Open 1", "doing 1", "Closed 0"]
     assert move(DOING, "closed") == ["inserted issue_labels", "updated issues.state"]
     assert move("closed", "open") == []
+
+
+@pytest.mark.parametrize("label", ["", DOING, SECRET_ID, "9" * 30])
+def test_a_new_list_needs_an_unlisted_label_of_the_project(visitor, world, label):
+    reporter = visitor("reporter", f"{OPEN}/-/boards?search=crashes")
+    refused = reporter.press("Add list", label=label)
+    assert (list(refused.errors), refused.address, written(world)) == (["label"], f"{OPEN}/-/boards?search=crashes", [])
+    assert reporter.press("Add list", label=OPEN_ID).texts(".list h2") == ["Open 0", "doing 0", "bug 1", "Closed 0"]
+
+
+def test_labels_that_differ_in_letter_case_alone_filter_apart(visitor, db):
+    for name, issue_id in (("Été", OPEN_ID), ("été", 900_301)):
+        label_id = db.insert("labels", project_id=OPEN_ID, name=name, color="#000000")
+        db.insert("issue_labels", issue_id=issue_id, label_id=label_id)
+    found = [visitor("guest").get(f"{OPEN}/-/issues?label_name={name}").texts(".title") for name in ("Été", "été")]
+    assert found == [["Quokka crashes"], ["Unlabelled wish"]]
+
+
+def test_marking_the_to_dos_of_a_lost_project_leaves_the_others(visitor, db, world):
+    for project in (OPEN, SECRET):
+        visitor("owner").post(f"{project}/-/issues/1/set/assignees", {"assignees": USERS["t.guest"]})
+    guest = visitor("guest", f"/dashboard/todos?project={SECRET[1:]}")
+    db.delete("project_members", project_id=SECRET_ID)
+    world.take_writes()
+    assert "nothing was marked" in guest.press("Mark all as done").toasts[0] and not world.take_writes()
 
 
 def test_milestones_need_a_free_title_and_dates_in_order(visitor, world):

@@ -17,6 +17,7 @@ from webenv_sites.kit import (
     Filters,
     NotFound,
     Page,
+    Redirect,
     Refusal,
     Router,
     Visit,
@@ -102,6 +103,9 @@ class Grid:
     def export(self, visit: Visit) -> Response:
         filters = Filters(self.fields, self.path, visit.query)
         where = self._where(filters)
+        if filters.errors or filters.dropped:
+            # A file could not say that a filter was left out. The page shows which ones hold.
+            raise Redirect(address(self.path, visit.query.pairs))
         found = visit.db.all(f"{self._select(where)} ORDER BY {self._order(filters)}", *where.parameters)
         rows = ([column.exported(row[column.key]) for column in self.columns] for row in found)
         return csv_download(f"{self.path.rpartition('/')[2]}.csv", [column.label for column in self.columns], rows)

@@ -5,6 +5,7 @@ from pathlib import Path
 from webenv.world import Row
 from webenv_sites.forum.addresses import ORIGIN, domain, image_path, link_target, post_path
 from webenv_sites.forum.formatting import excerpt, formatted
+from webenv_sites.forum.rights import is_banned
 from webenv_sites.forum.threads import DEEPEST, is_gone
 from webenv_sites.forum.views import (
     account,
@@ -37,7 +38,9 @@ def unread_messages(visit: Visit) -> int:
     return int(visit.db.value("SELECT count(*) FROM messages WHERE recipient_id = ? AND is_read = 0", visit.me.id))
 
 
-_HELPERS = (domain, excerpt, formatted, image_path, is_gone, link_target, moderators_of, post_path, unread_messages)
+_HELPERS = (
+    domain, excerpt, formatted, image_path, is_banned, is_gone, link_target, moderators_of, post_path, unread_messages,
+)  # fmt: skip
 
 APP = WebApp(
     _FOLDER,

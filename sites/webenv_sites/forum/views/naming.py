@@ -15,7 +15,7 @@ class Name(Text):
     longest: int = 40
 
     def tidy(self, text: str) -> str:
-        return re.sub(r"^(?:/?[fu]/|@)", "", super().tidy(text))
+        return re.sub(r"^(?:/?[fu]/|[@ ])+", "", super().tidy(text))
 
 
 def named_forum(visit: Visit, form: Form, field: str = "forum") -> Row | None:

@@ -80,7 +80,8 @@ def delete(visit: Visit, post_id: int) -> Response:
 
 @router.get("/uploads/{name}")
 def upload(visit: Visit, name: str) -> Response:
-    if not visit.db.value("SELECT 1 FROM posts WHERE upload = ? LIMIT 1", name):
+    posts = visit.db.all("SELECT * FROM posts WHERE upload = ?", name)
+    if not any(standing_in(visit, visit.find("forums", id=post.forum_id)).can_read(post) for post in posts):
         raise NotFound
     return image_response(name, visit.find("uploads", name=name).content)
 

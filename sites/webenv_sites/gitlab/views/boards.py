@@ -10,7 +10,7 @@ from webenv_sites.gitlab.tickets import ISSUE, Ticket
 from webenv_sites.gitlab.views.routing import ProjectRouter, accepted_form, done
 from webenv_sites.gitlab.views.ticket_forms import label_options
 from webenv_sites.gitlab.views.ticket_lists import described, ticket_matches
-from webenv_sites.kit import Form, Visit
+from webenv_sites.kit import Visit
 from webenv_sites.kit.fields import Choice, Text
 
 router = ProjectRouter()
@@ -30,8 +30,17 @@ class Lane:
     cards: list[Row]
 
 
-@router.get("/-/boards")
+@router.form("/-/boards")
 def board(visit: Visit, project: Project) -> Response:
+    """Posting adds a list."""
+    if visit.is_post:
+        project.require("plan")
+    form = visit.form({"label": _new_list(project)})
+    if form.accepted:
+        last = visit.db.value("SELECT max(position) FROM board_lists WHERE project_id = ?", project.id) or 0
+        visit.db.insert("board_lists", label_id=form["label"], project_id=project.id, position=last + 1)
+        return visit.redirect(visit.url, "The list was added.")
+
     filters = visit.filters({"search": Text("Search cards", required=False, longest=200)})
     where = ticket_matches(visit, ISSUE, filters["search"], project)
 
@@ -50,7 +59,6 @@ def board(visit: Visit, project: Project) -> Response:
         ),
         lane("closed", "Closed", "state = 'closed'"),
     ]
-    form = Form({"label": _new_list(project)})
     return visit.render("planning/board.html", project=project, filters=filters, lanes=lanes, form=form)
 
 
@@ -68,15 +76,6 @@ def move(visit: Visit, project: Project, number: int) -> Response:
         issue.change({"labels": labels - {source} | {target}})
     issue.set_state("closed" if target == "closed" else "opened")
     return done(visit, project.at("boards"), f"{issue.reference} was moved to {titles[target]}.")
-
-
-@router.post("/-/boards/lists", login=True)
-def add_list(visit: Visit, project: Project) -> Response:
-    project.require("plan")
-    label_id = accepted_form(visit, {"label": _new_list(project)})["label"]
-    last = visit.db.value("SELECT max(position) FROM board_lists WHERE project_id = ?", project.id) or 0
-    visit.db.insert("board_lists", label_id=label_id, project_id=project.id, position=last + 1)
-    return visit.back(project.at("boards"), "The list was added.")
 
 
 @router.post("/-/boards/lists/{label_id:int}/delete", login=True)

@@ -12,16 +12,9 @@ from webenv_sites.kit.fields import Choice, Text
 router = ProjectRouter()
 
 
-class BranchChoice(Choice):
-    """Unlike most choices, branches may differ in letter case alone."""
-
-    def parse(self, entered: str) -> str:
-        return entered if entered in self.options else str(super().parse(entered))
-
-
 def branch_choice(project: Project, label: str, *, default: str | None = None, required: bool = True) -> Choice:
     names = [branch.name for branch in project.repository.branches()]
-    return BranchChoice(label, options=names, default=default, required=required, blank="Select a branch")
+    return Choice(label, options=names, default=default, required=required, blank="Select a branch")
 
 
 def deletion_obstacle(project: Project, name: str, *, but_for: int | None = None) -> str:

@@ -8,7 +8,19 @@ from webenv_sites.gitlab.activity import SUBJECT_COLUMNS, SUBJECT_JOINS, feed_pa
 from webenv_sites.gitlab.tickets import ISSUE, MERGE_REQUEST
 from webenv_sites.gitlab.views.directories import PAGE_SIZE, group_page, project_page
 from webenv_sites.gitlab.views.ticket_lists import listing
-from webenv_sites.kit import PAGE, Fields, Filters, Forbidden, NotFound, Router, Visit, Where, counted, paginate
+from webenv_sites.kit import (
+    PAGE,
+    Fields,
+    Filters,
+    Forbidden,
+    NotFound,
+    Refusal,
+    Router,
+    Visit,
+    Where,
+    counted,
+    paginate,
+)
 from webenv_sites.kit.fields import Choice
 
 router = Router()
@@ -84,6 +96,8 @@ def todos(visit: Visit) -> Response:
     filters = visit.filters({**_TODO_FILTERS, "project": project, "page": PAGE})
     _narrow_todos(mine, filters)
     if visit.is_post:
+        if filters.dropped:
+            raise Refusal("This list has changed since you opened it, so nothing was marked as done.")
         sql = f"INSERT OR IGNORE INTO done_todos SELECT todos.id FROM {_TODOS} WHERE {mine}"
         return visit.redirect(filters.url(), f"{counted(visit.db.run(sql, *mine.parameters), 'to-do')} marked as done.")
     is_done = "todos.id IN done_todos"

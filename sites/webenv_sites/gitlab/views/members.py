@@ -29,6 +29,7 @@ class _Expiry(Date):
 
 
 _EXPIRY = _Expiry("Access expiration date", required=False)
+_NEEDS_AN_OWNER = "A group needs an owner. Make someone else an owner first."
 
 
 @project_router.form("/-/project_members")
@@ -62,10 +63,19 @@ def _role_field(space: Space) -> Choice:
 
 
 def _members(visit: Visit, space: Space) -> Response:
+    """Posting invites people or, from a member's own row, changes their role."""
     if visit.is_post:
         space.require(_needed(space))
     filters = visit.filters(_FILTERS)
-    form = visit.form({"people": People("People", db=visit.db), "role": _role_field(space), "expires_on": _EXPIRY})
+    invitation = {"people": People("People", db=visit.db), "role": _role_field(space), "expires_on": _EXPIRY}
+    if username := visit.posted.get("member"):
+        person, form = visit.find("users", username=username), Form(invitation)
+        new_role = _change_role(visit, space, person)
+        if new_role.accepted:
+            return visit.redirect(visit.url, f"{person.name} is now {new_role['role'].capitalize()}.")
+        refused_roles = {person.id: new_role}
+    else:
+        form, refused_roles = visit.form(invitation), {}
     if form.accepted:
         _invite(visit, space, form)
     if form.accepted:
@@ -78,7 +88,8 @@ def _members(visit: Visit, space: Space) -> Response:
     ]
     direct = {row.user_id: LEVELS[row.role] for row in visit.db.find(space.members_table, **space.key)}
     context = {"space": space, space.noun: space, "can_invite": space.can(_needed(space))}
-    return visit.render("members.html", form=form, filters=filters, members=members, direct=direct, **context)
+    forms = {"form": form, "filters": filters, "refused_roles": refused_roles}
+    return visit.render("members.html", members=members, direct=direct, **forms, **context)
 
 
 def _invite(visit: Visit, space: Space, form: Form) -> None:
@@ -99,25 +110,29 @@ def _invite(visit: Visit, space: Space, form: Form) -> None:
             record(visit, space.id, "joined", user_id=key["user_id"])
 
 
+def _change_role(visit: Visit, space: Space, person: Row) -> Form:
+    """The form for it. If that is `accepted`, the role has been saved."""
+    key, form = _membership_key(visit, space, person), visit.form({"role": _role_field(space)})
+    if form.accepted and form["role"] != "owner" and _is_last_owner(space, person):
+        form.reject("role", _NEEDS_AN_OWNER)
+    if form.accepted:
+        visit.db.update(space.members_table, key, role=form["role"])
+    return form
+
+
 def _change(visit: Visit, space: Space, username: str, change: str) -> Response:
     person = visit.find("users", username=username)
     is_leaving = change == "remove" and person.id == visit.me.id
     if not is_leaving:
         space.require(_needed(space))
-    key = {**space.key, "user_id": person.id}
-    membership = visit.find(space.members_table, **key)
-    if LEVELS[membership.role] > space.level:
-        raise Forbidden("You cannot change a member whose role is above your own.")
-    _keep_an_owner(space, person)
+    key = _membership_key(visit, space, person)
+    if _is_last_owner(space, person):
+        raise Refusal(_NEEDS_AN_OWNER)
     if change == "remove":
         visit.db.delete(space.members_table, **key)
         if is_leaving:
             return visit.redirect(f"/dashboard/{space.noun}s", f"You left {space.name}.")
         return visit.back(space.url, f"{person.name} was removed.")
-    if change == "role":
-        role = accepted_form(visit, {"role": _role_field(space)})["role"]
-        visit.db.update(space.members_table, key, role=role)
-        return visit.back(space.url, f"{person.name} is now {role.capitalize()}.")
     if change == "expiry":
         last_day = accepted_form(visit, {"expires_on": _EXPIRY})["expires_on"]
         visit.db.update(space.members_table, key, expires_on=last_day)
@@ -125,6 +140,14 @@ def _change(visit: Visit, space: Space, username: str, change: str) -> Response:
     raise NotFound
 
 
-def _keep_an_owner(space: Space, person: Row) -> None:
-    if isinstance(space, Group) and [member.id for member in space.members if member.role == "owner"] == [person.id]:
-        raise Refusal("A group needs an owner. Make someone else an owner first.")
+def _membership_key(visit: Visit, space: Space, person: Row) -> dict[str, int]:
+    """That of a direct member whom the visitor does not rank below."""
+    key = {**space.key, "user_id": person.id}
+    if LEVELS[visit.find(space.members_table, **key).role] > space.level:
+        raise Forbidden("You cannot change a member whose role is above your own.")
+    return key
+
+
+def _is_last_owner(space: Space, person: Row) -> bool:
+    owners = [member.id for member in space.members if member.role == "owner"]
+    return isinstance(space, Group) and owners == [person.id]

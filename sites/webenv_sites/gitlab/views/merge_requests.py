@@ -38,17 +38,23 @@ def new_merge_request(visit: Visit, project: Project) -> Response:
     source_id, target_id = project.repository.head(source or ""), project.repository.head(target)
     if source and (obstacle := _opening_obstacle(project, source, target)):
         branches.reject("source_branch", obstacle)
-    if branches.errors or not (source_id and target_id):
-        if visit.is_post:
-            raise Refusal(branches.errors.get("source_branch", "Choose a source branch and a target branch."))
-        return visit.render("tickets/branches.html", project=project, form=branches)
+    fields = {**WORDING, **planning_fields(project, MERGE_REQUEST)}
+    words = {"title": "New merge request", "button": "Create merge request", "back": project.at("merge_requests")}
+    if branches.errors or branches.dropped or not (source_id and target_id):
+        if not visit.is_post:
+            return visit.render("tickets/branches.html", project=project, form=branches)
+        # The branches changed while the form was open. It is shown again, so that its text is not lost.
+        form = visit.form(fields)
+        obstacle = "" if branches.dropped else branches.errors.get("source_branch", "")
+        form.reject("branches", obstacle or "One of the two branches does not exist.")
+        return visit.render("tickets/form.html", project=project, form=form, **words)
+
     commits = project.repository.compare(target_id, source_id).commits
     title = commits[0].title if len(commits) == 1 else source.rpartition("/")[2].replace("-", " ").capitalize()
-    form = visit.form({**WORDING, **planning_fields(project, MERGE_REQUEST)}, {"title": title})
+    form = visit.form(fields, {"title": title})
     if form.accepted:
         request = Ticket.open(visit, project, MERGE_REQUEST, form.values, **branches.values)
         return visit.redirect(request.url, "The merge request was created.")
-    words = {"title": "New merge request", "button": "Create merge request", "back": project.at("merge_requests")}
     return visit.render("tickets/form.html", project=project, form=form, branches=branches, commits=commits, **words)
 
 
