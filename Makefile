@@ -36,5 +36,5 @@ browser: .venv/.installed
 
 .venv/.dev: .venv/.installed
 	@echo "Installing the test tools into .venv"
-	@$(INSTALL) --editable '.[dev,miniwob,dense]'
+	@$(INSTALL) --editable '.[dev,miniwob,dense,ray,mcp]'
 	@touch $@

@@ -1,10 +1,24 @@
 """A testbed for browser agents. Importing it registers the Gymnasium ids and starts nothing."""
 
+from typing import TYPE_CHECKING
+
 import gymnasium
 
 from webenv.errors import EnvError, EvaluatorError, UsageError
 
-__all__ = ["EnvError", "EvaluatorError", "UsageError"]
+if TYPE_CHECKING:
+    from webenv.async_env import AsyncEnv
 
-gymnasium.register("webenv/Task-v0", entry_point="webenv.envs:TaskEnv")
-gymnasium.register("webenv/Open-v0", entry_point="webenv.envs:OpenEnv")
+__all__ = ["AsyncEnv", "EnvError", "EvaluatorError", "UsageError"]
+
+gymnasium.register("webenv/Task-v0", "webenv.envs:TaskEnv", vector_entry_point="webenv.vector:TaskVectorEnv")
+gymnasium.register("webenv/Open-v0", "webenv.envs:OpenEnv")
+gymnasium.register("webenv/Remote-v0", "webenv.api.remote:RemoteEnv")
+
+
+def __getattr__(name: str) -> object:
+    if name != "AsyncEnv":
+        raise AttributeError(f"module 'webenv' has no attribute {name!r}")
+    from webenv.async_env import AsyncEnv  # Only now, since it brings Playwright with it.
+
+    return AsyncEnv

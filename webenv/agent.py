@@ -12,11 +12,22 @@ class Agent(Protocol):
 
     It may keep a `Turn` in an attribute `last_turn`, which is written to the trace after each action.
     A class with `needs_solution = True` is given the task's `solution`, and its runs are marked.
-    So are those of a class with `needs_template = True`, which is given the id of the task's `template`.
+    So are those of a class with `needs_template = True`, which is given the id of the task's `template`,
+    and those of a class with `needs_forks = True`, which is given `forks`.
     """
 
     def act(self, observation: Observation, /) -> str:
         """The next action, such as `click [12]`."""
+
+
+class Forks(Protocol):
+    """Lets an agent go back to an earlier state of its episode. It calls these within `act`."""
+
+    def snapshot(self) -> int:
+        """A number that stands for the present state."""
+
+    def restore(self, snapshot: int) -> Observation:
+        """The action that `act` then returns is taken in that state."""
 
 
 class ModelError(Exception):

@@ -11,9 +11,10 @@ import psutil
 
 from webenv.asgi import Request, Response, call_app
 from webenv.envs import TaskEnv
+from webenv.seat import Transition
 from webenv.seeding import stream
 from webenv.site import Site, new_world
-from webenv.solution import Player
+from webenv.solution import play
 from webenv.task import Template
 from webenv.world import World
 
@@ -50,14 +51,16 @@ def episode_times(env: TaskEnv, episodes: Sequence[tuple[Template, int]]) -> tup
     """The resets and the steps of the reference solutions. `stop` is left out, since it needs no page."""
     resets: list[float] = []
     steps: list[float] = []
+
+    def timed_step(action: str) -> Transition:
+        with timed([] if action.startswith("stop") else steps):
+            return env.step(action)
+
     for template, seed in episodes:
         with timed(resets):
             observation, _ = env.reset(seed=seed, options={"task": template})
         assert env.instance.task.solution
-        player = Player(env.instance.task.solution)
-        while not (action := player.act(observation)).startswith("stop"):
-            with timed(steps):
-                observation = env.step(action)[0]
+        list(play(env.instance.task.solution, observation, timed_step))
     return resets, steps
 
 

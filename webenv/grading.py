@@ -66,10 +66,27 @@ class Verdict:
     findings: tuple[Finding, ...]
     unclaimed: tuple[str, ...]
     """In words, the changes that nobody asked for."""
+    credit: float | None = None
+    """The partial credit, if that was asked for."""
 
     @property
     def success(self) -> bool:
         return all(finding.passed for finding in self.findings) and not self.unclaimed
+
+    @property
+    def reward(self) -> float:
+        return float(self.success) if self.credit is None else self.credit
+
+    def credited(self, idle: "Verdict") -> "Verdict":
+        """With the share of the checks that pass, among those which fail for an agent that does nothing.
+
+        Harm lowers it: each check that the idle agent passes and this one does not counts as one more that was
+        missed, and so do the unclaimed changes, all together.
+        """
+        idle_passes = [finding.passed for finding in idle.findings]
+        earned = sum(finding.passed and not free for finding, free in zip(self.findings, idle_passes, strict=False))
+        missed = sum(not finding.passed for finding in self.findings) + bool(self.unclaimed)
+        return replace(self, credit=earned / (earned + missed) if missed else 1.0)
 
     def explain(self) -> str:
         lines = ["Passed." if self.success else "Failed."]
@@ -83,8 +100,8 @@ class Verdict:
             {"passed": f.passed, "expected": f.expected, "found": f.found, "failure": "" if f.passed else f.failure}
             for f in self.findings
         ]
-        unclaimed = list(self.unclaimed)
-        return {"success": self.success, "checks": checks, "unclaimed": unclaimed, "explanation": self.explain()}
+        parts = {"checks": checks, "unclaimed": list(self.unclaimed), "explanation": self.explain()}
+        return {"success": self.success, **parts, **({} if self.credit is None else {"credit": self.credit})}
 
 
 def grade(checks: Sequence[Check], outcome: Outcome, permits: Sequence[Check] = ()) -> Verdict:
@@ -99,10 +116,14 @@ def grade(checks: Sequence[Check], outcome: Outcome, permits: Sequence[Check] = 
     best = verdict(first_come(choices))
     if not best.success and all(ways[0].passed for ways in choices[: len(checks)]):
         best = _best_of(map(verdict, fitting_together(choices)), best)
-    if _IMPOSSIBLE_CLAIM.match(outcome.answer or "") and all(check.right_answer() is None for check in checks):
+    if claims_impossible(outcome.answer) and all(check.right_answer() is None for check in checks):
         refusal = Finding(False, "the task to be done", "a claim that it cannot be done")
         return replace(best, findings=(*best.findings, refusal))
     return best
+
+
+def claims_impossible(answer: str | None) -> bool:
+    return bool(_IMPOSSIBLE_CLAIM.match(answer or ""))
 
 
 def first_come(choices: Iterable[Sequence[Finding]]) -> list[Finding]:

@@ -10,7 +10,8 @@ VERSION = 1
 """Rises whenever the same page would read differently."""
 
 Observation = dict[str, Any]
-"""The strings `goal`, `url`, `tabs`, `text` and `error`, and the array `image` on request."""
+"""The strings of `TEXTS`, and the array `image` on request."""
+TEXTS = ("goal", "url", "tabs", "text", "error")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LINE = re.compile(rf"(\t*)\[(\d+)\] (\S+) ({_QUOTED})(.*)")

@@ -22,6 +22,8 @@ class Options:
     max_chars: int | None = None
     viewport: tuple[int, int] = (1280, 720)
     headless: bool = True
+    partial_credit: bool = False
+    """Whether the last reward is a share of the checks, and not 0 or 1."""
 
     def __post_init__(self) -> None:
         if self.text not in get_args(TextMode):
@@ -36,6 +38,9 @@ class Options:
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> "Options":
+        given = dict(given)
+        if given.pop("render_mode", None) is not None:
+            raise UsageError('There are no render modes. Pass image="screenshot", or headless=False to watch.')
         names = [field.name for field in fields(cls)]
         for name in given:
             if name not in names:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from webenv import actions
 from webenv.actions import Action
@@ -11,6 +12,7 @@ from webenv.observation import Element, Observation, parse_tree
 
 Name = str | re.Pattern[str] | None
 """An element's whole name, a pattern to search it for (see `containing`), or None for any."""
+Taken = TypeVar("Taken", bound=tuple[Any, ...])
 Steps = Iterator[Action]
 Solution = Callable[["Page"], Steps]
 Finder = Generator[Action, None, Element]
@@ -118,3 +120,12 @@ class Player:
         self.page.error_expected = False
         self._steps = self._steps or self._solution(self.page)
         return str(next(self._steps, actions.Stop("")))
+
+
+def play(solution: Solution, observation: Observation, step: Callable[[str], Taken]) -> Iterator[Taken]:
+    """Play a solution to the end of its episode, and yield what an env's `step` returns each time."""
+    player, over = Player(solution), False
+    while not over:
+        taken = step(player.act(observation))
+        observation, over = taken[0], taken[2] or taken[3]
+        yield taken

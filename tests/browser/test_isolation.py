@@ -112,5 +112,5 @@ def test_a_late_answer_sets_no_cookie(browse, server, short_deadlines, monkeypat
 
 def test_an_ordinary_episodes_window_is_used_again(browse):
     page = browse("<a href=/echo onclick=\"document.cookie = 'a=1'\">Go</a>")
-    window = page.env._session.window
-    assert page.do("click [{Go}]").reset().env._session.window is window
+    window = page.env._seat.episode.session.window
+    assert page.do("click [{Go}]").reset().env._seat.episode.session.window is window

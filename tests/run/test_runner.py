@@ -44,7 +44,7 @@ def test_a_run_is_graded_marked_and_can_be_replayed_from_its_trace(tmp_path, cap
 
 
 def test_only_faults_are_run_again_and_they_are_never_failures(tmp_path):
-    out, options = tmp_path / "run", ("--seeds", "0-5", "--max-steps", "3", "--no-screenshots")
+    out, options = tmp_path / "run", ("--seeds", "0-5", "--max-steps", "3", "--no-screenshots", "--retries", "0")
     assert scripted(tmp_path, ["pass", "fail", "outage", "crash", "exit", "mute"], *options) == 1
     rest = [("agent_error", False), ("agent_error", False), ("out_of_steps", False)]
     assert ends(out) == [("stopped", True), ("stopped", False), ("model_error", None), *rest]
@@ -97,6 +97,8 @@ def test_react_halts_on_a_wrong_model_then_passes_and_no_key_is_kept(tmp_path, m
             "0-1",
             "--temperature",
             "0.5",
+            "--retries",
+            "0",
             "--base-url",
             server.url.replace("//", "//me:hunter2hunter2@"),
         )

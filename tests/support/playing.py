@@ -1,15 +1,12 @@
 """Plays solutions in an env."""
 
+from webenv import solution
 from webenv.solution import Player
 
 
 def play(env, obs):
     """Yields what each step returns."""
-    player, over = Player(env.instance.task.solution), False
-    while not over:
-        obs, _, terminated, truncated, _ = result = env.step(player.act(obs))
-        over = terminated or truncated
-        yield result
+    return solution.play(env.instance.task.solution, obs, env.step)
 
 
 def play_errand(env, errand, steps):

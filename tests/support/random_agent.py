@@ -47,7 +47,7 @@ class Wanderer:
         with TaskEnv(templates, max_steps=STEPS_AN_EPISODE + 1) as env:
             for done in range(0, steps, STEPS_AN_EPISODE):
                 obs, info = env.reset(seed=self._rng.randrange(10**6))
-                loop.run(self._watch(env._session.window.active.page.context))
+                loop.run(self._watch(env._seat.episode.session.window.active.page.context))
                 with suppress(EnvError):
                     for _ in range(min(STEPS_AN_EPISODE, steps - done)):
                         obs = self._step(env, obs, info)

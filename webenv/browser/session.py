@@ -34,6 +34,20 @@ _UNDRAWN_SECONDS = 0.25
 """Work that takes longer may be waiting for a frame that nothing has asked for, and gets one this often."""
 
 Result = TypeVar("Result")
+Cookie = Mapping[str, Any]
+"""As the DevTools protocol has it."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a window begins with."""
+
+    backend: Backend
+    urls: Sequence[str]
+    """The tabs, of which the first is active."""
+    downloads: Downloads
+    cookies: Sequence[Cookie] = ()
+    clipboard: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,10 @@ class View:
     document: object = None
     """Differs whenever another document is shown."""
     scroll: object = None
+    through_history: bool = False
+    """Whether the document was reached by going back or forward, which brings back its scroll and its forms."""
+    stored: bool = False
+    """Whether any page has put something in the browser's storage."""
 
 
 class Session:
@@ -68,20 +86,15 @@ class Session:
     def browser_version(self) -> str:
         return self.window.browser.version
 
-    async def start(
-        self,
-        backend: Backend,
-        urls: Sequence[str],
-        cookies: Mapping[str, Mapping[str, str]],
-        files: Mapping[str, bytes],
-    ) -> View:
-        """Forget the last episode, and open the URLs in tabs, of which the first is active."""
+    async def start(self, opening: Opening) -> View:
+        """Forget the last episode, and open the tabs."""
         await self._clean_window()
-        window = self.window
-        window.proxy.begin(backend, Downloads(files))
+        window, urls = self.window, opening.urls
+        window.proxy.begin(opening.backend, opening.downloads.copy())
+        window.clipboard = opening.clipboard
         self._reading, self._dialog = Reading(), None
         for index, url in enumerate(urls):
-            view = await self._step(partial(self._open, index, url, cookies))
+            view = await self._step(partial(self._open, index, url, opening.cookies))
             if view.error and window.active.url == "about:blank":
                 raise EnvError(f"Cannot open {url}. {view.error}")
             with suppress(Interrupted):
@@ -105,6 +118,10 @@ class Session:
     async def tabs_with_forms(self) -> tuple[TabState, ...]:
         forms = await asyncio.gather(*(self._briefly(self._forms(tab), RECOVERY_SECONDS) for tab in self.window.tabs))
         return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
+
+    async def cookies(self) -> list[Cookie]:
+        self.window.check_alive()
+        return await self.window.cookies()
 
     async def close(self) -> None:
         try:
@@ -149,16 +166,11 @@ class Session:
         except TimeoutError:
             await self._chromium.discard(window.browser)
 
-    async def _open(self, index: int, url: str, cookies: Mapping[str, Mapping[str, str]]) -> None:
+    async def _open(self, index: int, url: str, cookies: Sequence[Cookie]) -> None:
         if index:
             await self.window.new_tab()
         elif cookies:
-            jar = [
-                {"url": f"http://{host}/", "name": name, "value": value, "httpOnly": True, "sameSite": "Lax"}
-                for host, values in cookies.items()
-                for name, value in values.items()
-            ]
-            await self.window.active.send("Network.setCookies", cookies=jar)
+            await self.window.active.send("Network.setCookies", cookies=list(cookies))
         await self.window.active.send("Page.navigate", url=url, transitionType="typed")
 
     async def _act(self, action: actions.Action) -> None:
@@ -278,7 +290,8 @@ class Session:
         if window.dialog is None:
             self._dialog = None
             document, *scroll = self._reading.reports[0]["place"]
-            return View(self._reading.lines, tabs, notices, error, (id(window.active), document), scroll)
+            place = (id(window.active), document), scroll, window.active.through_history
+            return View(self._reading.lines, tabs, notices, error, *place, window.stored)
         if not self._dialog or self._dialog.dialog is not window.dialog:
             self._dialog = DialogPage(window.dialog, self._options.viewport)
         return View(self._dialog.lines(), tabs, notices, error)

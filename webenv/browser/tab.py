@@ -101,6 +101,8 @@ class Tab:
         """What the tab was asked for, if it shows Chromium's error page instead."""
         self.picture: asyncio.Task[bytes | None] | None = None
         """The screenshot that was begun with the last reading, if one was."""
+        self.through_history = False
+        """Whether the last navigation went back or forward, or reloaded the page."""
         self.holds_objects = False
         self.has_pointer = False
         self._top_id = ""
@@ -147,6 +149,8 @@ class Tab:
 
     def _on_started(self, event: dict[str, Any]) -> None:
         self.stirred = True
+        if event["frameId"] == self._top_id:
+            self.through_history = event["navigationType"] not in ("differentDocument", "sameDocument")
         if "samedocument" not in event["navigationType"].lower():
             self.navigating.add(event["frameId"])
             if event["frameId"] == self._top_id and self.has_pointer:

@@ -46,6 +46,8 @@ class Window:
         self.downloading: set[asyncio.Task[None]] = set()
         self.left_traces = False
         """Whether the context may hold something that wiping it would miss."""
+        self.stored = False
+        """Whether a page of this episode has used local or session storage."""
         self.wipes = 0
         self.death: str | None = None
         self._uploads: list[TemporaryDirectory[str]] = []
@@ -95,6 +97,13 @@ class Window:
             await self._context.cookies("http://pulse.test")
         except Error:
             self._die("Playwright's driver has died")
+
+    async def cookies(self) -> list[Any]:
+        try:
+            jar = await self._context.cookies()
+        except Error as error:
+            raise EnvError(f"The browser failed: {error}") from error
+        return [{key: value for key, value in cookie.items() if (key, value) != ("expires", -1)} for cookie in jar]
 
     def wake(self) -> None:
         for waiter in self._waiters:
@@ -250,6 +259,7 @@ class Window:
         self.wake()
 
     def _on_storage(self, event: dict[str, Any]) -> None:
+        self.stored = True
         # Session storage can be cleared only while one of its origin's pages is open.
         self.left_traces |= not event["storageId"]["isLocalStorage"]
 

@@ -52,4 +52,5 @@ async def _wipe(window: Window) -> bool:
         *([tab.send("Network.clearBrowserCache")] if used.left_cache else []),
     )
     window.notices, window.errors, window.clipboard, window.file_chooser = [], [], "", None
+    window.stored = False
     return _is_at_rest(window)

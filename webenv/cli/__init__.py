@@ -13,7 +13,25 @@ from importlib.metadata import entry_points
 
 import typer
 
-from webenv.cli import audit, bench, doctor, install_browser, play, report, run, serve, solve, suites, tasks
+from webenv.cli import (
+    audit,
+    bench,
+    compare,
+    doctor,
+    export,
+    install_browser,
+    leaderboard,
+    mcp,
+    play,
+    report,
+    run,
+    serve,
+    solve,
+    submit,
+    suites,
+    tasks,
+    verify,
+)
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
@@ -21,11 +39,18 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 app.command()(run.run)
+app.command()(run.merge)
 app.command()(report.report)
+app.command()(compare.compare)
+app.command()(export.export)
+app.command()(submit.submit)
+app.command()(verify.verify)
+app.command()(leaderboard.leaderboard)
 app.command()(solve.solve)
 app.command()(tasks.tasks)
 app.command()(play.play)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(doctor.doctor)
 app.command()(install_browser.install_browser)
 app.command()(suites.suites)

@@ -1,5 +1,6 @@
 """`webenv run`"""
 
+import math
 import re
 from datetime import datetime
 from pathlib import Path
@@ -9,7 +10,12 @@ import typer
 from typer import Option
 
 from webenv.cli.serve import WorldSeed
+from webenv.errors import UsageError
 from webenv.options import Options
+
+Junit = Annotated[Path | None, Option(help="Also write the results here, as JUnit XML.")]
+MinSuccess = Annotated[float, Option(min=0, max=1, help="Exit with 1 if a smaller share of episodes passes.")]
+_PER_WORKER = 4
 
 
 def run(
@@ -18,7 +24,11 @@ def run(
     task: Annotated[list[str] | None, Option(help="A template's id, or my.py:template. Repeat it for more.")] = None,
     seeds: Annotated[str | None, Option(help="As 0-4 or 0,3,7-9. By default a suite's own, or 0.")] = None,
     trials: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
-    workers: Annotated[int, Option(min=1, help="Processes, each with its own browser.")] = 1,
+    shard: Annotated[str | None, Option(help="Run one part of the episodes, as 2/4. `merge` joins them.")] = None,
+    workers: Annotated[int | None, Option(min=1, help="Processes, each with a browser. By default this one.")] = None,
+    per_worker: Annotated[int | None, Option(min=1, help="Episodes at once in each. With --workers, 4.")] = None,
+    ray: Annotated[str | None, Option(help="The address of a Ray cluster to put the workers on.")] = None,
+    retries: Annotated[int, Option(min=0, help="How often an episode that ends in a fault is run again.")] = 2,
     out: Annotated[Path | None, Option(help="The run folder; resumed if it exists. By default new, in runs/.")] = None,
     model: Annotated[str | None, Option(help="The model's name at the endpoint.")] = None,
     base_url: Annotated[str | None, Option(help="An OpenAI-compatible endpoint. Or set OPENAI_BASE_URL.")] = None,
@@ -28,6 +38,13 @@ def run(
     agent_arg: Annotated[list[str] | None, Option(help="name=value for the agent's class. Repeatable.")] = None,
     world_seed: WorldSeed = 0,
     max_steps: Annotated[int | None, Option(help="The step budget. By default each task's own.")] = None,
+    deadline: Annotated[float, Option(min=0, help="The seconds that an episode may take.")] = 3600,
+    prices: Annotated[Path | None, Option(help="A JSON file of dollars for a million tokens, by model.")] = None,
+    max_cost: Annotated[float | None, Option(min=0, help="Start no episode once the run has cost this.")] = None,
+    max_episode_cost: Annotated[float | None, Option(min=0, help="End an episode once it has cost this.")] = None,
+    max_repeats: Annotated[int | None, Option(min=2, help="Stop after the same action this many times.")] = None,
+    max_unparsable: Annotated[int | None, Option(min=1, help="Stop after this many unreadable ones.")] = None,
+    partial_credit: Annotated[bool, Option("--partial-credit", help="Also record the share of checks won.")] = False,
     text: Annotated[str, Option(help="The page as tree, html or marks.")] = "tree",
     image: Annotated[str | None, Option(help="Also show the agent a screenshot, or one with marks.")] = None,
     viewport_only: Annotated[bool, Option("--viewport-only", help="Describe only what is in the viewport.")] = False,
@@ -35,26 +52,61 @@ def run(
     viewport: Annotated[str, Option(help="Width and height in pixels.")] = "1280x720",
     headless: Annotated[bool, Option("--headless/--headed", help="Hide or show the browser.")] = True,
     screenshots: Annotated[bool, Option(help="Record screenshots for the report.")] = True,
-    min_success: Annotated[float, Option(min=0, max=1, help="Exit with 1 if a smaller share of episodes passes.")] = 0,
+    reference_steps: Annotated[bool, Option(help="Count the solution's steps for episodes that pass.")] = True,
+    junit: Junit = None,
+    min_success: MinSuccess = 0,
 ) -> None:
     """Run an agent on tasks and grade it, or resume such a run."""
-    from webenv.cli.running import carry_out
-    from webenv.run import Settings, make_plan, parse_seeds
-    from webenv.run.agents import read_arguments
+    from webenv.cli.running import carry_out, conclude
+    from webenv.run import Limits, Resources, RunFolder, Settings, make_plan, parse_seeds
+    from webenv.run.agents import needs, read_arguments
+    from webenv.run.plan import parse_shard
+    from webenv.run.prices import price_of
 
+    amounts = {"deadline": deadline, "max-cost": max_cost, "max-episode-cost": max_episode_cost}
+    for flag, amount in (amounts | {"min-success": min_success}).items():
+        if amount is not None and not math.isfinite(amount):
+            raise UsageError(f"--{flag} must be a number, not {amount}.")
     model_flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens}
     seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
+    playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
     settings = Settings(
         agent=agent,
-        agent_args=read_arguments(agent, agent_arg or (), model_flags | {"docs": docs}),
+        agent_args=(arguments := read_arguments(agent, agent_arg or (), model_flags | {"docs": docs})),
         suite=suite,
         tasks=tuple(task or ()),
         seeds=None if seeds is None else parse_seeds(seeds),
         trials=trials,
+        shard=None if shard is None else parse_shard(shard),
         world_seed=world_seed,
-        options=Options.read(seeing | {"max_steps": max_steps, "viewport": viewport, "headless": headless}),
+        options=Options.read(seeing | playing),
+        limits=Limits(
+            deadline=deadline, max_episode_cost=max_episode_cost, max_repeats=max_repeats, max_unparsable=max_unparsable
+        ),
+        price=price_of(str(arguments.get("model", "")), prices),
         screenshots=screenshots,
+        reference_steps=reference_steps,
     )
+    # The reference agent waits for no model, so there is nothing to overlap.
+    per_worker = per_worker or (_PER_WORKER if (workers or ray) and not needs(agent, "solution") else 1)
+    resources = Resources(workers=workers, per_worker=per_worker, ray=ray, retries=retries, max_cost=max_cost)
     name = re.split(r"\W", agent)[-1].lower()
-    folder = out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}")
-    raise typer.Exit(carry_out(make_plan(settings), folder, workers, min_success))
+    plan, folder = make_plan(settings), RunFolder(out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}"))
+    with carry_out(plan, folder, resources) as interrupted:
+        status = conclude(folder, junit, min_success, [job.key for job in plan.jobs])
+    raise typer.Exit(interrupted or status)
+
+
+def merge(
+    shards: Annotated[list[Path], typer.Argument(help="The folders of runs that were made with --shard.")],
+    out: Annotated[Path, Option(help="The folder for the whole run.")],
+    junit: Junit = None,
+    min_success: MinSuccess = 0,
+) -> None:
+    """Join the shards of a run."""
+    from webenv.cli.running import conclude
+    from webenv.run import RunFolder
+    from webenv.run.merge import merge
+
+    merge([RunFolder(shard) for shard in shards], RunFolder(out))
+    raise typer.Exit(conclude(RunFolder(out), junit, min_success))

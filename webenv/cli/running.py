@@ -1,11 +1,9 @@
 """What the terminal shows during and after a run."""
 
-import itertools
 import signal
 import sys
-import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,40 +13,55 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from webenv.cli.terminal import print_table
 from webenv.errors import EnvError, UsageError
 from webenv.report import write_report
-from webenv.run import Job, Plan, Result, RunFolder, pending, run
+from webenv.run import Job, Plan, Resources, Result, RunFolder, pending, run
+from webenv.run.junit import write_junit
+from webenv.run.plan import Key
+from webenv.run.runner import check_costs_known, spent
 from webenv.run.signals import Terminated
+from webenv.run.storage import StorageError
 from webenv.run.summary import TABLE_HEADINGS, remarks, table_rows
 
 
-def carry_out(plan: Plan, out: Path, workers: int, min_success: float = 0) -> int:
-    """Run, report, and return the exit status."""
+@contextmanager
+def carry_out(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator[int]:
+    """Run, and keep the folder claimed for the block. It gets the exit status of a signal, or 0 if none came."""
     from webenv.browser import find_chromium
 
-    find_chromium(headless=plan.settings.options.headless)
-    # Ctrl-C can fall between making one of the engine's coroutines and starting it.
-    warnings.filterwarnings("ignore", r"coroutine '(\w*Episode|Session)\.\w+' was never awaited")
-    folder = RunFolder(out)
+    check_costs_known(plan, resources)
+    if not resources.ray:
+        find_chromium(headless=plan.settings.options.headless)
     with folder.claim(plan.record):
         done = len(plan.jobs) - len(pending(plan, folder))
         if done:
-            print(f"Resuming {out}: {done} of {len(plan.jobs)} episodes are done.", flush=True)
+            print(f"Resuming {folder.path}: {done} of {len(plan.jobs)} episodes are done.", flush=True)
         status = 0
         try:
-            with _progress(done, len(plan.jobs)) as tell:
-                run(plan, folder, workers, tell)
+            with progress(done, len(plan.jobs)) as tell:
+                run(plan, folder, resources, tell)
         except KeyboardInterrupt as interrupt:
             status = 128 + (signal.SIGTERM if isinstance(interrupt, Terminated) else signal.SIGINT)
         except (EnvError, UsageError):
-            write_report(folder)
+            with suppress(StorageError):  # The first error is the one to tell of.
+                write_report(folder)
             raise
-        summary = show_report(folder)
-        if not summary["complete"]:
-            print(f"To run the rest, repeat the command with --out {out}")
-            return status or 1
-        if summary["success_rate"] < min_success:
-            print(f"{summary['success_rate']:.1%} passed, which is under {min_success:.1%}.", file=sys.stderr)
-            return status or 1
-        return status
+        total = spent(folder.results().values())
+        if resources.max_cost is not None and total >= resources.max_cost and pending(plan, folder):
+            print(f"The run has cost ${total:.4f}, so no more episodes were started. Raise --max-cost to go on.")
+        yield status
+
+
+def conclude(folder: RunFolder, junit: Path | None, min_success: float, planned: Sequence[Key] = ()) -> int:
+    """Report, and return the exit status."""
+    summary = show_report(folder)
+    if junit:
+        write_junit(folder, junit, planned)
+    if not summary["complete"]:
+        print(f"To run the rest, repeat the run's command with --out {folder.path}")
+        return 1
+    if summary["graded"] and summary["success_rate"] < min_success:
+        print(f"{summary['success_rate']:.1%} passed, which is under {min_success:.1%}.", file=sys.stderr)
+        return 1
+    return 0
 
 
 def show_report(folder: RunFolder) -> Mapping[str, Any]:
@@ -62,22 +75,22 @@ def show_report(folder: RunFolder) -> Mapping[str, Any]:
 
 
 @contextmanager
-def _progress(done: int, total: int) -> Iterator[Callable[[Job, Result], None]]:
+def progress(done: int, total: int) -> Iterator[Callable[[Job, Result], None]]:
     """A bar on a terminal, under a line for each episode that did not pass. Elsewhere, a line for each episode."""
     console = Console()
     live = sys.stdout.isatty()
     columns = (BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn(), TimeRemainingColumn())
-    numbers, passed = itertools.count(done + 1), 0
+    passed = 0
     with Progress(*columns, console=console, disable=not live, transient=True) as bar:
         task = bar.add_task("", total=total, completed=done)
 
         def tell(job: Job, result: Result) -> None:
-            nonlocal passed
-            passed += bool(result.success)
-            line = f"[{next(numbers)}/{total}] {job}: {_outcome(result)}"
+            nonlocal done, passed
+            done, passed = done + result.graded, passed + bool(result.success)
+            line = f"[{done}/{total}] {job}: {_outcome(result)}"
             if not (live and result.success):
                 print(line, flush=True)
-            bar.update(task, advance=1, description=f"{passed} passed")
+            bar.update(task, completed=done, description=f"{passed} passed")
 
         yield tell
 

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 import h11
 
-from webenv.asgi import Request, call_app
+from webenv.asgi import Request, Response, call_app
 from webenv.proxy.exchange import Exchange, Headers, Wire, end_to_end, header
 from webenv.proxy.origin import Origin
+from webenv.proxy.tape import Tape
 from webenv.site import Site
 from webenv.world import World
 
@@ -43,21 +44,38 @@ class WorldSites(Backend):
     def __init__(self, sites: Iterable[Site], world: World) -> None:
         self._apps = {Origin("http", host, 80): site.app for site in sites for host in site.hosts}
         self._world = world
+        self.tape = Tape()
         super().__init__(frozenset(self._apps))
 
     async def serve(self, exchange: Exchange) -> None:
-        request = Request(exchange.origin.host, exchange.target, exchange.method, exchange.headers, exchange.body)
         try:
-            response = await call_app(self._apps[exchange.origin], self._world, request)
+            response = await self._answer(exchange)
             headers = end_to_end(response.headers)
             # A page that is cached could show the next episode this one's world. The answer to a POST is
             # kept only for going back to it, and history is wiped.
-            if exchange.method == "GET" and b"immutable" not in header(headers, b"cache-control"):
+            if exchange.method == "GET" and not _is_immutable(response):
                 headers = _uncacheable(headers)
             exchange.respond(response.status, headers, response.body)
         except Exception as error:
             self.fault = error
             raise ConnectionAbortedError from error
+
+    async def _answer(self, exchange: Exchange) -> Response:
+        app, url = self._apps[exchange.origin], f"{exchange.origin}{exchange.target.decode('latin-1')}"
+        request = Request(exchange.origin.host, exchange.target, exchange.method, exchange.headers, exchange.body)
+        if self.tape.is_playing:
+            # The world is already as it should be, so nothing that a replay asks for may reach it.
+            with self._world.fork() as scratch:
+                response = self.tape.take(url) or await call_app(app, scratch, request)
+            return replace(response, headers=[pair for pair in response.headers if pair[0].lower() != b"set-cookie"])
+        response = await call_app(app, self._world, request)
+        if not _is_immutable(response):
+            self.tape.record(url, response)
+        return response
+
+
+def _is_immutable(response: Response) -> bool:
+    return b"immutable" in header(end_to_end(response.headers), b"cache-control")
 
 
 def _uncacheable(headers: Headers) -> Headers:

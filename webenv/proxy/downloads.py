@@ -18,6 +18,11 @@ class Downloads:
         """The task's own files and the downloaded ones, by name."""
         self._downloaded: set[str] = set()
 
+    def copy(self) -> "Downloads":
+        twin = Downloads(self.files)
+        twin._downloaded = set(self._downloaded)
+        return twin
+
     def add(self, name: str, content: bytes) -> str:
         """Keep a download, and return the announcement of it."""
         path, copies = PurePosixPath(name), 0

@@ -4,15 +4,17 @@ from webenv.run.folder import RunFolder
 from webenv.run.plan import Job, Plan, make_plan, parse_seeds
 from webenv.run.result import FAULTS, End, Result
 from webenv.run.runner import pending, run
-from webenv.run.settings import Settings
+from webenv.run.settings import Limits, Resources, Settings
 from webenv.run.summary import summarize
-from webenv.run.trace import observation_hash, read_trace
+from webenv.run.trace import observation_hash, played_steps, read_trace
 
 __all__ = [
     "FAULTS",
     "End",
     "Job",
+    "Limits",
     "Plan",
+    "Resources",
     "Result",
     "RunFolder",
     "Settings",
@@ -20,6 +22,7 @@ __all__ = [
     "observation_hash",
     "parse_seeds",
     "pending",
+    "played_steps",
     "read_trace",
     "run",
     "summarize",

@@ -13,6 +13,8 @@ from webenv.errors import UsageError, unknown
 from webenv.method import Method
 
 Kind = Literal["agent", "method"]
+GIFTS = ("solution", "template", "forks")
+"""Arguments that the runner gives to a class which asks for them, and which mark its runs."""
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -33,12 +35,9 @@ def method_class(name: str) -> Callable[..., Method]:
     return found
 
 
-def needs_solution(name: str) -> bool:
-    return bool(getattr(agent_class(name), "needs_solution", False))
-
-
-def needs_template(name: str) -> bool:
-    return bool(getattr(agent_class(name), "needs_template", False))
+def needs(name: str, gift: str) -> bool:
+    """Whether the agent's class asks for one of `GIFTS`."""
+    return bool(getattr(agent_class(name), f"needs_{gift}", False))
 
 
 def read_arguments(
@@ -81,10 +80,9 @@ def _parameters(name: str, kind: Kind) -> tuple[dict[str, inspect.Parameter], bo
         signature = inspect.signature(found)
     every = [one for parameter in signature.parameters.values() for one in _unpacked(parameter)]
     named = {one.name: one for one in every if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
-    if getattr(found, "needs_solution", False):
-        named.pop("solution", None)
-    if getattr(found, "needs_template", False):
-        named.pop("template", None)
+    for gift in GIFTS:
+        if getattr(found, f"needs_{gift}", False):
+            named.pop(gift, None)
     return named, any(one.kind is one.VAR_KEYWORD for one in every)
 
 

@@ -1,25 +1,32 @@
-"""One agent's attempt at one episode, and who is to blame if it breaks off."""
+"""An agent's attempts at episodes, and who is to blame if one breaks off."""
 
+import threading
 import time
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from webenv import registry
-from webenv.agent import Agent, ModelError, ModelSetupError, Turn
+from webenv.agent import Agent, ModelSetupError, Turn
 from webenv.envs import TaskEnv
-from webenv.errors import EnvError, EvaluatorError, UsageError
+from webenv.errors import UsageError
 from webenv.observation import Observation
-from webenv.run.agents import agent_class, needs_solution, needs_template
+from webenv.run.agent_thread import AgentThread, Overdue
+from webenv.run.agents import agent_class, needs
+from webenv.run.early_stop import reason_to_stop
 from webenv.run.plan import Job
-from webenv.run.redaction import Redactor
-from webenv.run.result import FAULTS, End, Result, Tokens, total_usage
+from webenv.run.recording import BrokenOff, Recording, blaming, make_env
+from webenv.run.reference import reference_steps
+from webenv.run.result import Result
 from webenv.run.settings import Settings
-from webenv.run.storage import StorageError
-from webenv.run.trace import Trace
+
+Answer = TypeVar("Answer")
+GRACE_SECONDS = 4
+"""How long episodes and their browsers get to end, when a run does."""
 
 
 @dataclass(frozen=True)
@@ -28,152 +35,164 @@ class Finished:
     result: Result
     halts: bool = False
     """Whether its error would befall every other episode too."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The trace and its pictures, by path in the run's folder, from a machine that cannot write there."""
 
 
-@dataclass
-class _BrokenOff(Exception):
-    end: End
-    cause: BaseException
-
-
-@contextmanager
-def _blaming(end: End) -> Iterator[None]:
-    """An agent's code can only fail as the agent or its model, so it cannot turn a failure into a fault by a bug."""
-    try:
-        yield
-    except StorageError:
-        raise
-    except (Exception, SystemExit) as error:
-        if end == "agent_error" and isinstance(error, ModelError):
-            end = "model_error"
-        elif end == "environment_error" and isinstance(error, EvaluatorError):
-            end = "evaluator_error"
-        raise _BrokenOff(end, error) from error
+class Halted(BaseException):
+    """The run is ending, so this episode gets no result."""
 
 
 class Attempts:
-    """Runs episodes one after another on one environment."""
+    """Runs episodes, as many at once as there are threads that call `run`."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings, self._folder = settings, folder
-        self._redactor = Redactor(settings.agent_args)
-        self._env: TaskEnv | None = None
+        self._envs: list[TaskEnv] = []
+        self._busy: set[TaskEnv] = set()
+        self._change = threading.Condition()
+        self._halt = Future[None]()
 
     def run(self, job: Job) -> Finished:
-        if self._env is None:
-            options, world_seed = asdict(self._settings.options), self._settings.world_seed
-            self._env = TaskEnv(task=registry.template(job.source), world_seed=world_seed, **options)
-        trace = Trace(self._folder, job.trace, self._redactor)
-        return _Attempt(self._env, job, self._settings, trace, self._redactor).run()
+        with self._env(job) as env:
+            return _Attempt(env, job, self._settings, self._folder, self._halt).run()
 
     def close(self) -> None:
-        if self._env:
-            self._env.close()
+        self._halt.set_exception(Halted())
+        with self._change:
+            self._change.wait_for(lambda: not self._busy, GRACE_SECONDS / 2)
+        for env in self._envs:
+            env.close()
+
+    @contextmanager
+    def _env(self, job: Job) -> Iterator[TaskEnv]:
+        with self._change:
+            if self._halt.done():
+                raise Halted
+            # Under the lock, or two threads might each import a user's file.
+            registry.template(job.source), agent_class(self._settings.agent)
+            if len(self._busy) == len(self._envs):
+                self._envs.append(make_env(self._settings, job))
+            env = next(env for env in self._envs if env not in self._busy)
+            self._busy.add(env)
+        try:
+            yield env
+        finally:
+            with self._change:
+                self._busy.remove(env)
+                self._change.notify_all()
 
 
-@dataclass
 class _Attempt:
-    env: TaskEnv
-    job: Job
-    settings: Settings
-    trace: Trace
-    redactor: Redactor
-    steps: int = 0
-    invalid_actions: int = 0
-    usages: list[Tokens | None] = field(default_factory=list)
-    unwritten: dict[str, Any] = field(default_factory=dict)
-    """The latest view and turn, until the line that they belong to is written."""
+    def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path, halt: Future[None]) -> None:
+        self._env, self._job, self._settings, self._halt = env, job, settings, halt
+        self._recording = Recording(env, job, settings, folder)
+        self._forks = _Forks(self._recording)
+        self._thread: AgentThread
 
     def run(self) -> Finished:
-        started = time.monotonic()
-        verdict, error, stack, halts = None, "", "", False
+        broken = None
         try:
-            info = self._play()
-            end, verdict = info["end"], info["verdict"]
-        except _BrokenOff as broken:
-            end, error, halts = broken.end, _described(broken.cause), isinstance(broken.cause, ModelSetupError)
-            stack = "".join(traceback.format_exception(broken.cause))
-        ending: dict[str, Any] = {
-            "success": None if end in FAULTS else bool(verdict and verdict["success"]),
-            "end": end,
-            "steps": self.steps,
-            "error": self.redactor.clean(error),
-        }
-        self.trace.write("end", **ending, verdict=verdict, traceback=stack, **self.unwritten)
-        seconds, usage = round(time.monotonic() - started, 3), total_usage(self.usages)
-        result = Result.of(self.job, **ending, invalid_actions=self.invalid_actions, seconds=seconds, usage=usage)
-        return Finished(self.job, result, halts)
+            self._recording.start()
+            self._thread = AgentThread(time.monotonic() + self._settings.limits.deadline, self._halt)
+            with closing(self._thread), closing(self._forks):
+                self._play(self._make_agent())
+        except BrokenOff as error:
+            broken = error
+        result = self._recording.finish(broken)
+        if result.success and needs(self._settings.agent, "solution"):
+            result = replace(result, reference_steps=result.steps)
+        elif result.success and self._settings.reference_steps and not self._halt.done():
+            result = replace(result, reference_steps=reference_steps(self._env, self._job.seed))
+        return Finished(self._job, result, halts=bool(broken and isinstance(broken.cause, ModelSetupError)))
 
-    def _play(self) -> dict[str, Any]:
-        observation = self._start()
-        agent = self._make_agent()
-        while True:
-            action = self._ask(agent, observation)
-            self.steps += 1
-            error = ""
-            try:
-                with _blaming("environment_error"):
-                    observation, _, terminated, truncated, info = self.env.step(action)
-                error = observation["error"]
-            finally:
-                self.trace.write("step", step=self.steps, action=action, error=error, **self.unwritten)
-                self.unwritten = {}
-            self.invalid_actions += bool(error)
-            self._look(observation, graded=terminated or truncated)
-            if terminated or truncated:
-                return info
+    def _play(self, agent: Agent) -> None:
+        recording, limits = self._recording, self._settings.limits
+        while not recording.is_over:
+            if reason := reason_to_stop(recording.actions, limits):
+                recording.step("stop []", forced=reason)
+            else:
+                self._check_cost()
+                recording.step(self._ask(agent))
 
-    def _start(self) -> Observation:
-        template = registry.template(self.job.source)
-        browser = None
-        try:
-            with _blaming("environment_error"):
-                observation, _ = self.env.reset(seed=self.job.seed, options={"task": template})
-                browser = self.env.browser_version
-        finally:
-            place = {"task": template.id, "version": template.version, "seed": self.job.seed, "trial": self.job.trial}
-            setting = {"world_seed": self.settings.world_seed, "options": asdict(self.settings.options)}
-            self.trace.write("start", **place, **setting, agent=self.settings.agent, browser=browser)
-        self._look(observation)
-        return observation
+    def _check_cost(self) -> None:
+        cost, most = self._recording.cost, self._settings.limits.max_episode_cost
+        if most is not None and cost is None and self._recording.usages:
+            unknown = ModelSetupError("The model did not say how many tokens it used, so no limit on cost can be kept.")
+            raise BrokenOff("model_error", unknown)
+        if most is not None and cost is not None and cost >= most:
+            raise BrokenOff("out_of_budget", f"The episode had cost ${cost:.4f}, and its limit is ${most:g}.")
 
     def _make_agent(self) -> Agent:
-        arguments = dict(self.settings.agent_args)
-        if needs_solution(self.settings.agent):
-            arguments["solution"] = self.env.instance.task.solution
-        if needs_template(self.settings.agent):
-            arguments["template"] = self.job.task
+        name = self._settings.agent
+        offered = {"solution": self._env.instance.task.solution, "template": self._job.task, "forks": self._forks}
+        arguments = {**self._settings.agent_args, **{key: offered[key] for key in offered if needs(name, key)}}
         try:
-            with _blaming("agent_error"):
-                return agent_class(self.settings.agent)(**arguments)
-        except _BrokenOff as broken:
+            return self._call(partial(agent_class(name), **arguments))
+        except BrokenOff as broken:
             if isinstance(broken.cause, UsageError):
-                raise UsageError(self.redactor.clean(str(broken.cause))) from None
+                raise UsageError(self._recording.redactor.clean(str(broken.cause))) from None
             raise
 
-    def _ask(self, agent: Agent, observation: Observation) -> str:
-        earlier = getattr(agent, "last_turn", None)
-        with _blaming("agent_error"):
+    def _ask(self, agent: Agent) -> str:
+        turns: list[Turn] = []
+
+        def act() -> str:
+            earlier = getattr(agent, "last_turn", None)
             try:
-                action: object = agent.act(observation)
+                action: object = agent.act(self._recording.observation)
                 return "" if action is None else str(action)
             finally:
-                turn = getattr(agent, "last_turn", None)
-                if isinstance(turn, Turn) and turn is not earlier:
-                    self.unwritten["turn"] = asdict(turn)
-                    self.usages.append(self.unwritten["turn"]["usage"])
+                if isinstance(turn := getattr(agent, "last_turn", None), Turn) and turn is not earlier:
+                    turns.append(turn)
 
-    def _look(self, observation: Observation, *, graded: bool = False) -> None:
-        screenshot = None
         try:
-            with _blaming("environment_error"):
-                screenshot = self.env.screenshot() if self.settings.screenshots else None
-        except _BrokenOff:
-            if not graded:  # A picture for the report must not cost an episode its grade.
-                raise
+            return self._call(act)
         finally:
-            self.unwritten = self.trace.view(self.steps, observation, screenshot)
+            with blaming("agent_error"):
+                for turn in turns:
+                    self._recording.note(turn)
+
+    def _call(self, function: Callable[[], Answer]) -> Answer:
+        try:
+            with blaming("agent_error"):
+                return self._thread.call(function)
+        except Overdue:
+            seconds = self._settings.limits.deadline
+            raise BrokenOff("out_of_budget", f"The episode's deadline of {seconds:g} s had passed.") from None
+        finally:
+            self._forks.raise_fault()
 
 
-def _described(error: BaseException) -> str:
-    return str(error) if isinstance(error, ModelError | EnvError) else f"{type(error).__name__}: {error}"
+class _Forks:
+    """The `webenv.agent.Forks` of one episode. An agent that is overdue loses it, since the env goes on to another."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording: Recording | None = recording
+        self._lock = threading.Lock()
+        self._fault: BrokenOff | None = None
+
+    def snapshot(self) -> int:
+        return self._use(Recording.snapshot)
+
+    def restore(self, snapshot: int) -> Observation:
+        return self._use(Recording.restore, snapshot)
+
+    def raise_fault(self) -> None:
+        """A fault of the environment stays one, whatever the agent made of it."""
+        if self._fault:
+            raise self._fault
+
+    def close(self) -> None:
+        with self._lock:
+            self._recording = None
+
+    def _use(self, method: Callable[..., Answer], *arguments: Any) -> Answer:
+        with self._lock:
+            if self._recording is None:
+                raise Overdue
+            try:
+                return method(self._recording, *arguments)
+            except BrokenOff as fault:
+                self._fault = fault
+                raise

@@ -4,18 +4,21 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from webenv.errors import UsageError
-from webenv.run.plan import Key
+from webenv.run.plan import Job, Key
 from webenv.run.result import Result
 from webenv.run.storage import FORMAT, append_line, read_lines, read_object, replace_file, writing
 
-_FREE_TO_CHANGE = ("screenshots", "options.headless", "suite.source", "webenv_version", "episodes")
+_FREE_TO_CHANGE = (
+    *("screenshots", "reference_steps", "options.headless", "suite.source", "webenv_version"),
+    *("episodes", "episodes_of_all_shards"),
+)
 """These change no grade, or follow from other settings."""
 _MADE_BY_A_RUN = ("results.jsonl", "summary.json", "report.html", "traces", "report")
 
@@ -58,19 +61,55 @@ class RunFolder:
         finally:
             lock.release()
 
-    def append(self, result: Result) -> None:
-        append_line(self._results_file, _line(result), durable=True)
+    def store(self, result: Result, results: dict[Key, Result]) -> Result:
+        """Add a result here and to `results`, which is all that is here. A retry takes the place of its fault."""
+        if earlier := results.get(result.key):
+            result = replace(result, retries=earlier.retries + 1, retry_cost=earlier.retry_cost + (earlier.cost or 0))
+        results[result.key] = result
+        if earlier:
+            self.rewrite(results.values())
+        else:
+            append_line(self._results_file, _line(result), durable=True)
+        return result
+
+    def owns(self, path: Path) -> bool:
+        """Whether a run keeps something of its own there."""
+        return any(
+            path.resolve().is_relative_to((self.path / name).resolve()) for name in ("run.json", *_MADE_BY_A_RUN)
+        )
+
+    def trace_of(self, result: Result) -> list[dict[str, Any]]:
+        return read_lines(self._within(result.trace))
+
+    def files_of(self, result: Result) -> dict[str, bytes]:
+        """An episode's trace and pictures, by their paths here."""
+        trace = self._within(result.trace)
+        paths = [path for path in (trace, *trace.with_suffix("").glob("*")) if path.is_file() and not path.is_symlink()]
+        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in paths}
+
+    def receive(self, episode: Job | Result, files: Mapping[str, bytes]) -> None:
+        """Take in the `files_of` an episode that was run elsewhere."""
+        if files:
+            shutil.rmtree(self._within(episode.trace).with_suffix(""), ignore_errors=True)
+        for name, content in files.items():
+            with writing(path := self._within(name)):
+                path.write_bytes(content)
 
     def rewrite(self, results: Iterable[Result]) -> None:
         replace_file(self._results_file, "".join(json.dumps(_line(result)) + "\n" for result in results))
+
+    def _within(self, name: str) -> Path:
+        path = self.path / name
+        if not path.resolve().parent.is_relative_to((self.path / "traces").resolve()):
+            raise UsageError(f"{self._results_file} names a trace outside its folder: {name!r}.")
+        return path
 
     def _adopt(self, settings: Mapping[str, Any]) -> None:
         if not self._settings_file.exists():
             if taken := [name for name in _MADE_BY_A_RUN if (self.path / name).exists()]:
                 raise UsageError(f"{self.path} is not a run folder, yet holds {taken[0]}. Choose another --out.")
-        elif differences := list(_differences(self.settings(), {"format": FORMAT, **settings})):
+        elif named := differences(self.settings(), {"format": FORMAT, **settings}):
             if any(result.graded for result in self.results().values()):
-                named = "; ".join(differences[:4]) + ("; and more" if len(differences) > 4 else "")
                 raise UsageError(f"{self.path} holds a run with other settings: {named}. Choose another --out.")
             # Nothing was graded, as after a misspelt --model, so nothing is lost by starting again.
             self.rewrite([])
@@ -82,6 +121,12 @@ class RunFolder:
 
 def _line(result: Result) -> dict[str, Any]:
     return asdict(result) | {"format": FORMAT}
+
+
+def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """In words, those between two runs' settings that could change a grade."""
+    found = list(_differences(old, new))
+    return "; ".join(found[:4]) + ("; and more" if len(found) > 4 else "")
 
 
 def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Literal
 
 from webenv import observation, registry
 from webenv.errors import UsageError
-from webenv.run.agents import needs_solution, needs_template
+from webenv.run.agents import GIFTS, needs
 from webenv.run.redaction import Redactor
 from webenv.run.settings import Settings
 from webenv.suites import Suite, load_suite
@@ -17,6 +17,8 @@ from webenv.task import EXTERNAL
 MAX_EPISODES = 1_000_000
 Key = tuple[str, int, int]
 """An episode's task id, seed and trial."""
+Track = Literal["local", "api", "mcp", "own-browser"]
+"""How the agent reaches its episodes: as a class in the runner, from another process, or with a browser of its own."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,12 @@ class Job:
         return f"traces/{folder}/{self.seed}-{self.trial}.jsonl"
 
     def __str__(self) -> str:
-        return f"{self.task} seed {self.seed}" + (f" trial {self.trial}" if self.trial else "")
+        return describe(self.key)
+
+
+def describe(key: Key) -> str:
+    task, seed, trial = key
+    return f"{task} seed {seed}" + (f" trial {trial}" if trial else "")
 
 
 @dataclass(frozen=True)
@@ -64,11 +71,19 @@ def parse_seeds(text: str) -> tuple[int, ...]:
     return tuple(sorted(seeds))
 
 
-def make_plan(settings: Settings) -> Plan:
-    """Raises `UsageError` for an unknown agent, task or suite."""
+def parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,7})\s*/\s*([0-9]{1,7})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UsageError(f"Cannot read the shard {text!r}. Write it as 2/4: the first of four is 1/4, the last 4/4.")
+    return int(match[1]), int(match[2])
+
+
+def make_plan(settings: Settings, track: Track = "local") -> Plan:
+    """Raises `UsageError` for an unknown agent, task or suite. Off the `local` track, the agent is only a name."""
     if bool(settings.suite) == bool(settings.tasks):
         raise UsageError("Give either --suite NAME or --task ID. `webenv suites` and `webenv tasks` list them.")
-    reference = needs_solution(settings.agent)
+    gifts = {gift for gift in GIFTS if track == "local" and needs(settings.agent, gift)}
+    reference = "solution" in gifts
     suite = load_suite(settings.suite, settings.world_seed) if settings.suite else None
     instances = _of_suite(suite, settings) if suite else _crossed(settings.tasks, settings)
     _check_size(len(instances) * settings.trials)
@@ -79,13 +94,18 @@ def make_plan(settings: Settings) -> Plan:
         if any(other.id == template.id and other is not template for other in templates.values()):
             raise UsageError(f"Two of the tasks have the id {template.id}.")
     every = (Job(name, templates[name].id, seed, trial) for trial in range(settings.trials) for name, seed in instances)
-    jobs = tuple({job.key: job for job in every}.values())
+    whole = tuple({job.key: job for job in every}.values())
+    index, count = settings.shard or (1, 1)
+    jobs = whole[index - 1 :: count]
     record = asdict(settings) | {
         "reference": reference,
-        "oracle": needs_template(settings.agent),
+        "oracle": "template" in gifts,
+        "forks": "forks" in gifts,
+        "track": track,
         "suite": suite and _described(suite, settings),
         "tasks": {template.id: template.version for template in templates.values()},
         "episodes": len(jobs),
+        "episodes_of_all_shards": len(whole),
         "observation_version": observation.VERSION,
         "webenv_version": version("webenv-gym"),
     }

@@ -9,7 +9,9 @@ from webenv.agent import Usage
 from webenv.run.plan import Job, Key
 from webenv.task import EXTERNAL
 
-End = Literal["stopped", "out_of_steps", "agent_error", "model_error", "environment_error", "evaluator_error"]
+End = Literal[
+    "stopped", "out_of_steps", "out_of_budget", "agent_error", "model_error", "environment_error", "evaluator_error"
+]
 FAULTS: tuple[End, ...] = ("model_error", "environment_error", "evaluator_error")
 """Ends that are not the agent's doing. Such an episode has no grade, and is run again."""
 Tokens = Mapping[str, int | None]
@@ -28,9 +30,26 @@ class Result:
     version: int = 1
     split: str = ""
     """`train`, `held-out`, or `external` for templates written elsewhere."""
+    kind: str = ""
+    possible: bool | None = None
+    """None if the episode did not start."""
+    claimed_impossible: bool = False
+    credit: float | None = None
+    """The partial credit, if that was asked for."""
+    unclaimed: int = 0
+    """How many changes nobody had asked for."""
     invalid_actions: int = 0
+    reference_steps: int | None = None
+    """Those of the instance's own solution. They are counted only if the episode passed."""
+    restores: int = 0
     seconds: float = 0
     usage: Tokens | None = None
+    cost: float | None = None
+    """In US dollars. None if the price or some of the tokens are unknown."""
+    retries: int = 0
+    """The earlier attempts, which all ended in a fault."""
+    retry_cost: float = 0
+    """What is known of their cost."""
     error: str = ""
 
     @property
@@ -46,7 +65,7 @@ class Result:
         template = registry.template(job.source)
         split = EXTERNAL if EXTERNAL in template.tags else template.split
         place: dict[str, Any] = {"task": job.task, "seed": job.seed, "trial": job.trial, "trace": job.trace}
-        return cls(**place, version=template.version, split=split, **values)
+        return cls(**place, version=template.version, split=split, kind=template.kind, **values)
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> "Result":
@@ -58,3 +77,9 @@ def total_usage(parts: Iterable[Tokens | None]) -> Tokens | None:
     known = [part for part in parts if part]
     counts = {one.name: [n for part in known if isinstance(n := part.get(one.name), int)] for one in fields(Usage)}
     return {name: sum(numbers) if numbers else None for name, numbers in counts.items()} if known else None
+
+
+def total_cost(parts: Iterable[float | None]) -> float | None:
+    """Unknown if any part is, or if there is none."""
+    costs = list(parts)
+    return round(sum(cost or 0 for cost in costs), 8) if costs and None not in costs else None

@@ -1,14 +1,21 @@
 """Runs what a folder still lacks."""
 
 import signal
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
 
-from webenv.errors import EnvError
+from webenv.errors import EnvError, UsageError
 from webenv.run.folder import RunFolder
 from webenv.run.plan import Job, Plan
 from webenv.run.result import Result
+from webenv.run.settings import Resources
 from webenv.run.signals import handling, terminate
+
+if TYPE_CHECKING:
+    from webenv.run.dispatch import Dispatcher
 
 
 def pending(plan: Plan, folder: RunFolder) -> Sequence[Job]:
@@ -17,27 +24,65 @@ def pending(plan: Plan, folder: RunFolder) -> Sequence[Job]:
     return [job for job in plan.jobs if job.key not in graded]
 
 
-def run(plan: Plan, folder: RunFolder, workers: int = 1, tell: Callable[[Job, Result], None] | None = None) -> None:
+def spent(results: Iterable[Result]) -> float:
+    """In dollars, as far as it is known, with the attempts that ended in a fault."""
+    return sum((result.cost or 0) + result.retry_cost for result in results)
+
+
+def run(
+    plan: Plan, folder: RunFolder, resources: Resources | None = None, tell: Callable[[Job, Result], None] | None = None
+) -> None:
     """Run the pending episodes in a folder that the caller has claimed. `tell` hears of each once it is stored.
 
-    One worker is this process, so that a debugger works in the agent. Raises `EnvError` if the run halts.
+    Raises `EnvError` if the run halts.
     """
-    from webenv.run.workers import in_this_process, in_workers  # Reading a run needs no browser.
-
-    results, jobs = folder.results(), pending(plan, folder)
-    place = (plan.settings, folder.path, jobs)
-    episodes = in_workers(*place, workers) if workers > 1 else in_this_process(*place)
-    with handling(signal.SIGTERM, terminate), closing(episodes):
+    resources = resources or Resources()
+    check_costs_known(plan, resources)
+    results, most = folder.results(), resources.max_cost
+    total = spent(results.values())
+    waiting = deque(pending(plan, folder) if most is None or total < most else ())
+    faults = Counter[Job]()
+    with (
+        handling(signal.SIGTERM, terminate),
+        _dispatcher(plan, folder, resources) as dispatcher,
+        closing(dispatcher.episodes(waiting)) as episodes,
+    ):
         for finished in episodes:
-            result = finished.result
-            retried = result.key in results
-            results[result.key] = result
-            if retried:
-                folder.rewrite(results.values())
-            else:
-                folder.append(result)
+            job = finished.job
+            folder.receive(job, finished.files)
+            result = folder.store(finished.result, results)
             if finished.halts:
                 raise EnvError(result.error)
+            if not result.graded and faults[job] < resources.retries:
+                faults[job] += 1
+                waiting.append(job)
+            total += result.cost or 0
+            if most is not None and result.cost is None and result.end in ("stopped", "out_of_steps"):
+                raise EnvError(f"The tokens of {job} are unknown, so --max-cost cannot be kept.")
+            if most is not None and total >= most:
+                waiting.clear()
             if tell:
-                tell(finished.job, result)
-    folder.rewrite(results[job.key] for job in plan.jobs)
+                tell(job, result)
+    folder.rewrite(results[job.key] for job in plan.jobs if job.key in results)
+
+
+def check_costs_known(plan: Plan, resources: Resources) -> None:
+    if plan.settings.price is None and {resources.max_cost, plan.settings.limits.max_episode_cost} != {None}:
+        model = plan.settings.agent_args.get("model") or "*"
+        raise UsageError(f"A limit on cost needs the model's price. Give --prices a JSON file that has {model!r}.")
+
+
+@contextmanager
+def _dispatcher(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator["Dispatcher"]:
+    # Imported here, since reading a run needs no browser.
+    from webenv.run.dispatch import Dispatcher
+    from webenv.run.ray_workers import cluster
+    from webenv.run.workers import OtherProcess, ThisProcess
+
+    pace = resources.per_worker, plan.settings.limits.deadline
+    if resources.ray:
+        with cluster(resources.ray, plan, resources.per_worker) as (hire, cores):
+            yield Dispatcher(hire, resources.workers or cores, *pace)
+    else:
+        kind = OtherProcess if resources.workers else ThisProcess
+        yield Dispatcher(partial(kind, plan.settings, folder.path), resources.workers or 1, *pace)

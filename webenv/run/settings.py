@@ -5,10 +5,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from webenv.options import Options
+from webenv.run.prices import Price
+
+DEADLINE_SECONDS = 3600.0
+RETRIES = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What ends an episode before its steps run out."""
+
+    deadline: float = DEADLINE_SECONDS
+    max_episode_cost: float | None = None
+    max_repeats: int | None = None
+    max_unparsable: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """All that decides which episodes there are and how they go. A run's folder keeps them."""
+
     agent: str
     """An entry point's name, `module:Class` or `file.py:Class`."""
     agent_args: Mapping[str, Any] = field(default_factory=dict)
@@ -18,6 +34,25 @@ class Settings:
     seeds: tuple[int, ...] | None = None
     """By default a suite's own, or else 0."""
     trials: int = 1
+    shard: tuple[int, int] | None = None
+    """Which part of how many, counted from 1."""
     world_seed: int = 0
     options: Options = field(default_factory=Options)
+    limits: Limits = field(default_factory=Limits)
+    price: Price | None = None
     screenshots: bool = True
+    reference_steps: bool = True
+    """Whether the solution is played after each episode that passed, to count its steps."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resources:
+    """Where and how far a run goes this time. None of it changes a grade."""
+
+    workers: int | None = None
+    """Processes. None is this one, or on Ray one for each core."""
+    per_worker: int = 1
+    """The episodes that each has open at once."""
+    ray: str | None = None
+    retries: int = RETRIES
+    max_cost: float | None = None

@@ -3,24 +3,37 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from webenv.observation import Observation
+from webenv.observation import TEXTS, Observation
 from webenv.run.redaction import Redactor
 from webenv.run.storage import FORMAT, append_line, read_lines, writing
-
-_TEXTS = ("goal", "url", "tabs", "text", "error")
 
 
 def observation_hash(observation: Observation) -> str:
     """A hash of an observation's strings. Pixels are left out, since they vary with the machine."""
-    return hashlib.sha256(json.dumps([observation[key] for key in _TEXTS]).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([observation[key] for key in TEXTS]).encode()).hexdigest()[:16]
 
 
 def read_trace(path: Path) -> list[dict[str, Any]]:
     """A `start` line, a `step` line for each action, and an `end` line unless the episode was cut off."""
     return read_lines(path)
+
+
+def played_steps(lines: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The `step` lines that led to the end. Those that a `restore` took back are left out."""
+    steps: list[dict[str, Any]] = []
+    snapshots: dict[int, list[dict[str, Any]]] = {}
+    for line in lines:
+        if line["kind"] == "step":
+            steps.append(line)
+        elif line["kind"] == "snapshot":
+            snapshots[line["snapshot"]] = list(steps)
+        elif line["kind"] == "restore":
+            steps = list(snapshots[line["snapshot"]])
+    return steps
 
 
 class Trace:
@@ -29,6 +42,7 @@ class Trace:
     def __init__(self, folder: Path, name: str, redactor: Redactor) -> None:
         self._folder, self._path, self._redactor = folder, folder / name, redactor
         self._pictures = self._path.with_suffix("")
+        self._views = 0
         with writing(self._path):
             self._path.write_bytes(b"")
             shutil.rmtree(self._pictures, ignore_errors=True)
@@ -36,14 +50,15 @@ class Trace:
     def write(self, kind: str, **values: Any) -> None:
         append_line(self._path, self._redactor.clean({"kind": kind, "format": FORMAT, **values}))
 
-    def view(self, step: int, observation: Observation, screenshot: bytes | None) -> dict[str, Any]:
+    def view(self, observation: Observation, screenshot: bytes | None) -> dict[str, Any]:
         """The fields of a line that say what was on the screen. The screenshot is saved."""
-        picture = self._pictures / f"{step:03}.jpg"
+        picture = self._pictures / f"{self._views:03}.jpg"
+        self._views += 1
         if screenshot:
             with writing(picture):
                 picture.write_bytes(screenshot)
         return {
-            "observation": {key: observation[key] for key in _TEXTS},
+            "observation": {key: observation[key] for key in TEXTS},
             "observation_hash": observation_hash(observation),
             "screenshot": picture.relative_to(self._folder).as_posix() if screenshot else None,
         }

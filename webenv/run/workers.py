@@ -1,101 +1,105 @@
-"""Spreads episodes over processes, each with its own browser."""
+"""Workers on this machine: this process, or others, each with its own browser."""
 
 import multiprocessing
 import os
 import signal
 import threading
-import time
-from collections import deque
-from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
-from multiprocessing.connection import Connection, wait
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
 
 from webenv.errors import EnvError, UsageError
-from webenv.run.attempt import Attempts, Finished
+from webenv.run.attempt import Attempts, Halted
+from webenv.run.dispatch import Died, News, Ready, Tell
 from webenv.run.plan import Job
-from webenv.run.result import Result
 from webenv.run.settings import Settings
 from webenv.run.signals import handling, terminate
 
-_GRACE_SECONDS = 4
-"""How long a worker may take to close its browser before it is killed."""
-Episodes = Generator[Finished, None, None]
 
+class ThisProcess:
+    """Each episode has a thread."""
 
-def in_this_process(settings: Settings, folder: Path, jobs: Sequence[Job]) -> Episodes:
-    with closing(Attempts(settings, folder)) as attempts:
-        yield from map(attempts.run, jobs)
-
-
-def in_workers(settings: Settings, folder: Path, jobs: Sequence[Job], count: int) -> Episodes:
-    """Yields episodes as they finish. A worker that dies is replaced. Closing the generator ends them all."""
-    waiting = deque(jobs)
-    workers: list[_Worker] = []
-    try:
-        while waiting or any(worker.job for worker in workers):
-            while len(workers) < count and len(waiting) > sum(not worker.job for worker in workers):
-                workers.append(_Worker(settings, folder))
-            for worker in workers:
-                if waiting and not worker.job:
-                    worker.give(waiting.popleft())
-            ready = wait([worker.pipe for worker in workers if worker.job])
-            for worker in [worker for worker in workers if worker.pipe in ready]:
-                yield worker.take()
-                if not worker.process.is_alive():
-                    workers.remove(worker)
-    finally:
-        _end(workers)
-
-
-class _Worker:
-    def __init__(self, settings: Settings, folder: Path) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.job: Job | None = None
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(theirs, settings, folder))
-        with handling(signal.SIGINT, signal.SIG_IGN):  # Inherited: Ctrl-C is for the parent, which ends its workers.
-            self.process.start()
-        theirs.close()
-
-    def descendants(self) -> list[psutil.Process]:
-        # A dead worker's id may be another process's by now.
-        return _descendants(self.process.pid) if self.process.pid and self.process.is_alive() else []
+    def __init__(self, settings: Settings, folder: Path, tell: Tell) -> None:
+        self._attempts, self._tell = Attempts(settings, folder), tell
+        tell(Ready())
 
     def give(self, job: Job) -> None:
-        self.job = job
-        with suppress(OSError):  # `take` reports a dead worker.
-            self.pipe.send(job)
+        threading.Thread(target=self._run, args=(job,), name="webenv-episode", daemon=True).start()
 
-    def take(self) -> Finished:
-        job, self.job = self.job, None
-        assert job
+    def dismiss(self) -> None:
+        pass
+
+    def close(self, seconds: float) -> None:
+        self._attempts.close()
+
+    def _run(self, job: Job) -> None:
         try:
-            answer: Finished | Exception = self.pipe.recv()
-        except (EOFError, OSError):
-            self.process.join()
-            error = f"The worker process died with status {self.process.exitcode}."
-            return Finished(job, Result.of(job, success=None, end="environment_error", steps=0, error=error))
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+            with suppress(Halted):
+                self._tell(self._attempts.run(job))
+        except BaseException as error:
+            self._tell(error)
+
+
+class OtherProcess:
+    def __init__(self, settings: Settings, folder: Path, tell: Tell) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs, settings, folder))
+        self._browser: list[psutil.Process] = []
+        with handling(signal.SIGINT, signal.SIG_IGN):  # Inherited: Ctrl-C is for the parent, which ends its workers.
+            self._process.start()
+        theirs.close()
+        threading.Thread(target=self._listen, args=(tell,), daemon=True).start()
+
+    def give(self, job: Job) -> None:
+        with suppress(OSError):  # The listener reports a dead worker.
+            self._pipe.send(job)
+
+    def dismiss(self) -> None:
+        # A dead worker's id may be another process's by now.
+        if self._process.pid and self._process.is_alive():
+            self._browser = self._browser or _descendants(self._process.pid)
+            self._process.terminate()
+
+    def close(self, seconds: float) -> None:
+        if not self._browser:
+            self.dismiss()
+        self._process.join(seconds)
+        self._process.kill()
+        self._process.join()
+        _kill(self._browser)
+
+    def _listen(self, tell: Tell) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                tell(self._pipe.recv())
+        self._process.join(1)
+        tell(Died(f"The worker process died with status {self._process.exitcode}."))
 
 
 def _work(pipe: Connection, settings: Settings, folder: Path) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    with (
-        suppress(KeyboardInterrupt, EOFError, ConnectionError),
-        closing(Attempts(settings, folder)) as attempts,
-        handling(signal.SIGTERM, terminate),
-    ):
-        while True:
-            job = pipe.recv()
-            try:
-                pipe.send(attempts.run(job))
-            except (UsageError, EnvError) as error:
-                pipe.send(error)
+    sending = threading.Lock()
+
+    def tell(news: News) -> None:
+        with sending, suppress(OSError):
+            pipe.send(portable(news) if isinstance(news, BaseException) else news)
+
+    worker = ThisProcess(settings, folder, tell)
+    try:
+        with suppress(KeyboardInterrupt, EOFError, ConnectionError), handling(signal.SIGTERM, terminate):
+            while True:
+                worker.give(pipe.recv())
+    finally:
+        worker.close(0)
+
+
+def portable(error: BaseException) -> Exception:
+    """An error that another process can rebuild."""
+    return error if isinstance(error, UsageError | EnvError) else EnvError(f"A worker failed with {error!r}")
 
 
 def _die_with_parent() -> None:
@@ -105,20 +109,6 @@ def _die_with_parent() -> None:
     parent.join()
     _kill(_descendants(os.getpid()))
     os._exit(1)
-
-
-def _end(workers: Sequence[_Worker]) -> None:
-    with handling(signal.SIGINT, signal.SIG_IGN), handling(signal.SIGTERM, signal.SIG_IGN):
-        browsers = [process for worker in workers for process in worker.descendants()]
-        for worker in workers:
-            worker.process.terminate()
-        deadline = time.monotonic() + _GRACE_SECONDS
-        for worker in workers:
-            worker.process.join(max(0, deadline - time.monotonic()))
-            worker.process.kill()
-            worker.process.join()
-            worker.pipe.close()
-        _kill(browsers)
 
 
 def _descendants(pid: int) -> list[psutil.Process]:

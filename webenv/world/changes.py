@@ -56,17 +56,21 @@ def _brief(value: Any) -> str:
 
 
 class Recorder:
-    """Records the net changes to a database from the moment it is made."""
+    """Records the net changes to a database from the moment it is made, on top of an `earlier` changeset."""
 
-    def __init__(self, store: Store, database: Database, tables: Iterable[str]) -> None:
-        self._store, self._database = store, database
+    def __init__(self, store: Store, database: Database, tables: Iterable[str], earlier: bytes = b"") -> None:
+        self._store, self._database, self._earlier = store, database, earlier
         self._session = apsw.Session(database.connection, "main")
         for table in tables:
             if table not in store.bookkeeping:
                 self._session.attach(table)
 
+    def changeset(self) -> bytes:
+        later = self._session.changeset()
+        return apsw.Changeset.concat(self._earlier, later) if self._earlier else later
+
     def changes(self) -> list[Change]:
-        changes = [self._read(entry) for entry in apsw.Changeset.iter(self._session.changeset())]
+        changes = [self._read(entry) for entry in apsw.Changeset.iter(self.changeset())]
         graded = [change for change in changes if change.columns]
         return sorted(_without_recreated_rows(graded), key=lambda change: (change.table, _sortable(change.key)))
 

@@ -1,6 +1,6 @@
 """The private world of one episode."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Self
 
@@ -37,11 +37,20 @@ class World:
                 self._record(name)
         return self._databases[name]
 
-    def start_recording(self) -> None:
-        """From here on, writes count as changes. What a template planted before does not."""
+    def start_recording(self, earlier: Mapping[str, bytes] | None = None) -> None:
+        """From here on, writes count as changes. What a template planted before does not.
+
+        A fork that is to go on where its origin was is given the origin's `changesets`.
+        """
+        earlier = earlier or {}
+        for name in earlier:
+            self[name]
         self._recording = True
         for name in self._databases:
-            self._record(name)
+            self._record(name, earlier.get(name, b""))
+
+    def changesets(self) -> dict[str, bytes]:
+        return {name: found for name, recorder in self._since_start.items() if (found := recorder.changeset())}
 
     def changes(self) -> tuple[Change, ...]:
         """The net changes since `start_recording`, less bookkeeping. A change that was undone is none."""
@@ -79,10 +88,10 @@ class World:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _record(self, name: str) -> None:
-        self._since_start[name] = self._recorder(name)
+    def _record(self, name: str, earlier: bytes = b"") -> None:
+        self._since_start[name] = self._recorder(name, earlier)
         self._since_last_take[name] = self._recorder(name)
 
-    def _recorder(self, name: str) -> Recorder:
+    def _recorder(self, name: str, earlier: bytes = b"") -> Recorder:
         store = self.stores[name]
-        return Recorder(store, self._databases[name], base_image(store, self.seed).tables)
+        return Recorder(store, self._databases[name], base_image(store, self.seed).tables, earlier)

@@ -1,0 +1,6 @@
+"""`webenv compare`"""
+
+
+def compare() -> None:
+    """Compare two runs."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`webenv leaderboard`"""
+
+
+def leaderboard() -> None:
+    """Build a leaderboard."""
+    raise NotImplementedError

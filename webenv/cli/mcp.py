@@ -1,0 +1,6 @@
+"""`webenv mcp`"""
+
+
+def mcp() -> None:
+    """Serve MCP."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`webenv submit`"""
+
+
+def submit() -> None:
+    """Pack a run."""
+    raise NotImplementedError

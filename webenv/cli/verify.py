@@ -1,0 +1,6 @@
+"""`webenv verify`"""
+
+
+def verify() -> None:
+    """Check a submission."""
+    raise NotImplementedError

@@ -1,0 +1,79 @@
+"""Episodes that passed, as conversations for fine-tuning."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from webenv.actions import help_text
+from webenv.run.folder import RunFolder
+from webenv.run.result import Result
+from webenv.run.storage import FORMAT
+from webenv.run.trace import played_steps
+from webenv.suites import TEST_SEEDS
+
+Line = Mapping[str, Any]
+FAILED, NOT_TRAIN = "did not pass", "are not from train"
+_SYSTEM = f"""You do a task in a web browser. Each message shows the page. Reply with one action.
+
+{help_text()}
+
+If the task cannot be done, reply: stop [N/A]"""
+
+
+def conversations(folder: RunFolder, left_out: Counter[str], *, per_step: bool, force: bool) -> Iterator[Line]:
+    """`left_out` is told of each episode that gives none, by the reason."""
+    for result in folder.results().values():
+        if not result.success:
+            left_out[FAILED] += 1
+        elif not force and not _is_from_train(result):
+            left_out[NOT_TRAIN] += 1
+        else:
+            steps = played_steps(folder.trace_of(result))
+            for messages in _each_step(steps) if per_step else [_whole(steps)]:
+                yield {"messages": messages, "task": result.task, "seed": result.seed, "format": FORMAT}
+
+
+def _is_from_train(result: Result) -> bool:
+    return result.split == "train" and result.seed not in TEST_SEEDS
+
+
+def _whole(steps: Sequence[Line]) -> list[Line]:
+    messages: list[Line] = [{"role": "system", "content": _SYSTEM}]
+    for number, step in enumerate(steps):
+        weight = {} if _is_exemplary(step) else {"weight": 0}
+        messages.append({"role": "user", "content": _situation(step["observation"], with_goal=number == 0)})
+        messages.append({"role": "assistant", "content": step["action"], **weight})
+    return messages
+
+
+def _each_step(steps: Sequence[Line]) -> Iterator[list[Line]]:
+    """With the agent's own prompt and reply, if it kept them."""
+    for number, step in enumerate(steps):
+        if not _is_exemplary(step):
+            continue
+        turn = step.get("turn") or {}
+        if turn.get("prompt") and turn.get("reply"):
+            prompt, reply = turn["prompt"], turn["reply"]
+            asked = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+        else:
+            content = _situation(step["observation"], earlier=[each["action"] for each in steps[:number]])
+            asked, reply = (
+                [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": content}],
+                step["action"],
+            )
+        yield [*asked, {"role": "assistant", "content": reply}]
+
+
+def _is_exemplary(step: Line) -> bool:
+    return not step["error"] and not step.get("forced")
+
+
+def _situation(observation: Line, with_goal: bool = True, earlier: Sequence[str] = ()) -> str:
+    parts = {
+        "Goal": observation["goal"] if with_goal else "",
+        "Your actions so far": "\n".join(earlier),
+        "Error": observation["error"],
+        "Tabs": observation["tabs"],
+        "Page": observation["text"],
+    }
+    return "\n\n".join(f"{heading}:\n{text}" for heading, text in parts.items() if text)

@@ -1,0 +1,149 @@
+"""Workers on a Ray cluster. They share no disk with the run: a user's code goes to them, and traces come back."""
+
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from webenv import registry
+from webenv.errors import EnvError, UsageError, install_hint
+from webenv.run.attempt import Attempts, Finished, Halted
+from webenv.run.dispatch import Died, News, Ready, Tell, Worker
+from webenv.run.folder import RunFolder
+from webenv.run.plan import Job, Plan
+from webenv.run.settings import Settings
+from webenv.run.workers import portable
+from webenv.suites.fingerprints import markup_digest
+
+MOST_CODE_BYTES = 20 * 2**20
+_PASSED_ON = ("OPENAI_API_KEY", "OPENAI_BASE_URL")
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """What a worker is sent."""
+
+    settings: Settings
+    sources: tuple[str, ...]
+    code: Mapping[str, Mapping[str, bytes]]
+    """For each `file.py` that the run names, the Python files of its folder."""
+    variables: Mapping[str, str]
+    installed: object
+
+
+@contextmanager
+def cluster(address: str, plan: Plan, per_worker: int) -> Iterator[tuple[Callable[[Tell], Worker], int]]:
+    """Connects, and gives a maker of workers and the number of cores."""
+    try:
+        import ray
+    except ImportError as error:
+        raise UsageError(f"--ray needs Ray: {install_hint('ray')}.") from error
+    sources = tuple({job.source: None for job in plan.jobs})
+    variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    parcel = _Parcel(plan.settings, sources, _code(plan.settings.agent, *sources), variables, _installed(sources))
+    try:
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise EnvError(f"Cannot reach Ray at {address}: {str(error).strip().splitlines()[0]}") from error
+    try:
+        actor: Any = ray.remote(_Actor).options(num_cpus=1, max_concurrency=per_worker + 1)
+        yield partial(_RayWorker, actor, parcel), max(1, int(ray.cluster_resources().get("CPU", 0)))
+    finally:
+        ray.shutdown()
+
+
+def _code(*names: str) -> dict[str, dict[str, bytes]]:
+    code = {}
+    for file in filter(registry.is_source_file, {name.rpartition(":")[0] for name in names}):
+        folder = Path(file).resolve().parent
+        paths = [path for path in folder.iterdir() if registry.is_source_file(path.name) and path.is_file()]
+        if sum(path.stat().st_size for path in paths) > MOST_CODE_BYTES:
+            raise UsageError(
+                f"The Python files in {folder} are over {MOST_CODE_BYTES // 2**20} MB. Install them instead."
+            )
+        code[file] = {path.name: path.read_bytes() for path in paths}
+    return code
+
+
+def _installed(sources: tuple[str, ...]) -> object:
+    """A node with other tasks or pages would give other grades."""
+    templates = list(map(registry.template, sources))
+    sites = {site for template in templates for site in template.sites}
+    return version("webenv-gym"), [(each.id, each.version) for each in templates], markup_digest(sites)
+
+
+class _RayWorker:
+    def __init__(self, actor: Any, parcel: _Parcel, tell: Tell) -> None:
+        self._actor, self._tell = actor.remote(), tell
+        self._closing: Future[Any] | None = None
+        self._follow(self._actor.start.remote(parcel))
+
+    def give(self, job: Job) -> None:
+        self._follow(self._actor.run.remote(job))
+
+    def dismiss(self) -> None:
+        self._closing = self._actor.close.remote().future()
+
+    def close(self, seconds: float) -> None:
+        import ray
+
+        if self._closing:
+            with suppress(TimeoutError):
+                self._closing.exception(seconds)
+        ray.kill(self._actor)
+
+    def _follow(self, call: Any) -> None:
+        call.future().add_done_callback(self._hear)
+
+    def _hear(self, call: Future[list[News]]) -> None:
+        if error := call.exception():
+            self._tell(Died(f"The Ray worker was lost: {str(error).strip().splitlines()[0]}"))
+        else:
+            self._tell(*call.result())
+
+
+class _Actor:
+    """Its news goes back in a list, since Ray would raise an exception that is returned by itself."""
+
+    def start(self, parcel: _Parcel) -> list[News]:
+        os.environ.update(parcel.variables)
+        self._home = Path(tempfile.mkdtemp(prefix="webenv-"))
+        self._places: dict[str, Path] = {}
+        for number, (file, files) in enumerate(parcel.code.items()):
+            (folder := self._home / "code" / str(number)).mkdir(parents=True)
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+            self._places[file] = folder / Path(file).name
+        self._attempts = Attempts(replace(parcel.settings, agent=self._here(parcel.settings.agent)), self._home)
+        try:
+            if _installed(tuple(map(self._here, parcel.sources))) != parcel.installed:
+                raise UsageError("A node of the cluster has another version of webenv, of a task or of a site.")
+        except Exception as error:
+            return [portable(error)]
+        return [Ready()]
+
+    def run(self, job: Job) -> list[News]:
+        try:
+            finished = self._attempts.run(replace(job, source=self._here(job.source)))
+        except (Exception, Halted) as error:
+            return [portable(error)]
+        files = RunFolder(self._home).files_of(finished.result)
+        for name in files:
+            (self._home / name).unlink()
+        return [Finished(job, finished.result, finished.halts, files)]
+
+    def close(self) -> None:
+        self._attempts.close()
+        shutil.rmtree(self._home, ignore_errors=True)
+
+    def _here(self, name: str) -> str:
+        file, _, attribute = name.rpartition(":")
+        return f"{self._places[file]}:{attribute}" if file in self._places else name

@@ -1,0 +1,183 @@
+"""One episode of a run, written to its trace as it goes. Whoever chooses the actions drives it."""
+
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from webenv import actions, registry
+from webenv.agent import ModelError, Turn
+from webenv.envs import TaskEnv
+from webenv.errors import EnvError, EvaluatorError
+from webenv.grading import claims_impossible
+from webenv.observation import Observation
+from webenv.run.plan import Job
+from webenv.run.redaction import Redactor
+from webenv.run.result import FAULTS, End, Result, Tokens, total_cost, total_usage
+from webenv.run.settings import Settings
+from webenv.run.storage import StorageError
+from webenv.run.trace import Trace
+from webenv.task_episode import Snapshot
+
+
+@dataclass
+class BrokenOff(Exception):
+    """An episode ends otherwise than by its last step."""
+
+    end: End
+    cause: BaseException | str
+
+
+@contextmanager
+def blaming(end: End) -> Iterator[None]:
+    """An agent's code can only fail as the agent or its model, so it cannot turn a failure into a fault by a bug."""
+    try:
+        yield
+    except (StorageError, BrokenOff):
+        raise
+    except (Exception, SystemExit) as error:
+        if end == "agent_error" and isinstance(error, ModelError):
+            end = "model_error"
+        elif end == "environment_error" and isinstance(error, EvaluatorError):
+            end = "evaluator_error"
+        raise BrokenOff(end, error) from error
+
+
+def make_env(settings: Settings, job: Job) -> TaskEnv:
+    """It serves any job of these settings."""
+    return TaskEnv(registry.template(job.source), world_seed=settings.world_seed, **asdict(settings.options))
+
+
+class Recording:
+    """Call `start`, then `step` until it `is_over`, then `finish`. A fault raises `BrokenOff`, for `finish`."""
+
+    def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path) -> None:
+        self._env, self._job, self._settings = env, job, settings
+        self.redactor = Redactor(settings.agent_args)
+        self._trace = Trace(folder, job.trace, self.redactor)
+        self._started = time.monotonic()
+        self.observation: Observation = {}
+        self.actions: list[str] = []
+        """Those that led here. After `restore`, the abandoned ones are not among them."""
+        self.reward = 0.0
+        self.info: dict[str, Any] = {}
+        self.usages: list[Tokens | None] = []
+        self._steps = self._invalid_actions = self._restores = 0
+        self._possible: bool | None = None
+        self._snapshots: list[tuple[Snapshot, tuple[str, ...]]] = []
+        self._unwritten: dict[str, Any] = {}
+        """The latest view and turn, until the line that they belong to is written."""
+
+    @property
+    def is_over(self) -> bool:
+        return "end" in self.info
+
+    @property
+    def cost(self) -> float | None:
+        price = self._settings.price
+        return total_cost(map(price.of, self.usages)) if price else None
+
+    def start(self) -> Observation:
+        template, job, settings = registry.template(self._job.source), self._job, self._settings
+        browser = None
+        try:
+            with blaming("environment_error"):
+                observation, self.info = self._env.reset(seed=job.seed, options={"task": template})
+                browser, self._possible = self._env.browser_version, self._env.instance.task.possible
+        finally:
+            place = {"task": template.id, "version": template.version, "seed": job.seed, "trial": job.trial}
+            setting = {"world_seed": settings.world_seed, "options": asdict(settings.options)}
+            self._trace.write("start", **place, **setting, agent=settings.agent, browser=browser)
+        return self._look(observation)
+
+    def note(self, turn: Turn) -> None:
+        """What the agent sent and got in choosing the next action."""
+        self._unwritten["turn"] = asdict(turn)
+        if turn.usage or turn.prompt or turn.reply:  # Otherwise no model was asked, and no cost is unknown.
+            self.usages.append(self._unwritten["turn"]["usage"])
+
+    def step(self, action: str, **remarks: Any) -> Observation:
+        self._steps += 1
+        self.actions.append(action)
+        error = ""
+        try:
+            with blaming("environment_error"):
+                observation, reward, _, _, self.info = self._env.step(action)
+            self.reward, error = reward, observation["error"]
+        finally:
+            self._trace.write("step", step=self._steps, action=action, error=error, **remarks, **self._unwritten)
+            self._unwritten = {}
+        self._invalid_actions += bool(error)
+        return self._look(observation)
+
+    def snapshot(self) -> int:
+        """A number that `restore` takes."""
+        with blaming("environment_error"):
+            self._snapshots.append((self._env.snapshot(), tuple(self.actions)))
+        self._trace.write("snapshot", snapshot=len(self._snapshots) - 1)
+        return len(self._snapshots) - 1
+
+    def restore(self, number: int) -> Observation:
+        if type(number) is not int or not 0 <= number < len(self._snapshots):
+            raise ValueError(f"restore takes what snapshot() returned in this episode, not {number!r}.")
+        snapshot, taken = self._snapshots[number]
+        self._trace.write("restore", snapshot=number)
+        self._restores += 1
+        self.actions = list(taken)
+        with blaming("environment_error"):
+            observation = self._env.restore(snapshot)
+        return self._look(observation)
+
+    def finish(self, broken: BrokenOff | None = None) -> Result:
+        """An episode that is broken off as `out_of_budget` is graded as it stands."""
+        verdict = None if broken else self.info["verdict"]
+        if broken and broken.end == "out_of_budget":
+            try:
+                with blaming("environment_error"):
+                    verdict = self._env.evaluate()
+            except BrokenOff as fault:
+                broken = fault
+        end: End = broken.end if broken else self.info["end"]
+        cause = broken.cause if broken else ""
+        ending: dict[str, Any] = {
+            "success": None if end in FAULTS else bool(verdict and verdict["success"]),
+            "end": end,
+            "steps": self._steps,
+            "error": self.redactor.clean(_described(cause)),
+        }
+        stack = "" if isinstance(cause, str) else "".join(traceback.format_exception(cause))
+        self._trace.write("end", **ending, verdict=verdict, traceback=stack, **self._unwritten)
+        last = actions.parse(self.actions[-1] if self.actions else "")
+        return Result.of(
+            self._job,
+            **ending,
+            credit=verdict.get("credit") if verdict else None,
+            possible=self._possible,
+            claimed_impossible=isinstance(last, actions.Stop) and claims_impossible(last.answer),
+            unclaimed=len(verdict["unclaimed"]) if verdict else 0,
+            invalid_actions=self._invalid_actions,
+            restores=self._restores,
+            seconds=round(time.monotonic() - self._started, 3),
+            usage=total_usage(self.usages),
+            cost=self.cost,
+        )
+
+    def _look(self, observation: Observation) -> Observation:
+        screenshot = None
+        try:
+            with blaming("environment_error"):
+                screenshot = self._env.screenshot() if self._settings.screenshots else None
+        except BrokenOff:
+            if not self.is_over:  # A picture for the report must not cost an episode its grade.
+                raise
+        finally:
+            self._unwritten |= self._trace.view(observation, screenshot)
+        self.observation = observation
+        return observation
+
+
+def _described(cause: BaseException | str) -> str:
+    return str(cause) if isinstance(cause, str | ModelError | EnvError) else f"{type(cause).__name__}: {cause}"

@@ -1,0 +1,25 @@
+"""How many steps an instance's own solution takes, which an agent's are compared with."""
+
+from contextlib import nullcontext
+
+from webenv.envs import TaskEnv
+from webenv.errors import EnvError
+from webenv.options import Options
+from webenv.solution import SolutionError, play
+
+
+def reference_steps(env: TaskEnv, seed: int) -> int | None:
+    """For the instance that the env has just run. None if it has no solution that passes."""
+    try:
+        template, options = env.instance.template, env.options
+        if env.instance.task.solution is None:
+            return None
+        # A solution reads the whole tree, and needs its whole budget.
+        fits = options == Options(image=options.image, headless=options.headless, viewport=options.viewport)
+        with nullcontext(env) if fits else TaskEnv(template, world_seed=env.world_seed) as used:
+            observation, _ = used.reset(seed=seed, options={"task": template})
+            assert isinstance(used, TaskEnv) and used.instance.task.solution
+            steps = list(play(used.instance.task.solution, observation, used.step))
+    except (EnvError, SolutionError):
+        return None
+    return len(steps) if steps[-1][-1]["verdict"]["success"] else None

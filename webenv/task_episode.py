@@ -1,0 +1,194 @@
+"""An episode of a task, in the instance's private world, and snapshots of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from webenv import actions
+from webenv.browser.session import Cookie, Opening, Session
+from webenv.episode import Episode, Move, Step
+from webenv.errors import EnvError, UsageError
+from webenv.grading import Verdict, grade
+from webenv.instance import Instance
+from webenv.journal import Entry, Journal
+from webenv.observation import TEXTS, Observation
+from webenv.observer import Observer
+from webenv.options import Options
+from webenv.outcome import LogEntry, Outcome
+from webenv.proxy import Downloads, WorldSites
+from webenv.world import World
+
+
+@dataclass(frozen=True)
+class Past:
+    """What grading needs to know of the steps so far."""
+
+    start: World
+    log: tuple[LogEntry, ...] = ()
+    idle: Verdict | None = None
+    """The verdict on doing nothing, if partial credit is wanted."""
+
+
+class TaskEpisode(Episode):
+    def __init__(
+        self, session: Session, options: Options, instance: Instance, origin: "Snapshot | None" = None
+    ) -> None:
+        task, self.instance = instance.task, instance
+        self._sites = WorldSites(instance.sites, instance.world)
+        opening = Opening(
+            self._sites, task.start, Downloads(task.files), origin.cookies if origin else _logins(instance)
+        )
+        super().__init__(session, options, opening, task.goal, options.max_steps or task.max_steps)
+        self._past = origin.past if origin else Past(instance.world.fork())
+        self._journal = origin.journal if origin else Journal()
+        instance.world.start_recording(origin.changesets if origin else None)
+
+    async def outcome(self, answer: str | None) -> Outcome:
+        """The state right now. It stays valid whatever the episode does next."""
+        world, grader = self.instance.world, self.instance.task.page_grader
+        tabs = await self.session.tabs_with_forms()
+        result: Any = await self.session.evaluate(grader.result) if grader else None
+        return Outcome(self._past.start.fork(), world.fork(), world.changes(), answer, tabs, self._past.log, result)
+
+    async def evaluate(self) -> Verdict:
+        """After the last step it no longer changes."""
+        return self.last.verdict or await self._grade(self.answer)
+
+    async def snapshot(self) -> "Snapshot":
+        self._journal.check_whole()
+        cookies, world = await self.session.cookies(), self.instance.world
+        return Snapshot(
+            steps=self.steps,
+            options=self._options,
+            instance=replace(self.instance, world=world.fork()),
+            changesets=world.changesets(),
+            cookies=cookies,
+            past=self._past,
+            journal=self._journal,
+            last=replace(self.last, observation={key: self.last.observation[key] for key in TEXTS}),
+            answer=self.answer,
+        )
+
+    def close(self) -> None:
+        self.instance.world.close()
+
+    async def _grade(self, answer: str | None) -> Verdict:
+        outcome = await self.outcome(answer)
+        with outcome.before, outcome.after:
+            verdict = grade(self.instance.task.checks, outcome, self.instance.task.permits)
+        return verdict.credited(self._past.idle) if self._past.idle else verdict
+
+    async def _on_opened(self) -> None:
+        if grader := self.instance.task.page_grader:
+            self.goal = str(await self.session.evaluate(grader.goal))
+        if self._options.partial_credit:
+            self._past = replace(self._past, idle=await self._grade(""))
+        self._write_journal(None)
+
+    async def _before(self, action: Move) -> None:
+        self.instance.world.clock.tick()
+
+    async def _after(self, action: Move) -> bool:
+        question = action.question if isinstance(action, actions.Ask) else None
+        if (writes := self.instance.world.take_writes()) or question is not None:
+            self._past = replace(self._past, log=(*self._past.log, LogEntry(self.steps, writes, question)))
+        if not isinstance(action, actions.Stop):
+            self._write_journal(action)
+        grader = self.instance.task.page_grader
+        return bool(grader and await self.session.evaluate(grader.done))
+
+    async def _ending(self, observation: Observation, end: str) -> Step:
+        return Step(observation, end, await self._grade(self.answer))
+
+    def _write_journal(self, action: Move | None) -> None:
+        window = self.session.window
+        entry = Entry(action, self._sites.tape.cut(), self._view, window.proxy.downloads.copy(), window.clipboard)
+        self._journal = self._journal.plus(entry)
+
+
+def _logins(instance: Instance) -> list[Cookie]:
+    return [
+        {"url": f"http://{host}/", "name": name, "value": value, "httpOnly": True, "sameSite": "Lax"}
+        for host, values in instance.sign_in().items()
+        for name, value in values.items()
+    ]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Snapshot:
+    """An episode at one moment. It holds the task's answers, so an agent must not look inside."""
+
+    steps: int
+    options: Options = field(repr=False)
+    instance: Instance = field(repr=False)
+    changesets: Mapping[str, bytes] = field(repr=False)
+    cookies: Sequence[Cookie] = field(repr=False)
+    past: Past = field(repr=False)
+    journal: Journal = field(repr=False)
+    last: Step = field(repr=False)
+    answer: str | None = field(repr=False)
+
+    def check_fits(self, options: Options) -> None:
+        ours, theirs = asdict(self.options), asdict(options)
+        for name in ours.keys() - {"headless"}:
+            if ours[name] != theirs[name]:
+                raise UsageError(f"The snapshot was taken with {name}={ours[name]!r}; this env has {theirs[name]!r}.")
+
+    def resume(self, session: Session) -> TaskEpisode:
+        return _RestoredEpisode(session, self)
+
+    def __deepcopy__(self, memo: object) -> "Snapshot":
+        return self  # Nothing changes it.
+
+    def __reduce__(self) -> Any:
+        raise UsageError("A snapshot cannot leave its process. There, reset with the same seed and repeat the actions.")
+
+
+class _RestoredEpisode(TaskEpisode):
+    """The world is the snapshot's own copy. Only the browser is replayed, and on the answers that it got before."""
+
+    def __init__(self, session: Session, origin: Snapshot) -> None:
+        super().__init__(session, origin.options, replace(origin.instance, world=origin.instance.world.fork()), origin)
+        self.steps, self.answer, self.last = origin.steps, origin.answer, origin.last
+        self.goal = origin.last.observation["goal"]
+        self._lacks_history = False
+
+    async def start(self) -> Observation:
+        if not (self._journal.shortcut and await self._replay(self._journal.shortcut)):
+            await self._replay_all()
+        return self.last.observation
+
+    async def _before(self, action: Move) -> None:
+        # Chromium's history can be made only by going through it, so that waits until it is needed.
+        if self._lacks_history and isinstance(action, actions.GoBack | actions.GoForward):
+            self._opening = replace(self._opening, cookies=await self.session.cookies())
+            await self._replay_all()
+        await super()._before(action)
+
+    async def _replay_all(self) -> None:
+        if not self._journal.entries or not await self._replay(0):
+            raise EnvError("The episode cannot be restored: the same actions led to another page this time.")
+
+    async def _replay(self, first: int) -> bool:
+        """Lead a clean window through the journal from this entry on. False if it ends up elsewhere."""
+        entry, *rest = self._journal.entries[first:]
+        tape, opening = self._sites.tape, self._opening
+        if first:
+            opening = replace(opening, urls=[entry.url], downloads=entry.downloads, clipboard=entry.clipboard)
+        self._observer, self._lacks_history = Observer(self.session, self._options), first > 0
+        with tape.playing():
+            tape.cue(entry.loading if first else entry.answers)
+            view = await self.session.start(opening)
+            self._view = replace(view, notices=entry.view.notices, error=entry.view.error)
+            observation = await self._observer.observe(self.goal, self._view)
+            for entry in rest:
+                assert entry.action
+                tape.cue(entry.answers)
+                observation = await self._act(entry.action)
+        if self.answer is not None:
+            observation["error"] = ""
+        if self._view.scroll != entry.view.scroll or any(observation[k] != self.last.observation[k] for k in TEXTS):
+            return False
+        self.last = replace(self.last, observation=observation)
+        self._journal = replace(self._journal, document=self._view.document or self._journal.document)
+        return True

@@ -1,0 +1,42 @@
+"""Which instance a reset starts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from webenv import registry
+from webenv.errors import UsageError, unknown
+from webenv.suites import load_suite
+from webenv.task import Template
+
+Tasks = str | Template | Sequence[str | Template] | None
+DEFAULT_SUITE = "smoke"
+_DRAWN_SEEDS = 10**6
+
+
+class TaskPool:
+    def __init__(self, task: Tasks, suite: str | None, world_seed: int) -> None:
+        if task is not None and suite is not None:
+            raise UsageError("Give either task or suite, not both.")
+        names = [task] if isinstance(task, str | Template) else task
+        if names is not None and not names:
+            raise UsageError("The list of tasks is empty.")
+        self._world_seed = world_seed
+        self._templates = [registry.template(name) for name in names or ()]
+        self._suite = None if names else load_suite(suite or DEFAULT_SUITE, world_seed=world_seed)
+
+    def draw(
+        self, rng: np.random.Generator, seed: int | None, options: Mapping[str, Any] | None
+    ) -> tuple[Template, int, int]:
+        """The arguments of `instantiate`, from those of `reset`."""
+        for name in options or {}:
+            if name != "task":
+                raise unknown("reset option", name, ["task"])
+        number = int(rng.integers(_DRAWN_SEEDS)) if seed is None else seed
+        if (chosen := (options or {}).get("task")) is None:
+            if self._suite:
+                chosen, number = self._suite.draw(number)
+            else:
+                chosen = self._templates[int(rng.integers(len(self._templates)))]
+        return registry.template(chosen), number, self._world_seed
