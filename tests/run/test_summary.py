@@ -45,7 +45,7 @@ def test_trials_are_averaged(use):
 @pytest.mark.parametrize("successes", [[True, True, None], [True, True]])
 def test_an_incomplete_run_has_only_a_range(use, successes):
     summary = summary_of(successes)
-    assert summary["headline"] == {"score": None, "low": 0.5, "high": 1}
+    assert summary["headline"] == {"score": None, "low": 0.5, "high": 1, "interval": None}
     assert "between 50.0% and 100.0%" in remarks(summary)[0]
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from webenv import registry
 from webenv.errors import UsageError
-from webenv.run.result import Result, total_usage
+from webenv.metrics.intervals import clustered, rate_interval
+from webenv.run.result import Result, total_cost, total_usage
 from webenv.run.storage import FORMAT
 from webenv.suites import headline, load_suite
 
@@ -30,6 +31,7 @@ def summarize(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         "by_split": _grouped(results, lambda result: result.split),
         "by_task": _grouped(results, lambda result: result.task),
         "usage": total_usage(result.usage for result in results),
+        "cost": _cost(results),
         "seconds": round(sum(result.seconds for result in results), 3),
         "settings": dict(settings),
     }
@@ -45,8 +47,15 @@ def _tally(results: Sequence[Result]) -> dict[str, Any]:
         "failed": len(graded) - passed,
         "errors": len(results) - len(graded),
         "success_rate": passed / len(graded) if graded else None,
+        "interval": rate_interval(clustered((result.task, bool(result.success)) for result in graded)),
         "mean_steps": fmean(result.steps for result in graded) if graded else None,
     }
+
+
+def _cost(results: Sequence[Result]) -> dict[str, float | None]:
+    costs = [result.cost for result in results if result.graded]
+    total = total_cost(costs)
+    return {"total": total, "per_episode": None if total is None else total / len(costs)}
 
 
 def _grouped(results: Iterable[Result], name: Callable[[Result], str]) -> dict[str, dict[str, Any]]:
@@ -56,7 +65,7 @@ def _grouped(results: Iterable[Result], name: Callable[[Result], str]) -> dict[s
     return {key: _tally(group) for key, group in sorted(groups.items())}
 
 
-def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[str, float | None] | None:
+def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[str, Any] | None:
     """The suite's score, averaged over trials. While episodes lack a grade there is only the range that it lies in."""
     recorded = settings["suite"]
     if not recorded or not recorded["whole"]:
@@ -75,7 +84,14 @@ def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         return headline(suite, {(name, seed): grades.get((ids[name], seed, trial), ungraded) for name, seed in places})
 
     low, high = (fmean(score(trial, ungraded) for trial in range(settings["trials"])) for ungraded in (False, True))
-    return {"score": low if len(grades) == settings["episodes"] else None, "low": low, "high": high}
+    if len(grades) < len(suite.episodes) * settings["trials"]:
+        return {"score": None, "low": low, "high": high, "interval": None}
+    units = (
+        (unit[0].task, all(grades.get((ids[entry.task], entry.seed, trial)) for entry in unit))
+        for unit in suite.units.values()
+        for trial in range(settings["trials"])
+    )
+    return {"score": low, "low": low, "high": high, "interval": rate_interval(clustered(units))}
 
 
 TABLE_HEADINGS = ("Tasks", "Passed", "Failed", "Errors", "Success", "Mean steps")
