@@ -1,15 +1,21 @@
-"""Making a world and serving pages, with the usual data and with ten times as much. The first run takes minutes."""
+"""Making a world and serving pages, with the usual data and with ten times as much. The first run takes minutes.
 
+Beside a page's time stand SQLite's steps: a few for each row that a query visits, on any machine. Time may grow
+somewhat faster than steps, since a sort, or a search in a deeper index, counts as one. For a page that reads whole
+tables, steps must not grow faster than the rows. An address that names one record may find a busier one, or a quieter.
+"""
+
+import argparse
 import asyncio
 import importlib
 import statistics
 from dataclasses import replace
+from typing import NamedTuple
 
 from webenv import registry
 from webenv.bench import PageTimer, median_and_p95, world_times
 from webenv.site import Site, new_world
 
-SCALE = 10
 BUSIEST_USER = {
     "shop": "SELECT username FROM customers c ORDER BY (SELECT count(*) FROM orders WHERE customer_id = c.id) DESC",
     "admin": "SELECT username FROM staff WHERE role = 'manager'",
@@ -28,36 +34,79 @@ HEAVY = {
     "forum": ["/search?q=the&in=comments", "/all?sort=top&t=year"],
     "gitlab": ["/dashboard/issues", "/search?search=the&scope=issues"],
 }
+_STEPS_A_TICK = 10
 
 
-def timer_of(site: Site) -> PageTimer:
-    world = new_world([site])
-    return PageTimer(site, world, site.sign_in(world, world[site.store.name].column(BUSIEST_USER[site.name])[0]))
+class Cost(NamedTuple):
+    milliseconds: float
+    steps: int
 
 
-async def best_time(timer: PageTimer, address: str) -> float | None:
-    answers = [await timer.get(address) for _ in range(3)]
-    return min(milliseconds for _, milliseconds in answers) if answers[0][0].status == 200 else None
+class Sample:
+    """A site in one world, as its busiest user sees it."""
+
+    def __init__(self, site: Site) -> None:
+        self.world_time = statistics.median(world_times([site], [site]))
+        world = new_world([site])
+        self.db = world[site.store.name]
+        self.rows = sum(self.db.value(f"SELECT count(*) FROM {table}") for table in self.db.tables())
+        self.timer = PageTimer(site, world, site.sign_in(world, self.db.value(BUSIEST_USER[site.name])))
+
+    async def walk(self) -> dict[str, float]:
+        await self.timer.walk()  # The first compiles the templates.
+        return await self.timer.walk()
+
+    async def cost(self, address: str) -> Cost | None:
+        """None if this world has no such page."""
+        ticks = 0
+
+        def tick() -> bool:
+            nonlocal ticks
+            ticks += 1
+            return False
+
+        self.db.connection.set_progress_handler(tick, _STEPS_A_TICK)
+        response, _ = await self.timer.get(address)
+        self.db.connection.set_progress_handler(None)
+        if response.status != 200:
+            return None
+        return Cost(min([(await self.timer.get(address))[1] for _ in range(3)]), max(ticks, 1) * _STEPS_A_TICK)
 
 
-async def compare(usual: Site) -> None:
-    large = replace(usual, store=importlib.import_module(f"webenv_sites.{usual.store.name}.store").store(SCALE))
-    worlds = [statistics.median(world_times([site], [site])) for site in (usual, large)]
-    timers = [timer_of(usual), timer_of(large)]
-    walks = [await timer.walk() and await timer.walk() for timer in timers]  # The first walk compiles the templates.
-    pages = ["{:.1f} / {:.1f}".format(*median_and_p95(list(walk.values()))) for walk in walks]
-    growth = {}
-    for address in sorted({*walks[0], *walks[1], *HEAVY[usual.name]}):
-        before, after = [await best_time(timer, address) for timer in timers]
-        if before and after:
-            growth[address] = after / before
+def growth(before: float, after: float, layout: str) -> str:
+    return f"{before:{layout}} → {after:{layout}} ({after / before:.1f}×)"
 
-    worst = max(growth, key=growth.get)
-    cells = [usual.name, "{:.2f} → {:.2f}".format(*worlds), " → ".join(pages), f"{growth[worst]:.1f}×, `{worst}`"]
-    print(f"| {' | '.join(cells)} |", flush=True)
+
+async def compare(site: Site, scale: int, shown: int) -> None:
+    store = importlib.import_module(f"webenv_sites.{site.store.name}.store").store(scale)
+    usual, large = Sample(site), Sample(replace(site, store=store))
+    walks = [await usual.walk(), await large.walk()]
+    costs = {}
+    for address in sorted({*walks[0], *walks[1], *HEAVY[site.name]}):
+        if (before := await usual.cost(address)) and (after := await large.cost(address)):
+            costs[address] = before, after
+        elif address in HEAVY[site.name]:
+            raise SystemExit(f"{site.name} has no page at {address}.")
+
+    by_time = sorted(costs, key=lambda address: costs[address][0].milliseconds / costs[address][1].milliseconds)
+    most_steps = max(costs, key=lambda address: costs[address][1].steps / costs[address][0].steps)
+    chosen = {*by_time[:shown], most_steps, *HEAVY[site.name]}
+    pages = " → ".join("{:.1f} / {:.1f}".format(*median_and_p95(list(walk.values()))) for walk in walks)
+    print(f"## {site.name}\n\n- Rows: {growth(usual.rows, large.rows, ',')}")
+    print(f"- Make a world, ms: {growth(usual.world_time, large.world_time, '.2f')}")
+    print(f"- Page, median / p95, ms: {pages}\n")
+    print(f"| Page ({len(chosen)} of {len(costs)}) | Time, ms | SQLite's steps |\n|---|--:|--:|")
+    for address in filter(chosen.__contains__, by_time):
+        times, steps = zip(*costs[address], strict=True)
+        print(f"| `{address}` | {growth(*times, '.1f')} | {growth(*steps, ',')} |")
+    print(flush=True)
 
 
 if __name__ == "__main__":
-    print("| Site | Make a world, ms | Page, median / p95, ms | Most growth at one address |\n|---|---|---|---|")
-    for name in BUSIEST_USER:
-        asyncio.run(compare(registry.site(name)))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--site", action="append", choices=BUSIEST_USER, help="Repeat it for several; by default all.")
+    parser.add_argument("--scale", type=int, default=10)
+    parser.add_argument("--pages", type=int, default=10, help="How many of the pages that grew most to list.")
+    options = parser.parse_args()
+    for name in options.site or BUSIEST_USER:
+        asyncio.run(compare(registry.site(name), options.scale, options.pages))
