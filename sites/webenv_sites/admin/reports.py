@@ -61,7 +61,8 @@ class Report:
             columns=[*columns, *self.figures],
             sort=f"{self.ranked_by}-desc" if self.ranked_by else columns[0].key,
             criteria=[*days(self.date), *self.criteria],
-            group_by=", ".join(keys),
+            # The plus keeps SQLite from walking a subject's index, and with it the rows of every other day.
+            group_by=", ".join(f"+{key}" for key in keys),
             more_fields=self.layout,
         )
 

@@ -119,3 +119,27 @@ def test_the_dashboard_agrees_with_the_report_that_it_links_to(manager):
     footer = manager.get(dashboard.page.select_one("[aria-label=Revenue] a")["href"]).texts("tfoot td")
     assert dashboard.texts(".figure strong")[:2] == [footer[-1], footer[1]]
     assert len(dashboard.page.select(".chart rect")) == 7
+
+
+def plans(client, db, address):
+    """The steps of each query that a page makes, with the id of each and of its parent."""
+    queries = []
+    db.connection.exec_trace = lambda cursor, sql, values: queries.append((sql, values or ())) or True
+    client.get(address)
+    db.connection.exec_trace = None
+    return [db.all(f"EXPLAIN QUERY PLAN {sql}", *values) for sql, values in queries if sql.startswith("SELECT")]
+
+
+@pytest.mark.parametrize("path", ["/orders", "/invoices", "/customers", "/products", "/inventory", "/reviews"])
+def test_no_order_of_a_list_scans_a_table_for_each_row(manager, db, path):
+    for link in manager.get(path).page.select("th a"):
+        for plan in plans(manager, db, link["href"]):
+            for_each_row = {step.id for step in plan if step.detail.startswith("CORRELATED")}
+            assert not [step for step in plan if step.parent in for_each_row and step.detail.startswith("SCAN")]
+
+
+@pytest.mark.parametrize("report", [report for report in REPORTS if report.subjects], ids=lambda report: report.slug)
+def test_a_report_reads_only_the_rows_of_its_days(manager, db, report):
+    found = plans(manager, db, f"/reports/{report.slug}?from=2024-06-18&to=2025-06-17")
+    sums = [plan for plan in found if any("GROUP BY" in step.detail for step in plan)]
+    assert len(sums) == 2 and all(any(">? AND" in step.detail for step in plan) for plan in sums)
