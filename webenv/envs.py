@@ -16,6 +16,7 @@ from webenv.observation import Observation
 from webenv.options import Options
 from webenv.outcome import Outcome
 from webenv.proxy import Downloads, Origin, RemoteSites
+from webenv.rendering import Box
 from webenv.seat import Info, Seat, Transition
 from webenv.spaces import action_space, observation_space
 from webenv.task_episode import Snapshot, TaskEpisode
@@ -40,6 +41,10 @@ class BrowserEnv(gymnasium.Env[Observation, str]):
     def screenshot(self) -> bytes:
         """The viewport as a JPEG."""
         return self._seat.run(self._seat.screenshot())
+
+    def box_of(self, id: int) -> Box | None:
+        """An element's left, top, right and bottom in the viewport. None if it is out of sight."""
+        return self._seat.run(self._seat.box_of(id))
 
     @property
     def browser_version(self) -> str:

@@ -14,6 +14,7 @@ from webenv.errors import EnvError, UsageError
 from webenv.instance import Instance
 from webenv.observation import Observation
 from webenv.options import Options
+from webenv.rendering import Box
 from webenv.task_episode import Snapshot, TaskEpisode
 
 Result = TypeVar("Result")
@@ -96,6 +97,10 @@ class Seat:
     async def screenshot(self) -> bytes:
         async with self._turn():
             return await self.episode.session.screenshot()
+
+    async def box_of(self, id: int) -> Box | None:
+        async with self._turn():
+            return await self.episode.session.box_of(id)
 
     async def restore(self, snapshot: Snapshot) -> Observation:
         if not isinstance(snapshot, Snapshot):

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from random import Random
+from weakref import WeakSet
 
 from webenv import EnvError, actions, loop
 from webenv.envs import TaskEnv
@@ -39,7 +40,8 @@ class Wanderer:
     def __init__(self, seed):
         self.faults, self.paths = [], set()
         self._rng, self._tried = Random(seed), Counter()
-        self._watched = None
+        self.responses = 0
+        self._watched = WeakSet()
         self._follows_a_link = False
 
     def wander(self, templates, steps):
@@ -47,12 +49,13 @@ class Wanderer:
         with TaskEnv(templates, max_steps=STEPS_AN_EPISODE + 1) as env:
             for done in range(0, steps, STEPS_AN_EPISODE):
                 obs, info = env.reset(seed=self._rng.randrange(10**6))
-                loop.run(self._watch(env._seat.episode.session.window.active.page.context))
+                self._doing, self._follows_a_link = "after a reset", False
                 with suppress(EnvError):
                     for _ in range(min(STEPS_AN_EPISODE, steps - done)):
                         obs = self._step(env, obs, info)
 
     def _step(self, env, obs, info):
+        loop.run(self._watch(env._seat.episode.session.window))
         action, target = choose(self._rng, parse_tree(obs["text"]), self._tried)
         self._follows_a_link = bool(target and target.role == "link")
         self._doing = f"{info}, at {obs['url']}: {str(action)[:80]} {target and target.name[:40]!r}"
@@ -63,17 +66,20 @@ class Wanderer:
             self._note(error)
             raise
 
-    async def _watch(self, context):
-        self._doing, self._follows_a_link = "after a reset", False
-        if context is not self._watched:
-            self._watched = context
-            context.on("weberror", lambda event: self._note(f"script error: {event.error}"))
-            context.on("response", self._on_response)
+    async def _watch(self, window):
+        for tab in window.tabs:
+            if tab not in self._watched:
+                self._watched.add(tab)
+                tab.page.on("pageerror", lambda error: self._note(f"script error: {error}"))
+                tab.session.on("Network.responseReceived", self._on_response)
+                await tab.send("Network.enable", maxTotalBufferSize=0)
 
-    def _on_response(self, response):
-        must_exist = self._follows_a_link or response.request.resource_type not in ("document", "fetch")
-        if response.status >= 500 or (response.status == 404 and must_exist):
-            self._note(f"{response.status} from {response.url}")
+    def _on_response(self, event):
+        self.responses += 1
+        status, url = event["response"]["status"], event["response"]["url"]
+        must_exist = self._follows_a_link or event["type"] not in ("Document", "Fetch")
+        if status >= 500 or (status == 404 and must_exist):
+            self._note(f"{status} from {url}")
 
     def _note(self, fault):
         self.faults.append(f"{fault} ({self._doing})")

@@ -138,7 +138,7 @@ class Actor:
 
     async def _choose(self, target: Target, label: str, searchable: bool) -> None:
         """Choose in a custom dropdown as a person would: open it, search it if need be, and click the option."""
-        frame, patience = target.frame, {"patience": settling.PATIENCE_SECONDS * 1000 / 2}
+        frame, patience = target.frame, {"patience": settling.PATIENCE_SECONDS * self._window.leniency * 1000 / 2}
         async with _about(target):
             if not await frame.call("hasOptions", target.index):
                 await devices.click(frame.tab, await _aim(target))
@@ -188,7 +188,7 @@ class Actor:
             if field["objectId"] is None:
                 window.file_chooser = None
                 await devices.click(target.frame.tab, await _aim(target))
-                if not await window.until(lambda: window.file_chooser, _FILE_CHOOSER_SECONDS):
+                if not await window.until(lambda: window.file_chooser, _FILE_CHOOSER_SECONDS * window.leniency):
                     raise Refused("was clicked, but did not ask for a file")
                 field, window.file_chooser = {"backendNodeId": window.file_chooser}, None
             path = window.upload_folder() / Path(name).name

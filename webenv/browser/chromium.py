@@ -1,8 +1,10 @@
 """One Chromium for all the episodes of a process. It starts with the first and stops after the last."""
 
 import asyncio
+import json
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
@@ -11,6 +13,7 @@ from webenv.browser.executable import draws_on_demand, find_chromium
 from webenv.errors import EnvError
 
 _SHUTDOWN_SECONDS = 5
+_PRELOAD = json.dumps(str(Path(__file__).with_name("driver.js")), ensure_ascii=False)
 
 _DISABLED_FEATURES = (
     # A second --disable-features replaces Playwright's own, so what matters of its list stands here too.
@@ -112,7 +115,7 @@ class Chromium:
 async def _start_driver() -> Playwright:
     """Left to itself, the driver's heap swells by tens of megabytes. It takes options only from our environment."""
     given = os.environ.get("NODE_OPTIONS")
-    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=2 {given or ''}"
+    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=2 --require {_PRELOAD} {given or ''}"
     try:
         return await async_playwright().start()
     finally:

@@ -87,6 +87,17 @@ async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> 
     return reading
 
 
+async def locate(target: Target, viewport: tuple[int, int]) -> Box | None:
+    """The part of an element that is in the viewport."""
+    return (await _placement(target.frame, viewport)).box(await target.frame.call("box", target.index))
+
+
+async def _placement(frame: Frame, viewport: tuple[int, int]) -> _Placement:
+    if frame.parent is None:
+        return _Placement((0, 0, *viewport))
+    return (await _placement(frame.parent, viewport)).within(await frame.parent.call("box", frame.line))
+
+
 async def _read_frame(frame: Frame, request: dict[str, Any], nesting: int) -> _Document:
     report = await frame.call("observe", request)
     if report.get("missed"):

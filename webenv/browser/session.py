@@ -13,7 +13,7 @@ from webenv import actions
 from webenv.browser.acting import Actor
 from webenv.browser.chromium import shared_chromium
 from webenv.browser.dialog import DialogPage
-from webenv.browser.reading import Missed, Reading
+from webenv.browser.reading import Missed, Reading, locate
 from webenv.browser.settling import Settling
 from webenv.browser.tab import Interrupted, Refused, Tab
 from webenv.browser.window import Window
@@ -22,7 +22,7 @@ from webenv.errors import EnvError
 from webenv.options import Options
 from webenv.outcome import FormState, TabState
 from webenv.proxy import Backend, Downloads
-from webenv.rendering import Line
+from webenv.rendering import Box, Line
 from webenv.rendering.pictures import draw_dialog
 
 STEP_SECONDS = 20.0
@@ -118,6 +118,14 @@ class Session:
     async def tabs_with_forms(self) -> tuple[TabState, ...]:
         forms = await asyncio.gather(*(self._briefly(self._forms(tab), RECOVERY_SECONDS) for tab in self.window.tabs))
         return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
+
+    async def box_of(self, id: int) -> Box | None:
+        """Where an element of the last observation is in the viewport. None if it is out of sight."""
+        if self._dialog:
+            return next((line.box for line in self._dialog.lines() if line.id == id), None)
+        if not 1 < id <= len(self._reading.targets):
+            return None
+        return await self._briefly(locate(self._reading.targets[id - 1], self._options.viewport), RECOVERY_SECONDS)
 
     async def cookies(self) -> list[Cookie]:
         self.window.check_alive()
@@ -217,6 +225,7 @@ class Session:
     async def _finishes(self, work: Coroutine[Any, Any, Any], seconds: float) -> bool:
         """Run until the work is done, or a new dialog blocks it, or the browser dies. False if time ran out."""
         window, known = self.window, self.window.dialog
+        seconds *= window.leniency
         task = asyncio.create_task(work)
         task.add_done_callback(lambda _: window.wake())
 
@@ -229,6 +238,10 @@ class Session:
                     ended = await window.until(is_over, seconds - _UNDRAWN_SECONDS)
         finally:
             task.cancel()
+        if not ended and window.proxy.backend.always_settles:
+            # Nothing that an agent does can hang these pages, so it must not be graded on what a stopped one shows.
+            window.death = f"The browser did not answer within {seconds:g} s, as when the machine is overloaded"
+            window.check_alive()
         if task.done():
             try:
                 task.result()

@@ -25,7 +25,7 @@ _USUAL_INTERRUPTIONS = 3
 class Settling:
     def __init__(self, window: Window, options: Options, patience: float | None = None) -> None:
         self._window, self._options = window, options
-        self._deadline = time.monotonic() + (PATIENCE_SECONDS if patience is None else patience)
+        self._deadline = time.monotonic() + (PATIENCE_SECONDS * window.leniency if patience is None else patience)
         self._downloads_before = window.downloads_begun
         self._busy = ""
         self._expects_download = False
@@ -64,6 +64,7 @@ class Settling:
         options = self._options
         return {
             "patience": self._patience * 1000,
+            "leniency": self._window.leniency,
             "boxes": bool(options.viewport_only or options.max_chars or "marks" in (options.text, options.image)),
             "html": options.text != "tree",
             "pictures": options.image is not None,
@@ -88,7 +89,8 @@ class Settling:
         tab = window.active
         # A step's own deadline ends the wait for the top frame, since nothing can be read before it commits.
         await window.until(lambda: not tab.awaits_document or tab is not window.active or not window.tabs)
-        if not await window.until(lambda: not tab.navigating, min(self._patience, _FRAME_PATIENCE_SECONDS)):
+        patience = min(self._patience, _FRAME_PATIENCE_SECONDS * window.leniency)
+        if not await window.until(lambda: not tab.navigating, patience):
             self._busy = "a frame had not loaded yet"
             tab.navigating.clear()
         if proxy.scripts:
@@ -122,7 +124,8 @@ class Settling:
         if tab.unreachable_url and Origin.of(tab.unreachable_url) and not tab.title:
             window.announce("The page could not be loaded, or is empty.")
         if not (stayed and self._report_withheld()) and (stayed or self._expects_download) and not window.errors:
-            await window.until(lambda: window.downloads_begun > self._downloads_before, _DOWNLOAD_START_SECONDS)
+            patience = _DOWNLOAD_START_SECONDS * window.leniency
+            await window.until(lambda: window.downloads_begun > self._downloads_before, patience)
         if not await window.until(lambda: not window.downloading, self._patience):
             self._busy = "a download had not finished"
         return False

@@ -18,6 +18,7 @@ from webenv.proxy import Proxy
 
 MAX_TABS = 20
 MAX_DOWNLOAD_BYTES = 50 * 2**20
+_LENIENCY = 5
 _MOST_NOTICES = 20
 _LONGEST_ALERT = 2000
 
@@ -68,6 +69,11 @@ class Window:
         self._context.on("close", lambda _: self._die("Chromium has died"))
         await self._context.add_init_script(page_script(fixed_clock))
         await self.new_tab()
+
+    @property
+    def leniency(self) -> int:
+        """What deadlines are multiplied by. On our own sites, a machine's load must not change an observation."""
+        return _LENIENCY if self.proxy.backend.always_settles else 1
 
     def upload_folder(self) -> Path:
         """A new folder that lasts as long as the window. Chromium reads an upload only when the form is sent."""

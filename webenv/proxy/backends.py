@@ -1,7 +1,7 @@
 """What stands behind the proxy: a world's own sites, or servers elsewhere."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
@@ -30,6 +30,8 @@ class Backend:
     left_traces: bool = False
     """Whether the browser may now hold something that wiping it would miss."""
     left_cache: bool = False
+    always_settles: bool = False
+    """Whether its pages are known to come to rest, so that one which is late tells of a busy machine."""
 
     def may_tunnel(self, host: str, port: int) -> bool:
         return False
@@ -41,11 +43,12 @@ class Backend:
 class WorldSites(Backend):
     """Calls each site's ASGI app in this process, with the episode's world."""
 
-    def __init__(self, sites: Iterable[Site], world: World) -> None:
+    def __init__(self, sites: Sequence[Site], world: World) -> None:
         self._apps = {Origin("http", host, 80): site.app for site in sites for host in site.hosts}
         self._world = world
         self.tape = Tape()
-        super().__init__(frozenset(self._apps))
+        # A site with no store is only the pages of external tasks, which may do anything.
+        super().__init__(frozenset(self._apps), always_settles=all(site.store for site in sites))
 
     async def serve(self, exchange: Exchange) -> None:
         try:

@@ -19,8 +19,10 @@ from webenv.run.redaction import Redactor
 from webenv.run.result import FAULTS, End, Result, Tokens, total_cost, total_usage
 from webenv.run.settings import Settings
 from webenv.run.storage import StorageError
-from webenv.run.trace import Trace
+from webenv.run.trace import Trace, change_record
 from webenv.task_episode import Snapshot
+
+_MOST_CHANGES = 500
 
 
 @dataclass
@@ -105,6 +107,8 @@ class Recording:
         error = ""
         try:
             with blaming("environment_error"):
+                if self._settings.screenshots and (target := getattr(actions.parse(action), "id", None)):
+                    remarks["target"] = (box := self._env.box_of(target)) and [round(side) for side in box]
                 observation, reward, _, _, self.info = self._env.step(action)
             self.reward, error = reward, observation["error"]
         finally:
@@ -148,8 +152,9 @@ class Recording:
             "steps": self._steps,
             "error": self.redactor.clean(_described(cause)),
         }
+        changes = list(map(change_record, self._env.instance.world.changes()[:_MOST_CHANGES])) if verdict else []
         stack = "" if isinstance(cause, str) else "".join(traceback.format_exception(cause))
-        self._trace.write("end", **ending, verdict=verdict, traceback=stack, **self._unwritten)
+        self._trace.write("end", **ending, verdict=verdict, changes=changes, traceback=stack, **self._unwritten)
         last = actions.parse(self.actions[-1] if self.actions else "")
         return Result.of(
             self._job,

@@ -10,6 +10,9 @@ from typing import Any
 from webenv.observation import TEXTS, Observation
 from webenv.run.redaction import Redactor
 from webenv.run.storage import FORMAT, append_line, read_lines, writing
+from webenv.world import Change, Row
+
+_LONGEST_VALUE = 2000
 
 
 def observation_hash(observation: Observation) -> str:
@@ -34,6 +37,27 @@ def played_steps(lines: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
         elif line["kind"] == "restore":
             steps = list(snapshots[line["snapshot"]])
     return steps
+
+
+def change_record(change: Change) -> dict[str, Any]:
+    """A changed row, with the columns that changed."""
+
+    def side(row: Row | None) -> dict[str, Any] | None:
+        return row and {column: _storable(row[column]) for column in change.columns}
+
+    place = {
+        "store": change.store,
+        "table": change.table,
+        "key": {name: _storable(value) for name, value in change.key},
+    }
+    sides = {"before": side(change.before), "after": side(change.after)}
+    return place | {"kind": change.kind, "columns": list(change.columns), **sides, "text": change.describe()}
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return f"<{len(value):,} bytes>"
+    return f"{value[:_LONGEST_VALUE]}…" if isinstance(value, str) and len(value) > _LONGEST_VALUE else value
 
 
 class Trace:

@@ -26,6 +26,7 @@ const native = {
 const activity = {
   pending: new Set(),
   running: null,
+  leniency: 1,
   acted: false,
   stoppedFollowing: false,
   leaving: false,
@@ -62,7 +63,7 @@ function beginWork(kind, key, delay = 0) {
 }
 
 function dropIfPolling(work) {
-  if (work.background || now() + work.delay - work.since <= REPEATING_MS[work.phase]) return;
+  if (work.background || now() + work.delay - work.since <= REPEATING_MS[work.phase] * activity.leniency) return;
   work.background = true;
   activity.stoppedFollowing ||= work.phase === "acting";
   activity.wake();

@@ -16,6 +16,7 @@ const calls = {
   // One round trip: wait until the page has settled, then read it.
   async observe(options) {
     wall.origins = options.origins;
+    activity.leniency = options.leniency;
     const missed = takeMiss();
     if (missed) return { missed };
     const settled = await settle(options);
@@ -84,6 +85,14 @@ const calls = {
 
   // What is being dragged often lies under the pointer, and may already have changed the destination's text.
   aimAtDrop: (line) => pointOn(listed[line].node, () => true),
+
+  box(line) {
+    const { node, role } = listed[line] ?? {};
+    if (!node?.isConnected) return null;
+    const { left, top, right, bottom } = elementOf(node).getBoundingClientRect();
+    const box = [left, top, right, bottom];
+    return role === "Iframe" ? frameBox({ box, node }) : box;
+  },
 
   reveal(line) {
     const node = listed[line]?.node;

@@ -44,7 +44,7 @@ function untilWoken(deadline, promise) {
 async function nextFrame(wanted = "frames") {
   demand(wanted);
   // Chromium draws no frames for a cross-origin frame that is out of sight.
-  await within(window === top ? FRAME_PATIENCE_MS : 20, native.requestAnimationFrame);
+  await within(window === top ? FRAME_PATIENCE_MS * activity.leniency : 20, native.requestAnimationFrame);
   // Intersection observers are told in a task that the frame posts after its callbacks have run.
   await nextTask();
   await nextTask();
@@ -67,7 +67,7 @@ async function settlePictures() {
   if (!images.length && document.fonts.status !== "loading") return;
   const arrival = (image) => new native.Promise((resolve) => ["load", "error"].forEach((type) => listen(image, type, resolve)));
   const loads = [...images.filter((image) => !image.complete).map(arrival), document.fonts.status === "loading" && document.fonts.ready];
-  await within(PICTURE_PATIENCE_MS, (done) => native.Promise.allSettled(loads).then(done));
+  await within(PICTURE_PATIENCE_MS * activity.leniency, (done) => native.Promise.allSettled(loads).then(done));
 }
 
 function refreshesSoon() {
@@ -89,7 +89,7 @@ async function settle({ patience }) {
   const turn = ++settlings;
   activity.wake();
   const firstTime = !settledBefore;
-  const deadline = now() + (activity.acted ? patience : Math.min(patience, LOADING_PATIENCE_MS));
+  const deadline = now() + (activity.acted ? patience : Math.min(patience, LOADING_PATIENCE_MS * activity.leniency));
   const messages = new Set();
   let needsFrame = !firstTime;
   let animationRounds = ANIMATION_ROUNDS;
