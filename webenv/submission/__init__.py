@@ -1,0 +1,19 @@
+"""Submissions: a run's actions in one file, which anyone can check by replaying them."""
+
+from webenv.submission.archive import read_submission, write_submission
+from webenv.submission.contents import Submission
+from webenv.submission.pack import pack
+from webenv.submission.plan import OtherRelease, plan_replay
+from webenv.submission.verification import Status, Verification, verify
+
+__all__ = [
+    "OtherRelease",
+    "Status",
+    "Submission",
+    "Verification",
+    "pack",
+    "plan_replay",
+    "read_submission",
+    "verify",
+    "write_submission",
+]
