@@ -23,6 +23,12 @@ class Site:
     """Makes a login for a user name in the world, and returns the cookies that carry it."""
     manual: Path | None = None
     """A folder of Markdown pages on how things are done on the site."""
+    tame: bool = False
+    """A promise that its pages always come to rest, and open a dialog only while they handle a click or a key.
+
+    They are then waited for much longer, so that no load on the machine changes an observation, and many episodes
+    at once cost half as much.
+    """
 
     @property
     def url(self) -> str:

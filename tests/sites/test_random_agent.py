@@ -18,3 +18,4 @@ def test_a_random_agent_meets_no_dead_link_crash_or_script_error(site):
     print(f"{site}: {STEPS} steps over {len(wanderer.paths)} paths")
     assert wanderer.faults == []
     assert len(wanderer.paths) > 5
+    assert wanderer.responses > STEPS

@@ -72,4 +72,4 @@ async def book(request):
 
 STORE = Store("tiny", SCHEMA, populate, frozenset({"books.views"}), (Path(__file__),))
 APP = Starlette(routes=[Route("/", home), Route("/books/{id:int}", book, methods=["GET", "POST"])])
-SITE = registry.register_site(Site("tiny", ("tiny.test",), APP, STORE))
+SITE = registry.register_site(Site("tiny", ("tiny.test",), APP, STORE, tame=True))

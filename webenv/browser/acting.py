@@ -177,7 +177,8 @@ class Actor:
             await mouse.move(end["x"], end["y"])
         finally:
             with suppress(Error):
-                await mouse.up()
+                async with source.frame.tab.still():
+                    await mouse.up()
 
     async def _upload(self, target: Target, name: str) -> None:
         window, files = self._window, self._window.proxy.downloads.files

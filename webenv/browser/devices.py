@@ -68,7 +68,8 @@ async def click(tab: Tab, point: Point) -> None:
         {"type": "mousePressed", "buttons": 1, "force": 0.5, **button},
         {"type": "mouseReleased", **button},
     ]
-    await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
+    async with tab.still():
+        await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
 
 
 async def type_text(tab: Tab, text: str) -> None:
@@ -79,7 +80,8 @@ async def type_text(tab: Tab, text: str) -> None:
     for run in re.findall(r"[\x00-\x1f\x7f]+|[^\x00-\x1f\x7f]+", typed):
         is_control = run[0] < " " or run[0] == "\x7f"
         events = [("insertText", {"text": run})] if is_control else [event for key in run for event in _keystroke(key)]
-        await _dispatch(tab, events)
+        async with tab.still():
+            await _dispatch(tab, events)
 
 
 def _keystroke(character: str) -> list[tuple[str, dict[str, Any]]]:
@@ -102,4 +104,5 @@ def read_keys(keys: str) -> list[str]:
 
 async def press(tab: Tab, keys: list[str]) -> None:
     with suppress(Error):
-        await tab.page.keyboard.press("+".join(keys))
+        async with tab.still():
+            await tab.page.keyboard.press("+".join(keys))

@@ -1,13 +1,16 @@
 """Draws a tab's frames only when something waits for one. Left to itself, Chromium spends a third of a step on them.
 
 Only the headless shell lets us, and not on macOS. It crashes if two such frames overlap, and a blocked page holds its
-frame up for as long as it likes. So one window at a time is drawn on demand, and the others draw by themselves.
+frame up for as long as it likes. So windows take turns only if their sites are tame, and never block in a frame.
+Any other window is drawn on demand only while it is the only one. The rest draw by themselves.
 """
 
 import asyncio
 import base64
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page
@@ -15,6 +18,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Pag
 ON_DEMAND_FLAG = "--run-all-compositor-stages-before-draw"
 
 FRAME_SECONDS = 1 / 60
+_STILL_SECONDS = 5
 _SCREENSHOT = {"format": "jpeg", "quality": 85, "optimizeForSpeed": True}
 
 
@@ -23,6 +27,22 @@ class Display:
 
     def __init__(self, context: BrowserContext) -> None:
         self.context = context
+        self.is_blocked = False
+        """Set while a dialog holds the page up."""
+
+    @property
+    def crowd(self) -> int:
+        """How many windows take turns to draw, with this one."""
+        return 1
+
+    @asynccontextmanager
+    async def still(self) -> AsyncIterator[None]:
+        """For input that may open a dialog: meanwhile no frame of this window holds up those of others."""
+        yield
+
+    async def rest(self) -> bool:
+        """Wait for the frame under way. False if it is stuck, and others with it."""
+        return True
 
     async def new_page(self) -> Page:
         return await self.context.new_page()
@@ -40,10 +60,31 @@ class Display:
 
 
 class OnDemandDisplay(Display):
-    def __init__(self, context: BrowserContext, context_id: str, browser: CDPSession) -> None:
+    def __init__(self, context: BrowserContext, context_id: str, browser: CDPSession, easel: "_Easel") -> None:
         super().__init__(context)
-        self._context_id, self._browser = context_id, browser
+        self._context_id, self._browser, self._easel = context_id, browser, easel
         self._frame: asyncio.Task[dict[str, Any] | None] | None = None
+        self._still_until = 0.0
+
+    @property
+    def crowd(self) -> int:
+        return max(len(self._easel.users), 1)
+
+    @asynccontextmanager
+    async def still(self) -> AsyncIterator[None]:
+        # For a limited time, in case the input is itself waiting for a frame.
+        self._still_until = time.monotonic() + _STILL_SECONDS * self.crowd if self._easel.is_shared else 0
+        try:
+            await self.rest()
+            yield
+        finally:
+            self._still_until = 0
+
+    async def rest(self) -> bool:
+        if not (self._frame and self._easel.is_shared):
+            return True
+        _, unfinished = await asyncio.wait([self._frame], timeout=_STILL_SECONDS)
+        return not unfinished
 
     async def new_page(self) -> Page:
         target = {"url": "about:blank", "browserContextId": self._context_id, "enableBeginFrameControl": True}
@@ -73,10 +114,13 @@ class OnDemandDisplay(Display):
             await asyncio.gather(self._draw(tab, noDisplayUpdates=True), asyncio.sleep(interval))
 
     async def _draw(self, tab: CDPSession, **options: object) -> dict[str, Any] | None:
-        # The last frame must have ended, also if whoever asked for it has given up.
-        while self._frame and not self._frame.done():
-            await asyncio.wait([self._frame])
+        await self._easel.turn.acquire()
+        if self.is_blocked or time.monotonic() < self._still_until:
+            self._easel.turn.release()
+            return {}
+        # The turn lasts until the frame has ended, also if whoever asked for it has given up.
         self._frame = asyncio.create_task(_begin_frame(tab, options))
+        self._frame.add_done_callback(lambda _: self._easel.turn.release())
         return await asyncio.shield(self._frame)
 
 
@@ -86,30 +130,38 @@ async def _begin_frame(tab: CDPSession, options: dict[str, object]) -> dict[str,
     return None
 
 
+@dataclass
+class _Easel:
+    """What the windows that are drawn on demand have in common."""
+
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    users: set[BrowserContext] = field(default_factory=set)
+    is_shared: bool = False
+
+
 class Displays:
     """Makes the contexts of one Chromium, each with its display."""
 
     def __init__(self, browser: Browser, on_demand: bool) -> None:
         self.browser = browser
-        self._on_demand_is_free = on_demand
+        self._easel = _Easel() if on_demand else None
         self._session: CDPSession | None = None
         self._lock = asyncio.Lock()
 
-    async def new(self, **context_options: Any) -> Display:
+    async def new(self, tame: bool, **context_options: Any) -> Display:
         # Playwright keeps a context's id to itself, so contexts are made in turn and the new id is the one.
         async with self._lock:
-            if not self._on_demand_is_free:
+            easel = self._easel
+            if easel is None or (easel.users and not (tame and easel.is_shared)):
                 return Display(await self.browser.new_context(**context_options))
             self._session = self._session or await self.browser.new_browser_cdp_session()
             known = await _context_ids(self._session)
             context = await self.browser.new_context(**context_options)
             (context_id,) = await _context_ids(self._session) - known
-            self._on_demand_is_free = False
-            context.on("close", self._on_close)
-            return OnDemandDisplay(context, context_id, self._session)
-
-    def _on_close(self, _: BrowserContext) -> None:
-        self._on_demand_is_free = True
+            easel.is_shared = tame
+            easel.users.add(context)
+            context.on("close", lambda _: easel.users.discard(context))
+            return OnDemandDisplay(context, context_id, self._session, easel)
 
 
 async def _context_ids(browser: CDPSession) -> set[str]:

@@ -88,7 +88,7 @@ class Session:
 
     async def start(self, opening: Opening) -> View:
         """Forget the last episode, and open the tabs."""
-        await self._clean_window()
+        await self._clean_window(opening.backend.tame)
         window, urls = self.window, opening.urls
         window.proxy.begin(opening.backend, opening.downloads.copy())
         window.clipboard = opening.clipboard
@@ -137,21 +137,21 @@ class Session:
         finally:
             await self._chromium.release(self)
 
-    async def _clean_window(self) -> None:
+    async def _clean_window(self, tame: bool) -> None:
         # A window whose wiping is cancelled halfway must not be used again.
         window, self._window = self._window, None
         try:
-            if window and await wipe(window):
+            if window and window.tame == tame and await wipe(window):
                 self._window, window = window, None
         finally:
             if window:
                 await self._close(window)
         for last_try in (False, True):
             if self._window is None:
-                await self._open_window(last_try)
+                await self._open_window(tame, last_try)
 
-    async def _open_window(self, last_try: bool) -> None:
-        window = Window(await self._chromium.acquire(self))
+    async def _open_window(self, tame: bool, last_try: bool) -> None:
+        window = Window(await self._chromium.acquire(self), tame)
         try:
             await asyncio.wait_for(window.open(self._options.viewport, self._fixed_clock), _OPENING_SECONDS)
             self._window = window
@@ -201,6 +201,9 @@ class Session:
         window.check_alive()
         if not await self._finishes(self._act_and_read(act), STEP_SECONDS):
             await self._recover()
+        if window.dialog and not await window.display.rest():
+            await self._discard_window()
+            raise EnvError("A dialog opened while the page was being drawn, which holds up the other episodes.")
         window.check_alive()
         return self._view()
 
@@ -225,7 +228,8 @@ class Session:
     async def _finishes(self, work: Coroutine[Any, Any, Any], seconds: float) -> bool:
         """Run until the work is done, or a new dialog blocks it, or the browser dies. False if time ran out."""
         window, known = self.window, self.window.dialog
-        seconds *= window.leniency
+        seconds, undrawn = seconds * window.leniency, _UNDRAWN_SECONDS * window.leniency * window.display.crowd
+        undrawn = min(undrawn, seconds / 2)
         task = asyncio.create_task(work)
         task.add_done_callback(lambda _: window.wake())
 
@@ -233,12 +237,12 @@ class Session:
             return task.done() or window.death or window.dialog not in (None, known)
 
         try:
-            if not (ended := await window.until(is_over, _UNDRAWN_SECONDS)):
-                with window.active.drawing(_UNDRAWN_SECONDS):
-                    ended = await window.until(is_over, seconds - _UNDRAWN_SECONDS)
+            if not (ended := await window.until(is_over, undrawn)):
+                with window.active.drawing(undrawn):
+                    ended = await window.until(is_over, seconds - undrawn)
         finally:
             task.cancel()
-        if not ended and window.proxy.backend.always_settles:
+        if not ended and window.tame:
             # Nothing that an agent does can hang these pages, so it must not be graded on what a stopped one shows.
             window.death = f"The browser did not answer within {seconds:g} s, as when the machine is overloaded"
             window.check_alive()

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -131,6 +131,10 @@ class Tab:
     def drawing(self, interval: float = FRAME_SECONDS) -> AbstractContextManager[None]:
         """Meanwhile, frames are drawn."""
         return self._display.running(self.session, interval)
+
+    def still(self) -> AbstractAsyncContextManager[None]:
+        """Meanwhile, input may open a dialog."""
+        return self._display.still()
 
     async def screenshot(self) -> bytes | None:
         return await self._display.screenshot(self.session)

@@ -24,10 +24,11 @@ _LONGEST_ALERT = 2000
 
 
 class Window:
-    _display: Display
+    display: Display
     _context: BrowserContext
 
-    def __init__(self, displays: Displays) -> None:
+    def __init__(self, displays: Displays, tame: bool) -> None:
+        self.tame = tame
         self.browser, self._displays = displays.browser, displays
         self.proxy = Proxy(self.wake)
         self.tabs: list[Tab] = []
@@ -35,8 +36,7 @@ class Window:
         self.notices: list[str] = []
         """What to announce with the next observation."""
         self.errors: list[str] = []
-        self.dialog: Dialog | None = None
-        """A `confirm` or `prompt` that waits for the agent."""
+        self._dialog: Dialog | None = None
         self.clipboard = ""
         self.file_chooser: int | None = None
         """The file field whose chooser was last opened."""
@@ -56,13 +56,14 @@ class Window:
         self._waiters: set[asyncio.Future[None]] = set()
 
     async def open(self, viewport: tuple[int, int], fixed_clock: bool) -> None:
-        self._display = await self._displays.new(
+        self.display = await self._displays.new(
+            self.tame,
             proxy={"server": await self.proxy.start(), "bypass": "<-loopback>"},
             viewport={"width": viewport[0], "height": viewport[1]},
             locale=clock.LOCALE,
             timezone_id=clock.TIME_ZONE,
         )
-        self._context = self._display.context
+        self._context = self.display.context
         self._context.on("page", self._on_page)
         self._context.on("dialog", self._on_dialog)
         self._context.on("serviceworker", self._on_trace)
@@ -71,9 +72,18 @@ class Window:
         await self.new_tab()
 
     @property
+    def dialog(self) -> Dialog | None:
+        """A `confirm` or `prompt` that waits for the agent."""
+        return self._dialog
+
+    @dialog.setter
+    def dialog(self, dialog: Dialog | None) -> None:
+        self._dialog, self.display.is_blocked = dialog, dialog is not None
+
+    @property
     def leniency(self) -> int:
-        """What deadlines are multiplied by. On our own sites, a machine's load must not change an observation."""
-        return _LENIENCY if self.proxy.backend.always_settles else 1
+        """What deadlines are multiplied by. On tame sites, a machine's load must not change an observation."""
+        return _LENIENCY if self.tame else 1
 
     def upload_folder(self) -> Path:
         """A new folder that lasts as long as the window. Chromium reads an upload only when the form is sent."""
@@ -89,6 +99,7 @@ class Window:
         for chore in self._chores:
             chore.cancel()
         with suppress(Error, AttributeError):
+            await self.display.rest()
             await self._context.close()
 
     def check_alive(self) -> None:
@@ -136,7 +147,7 @@ class Window:
     async def new_tab(self) -> None:
         if len(self.tabs) >= MAX_TABS:
             raise Refused(f"{MAX_TABS} tabs are open, which is the limit. Close one first.")
-        page = await self._display.new_page()
+        page = await self.display.new_page()
         if page in self.arrivals:
             self.arrivals.remove(page)
         await self._attach(page)
@@ -161,6 +172,7 @@ class Window:
 
     async def close_tab(self, tab: Tab) -> None:
         self._forget(tab)
+        await self.display.rest()
         await tab.page.close()
 
     async def close_related_tabs(self, tab: Tab) -> None:
@@ -172,7 +184,7 @@ class Window:
         await asyncio.gather(*(self.close_tab(each) for each in self.tabs if root(each) is root(tab)))
 
     async def _attach(self, page: Page) -> Tab:
-        tab = Tab(page, await self._context.new_cdp_session(page), self._display, self.wake)
+        tab = Tab(page, await self._context.new_cdp_session(page), self.display, self.wake)
         tab.session.on("Page.windowOpen", self._on_window_open)
         tab.session.on("Page.fileChooserOpened", self._on_file_chooser)
         tab.session.on("DOMStorage.domStorageItemAdded", self._on_storage)

@@ -30,8 +30,8 @@ class Backend:
     left_traces: bool = False
     """Whether the browser may now hold something that wiping it would miss."""
     left_cache: bool = False
-    always_settles: bool = False
-    """Whether its pages are known to come to rest, so that one which is late tells of a busy machine."""
+    tame: bool = False
+    """Whether all its sites are."""
 
     def may_tunnel(self, host: str, port: int) -> bool:
         return False
@@ -47,8 +47,7 @@ class WorldSites(Backend):
         self._apps = {Origin("http", host, 80): site.app for site in sites for host in site.hosts}
         self._world = world
         self.tape = Tape()
-        # A site with no store is only the pages of external tasks, which may do anything.
-        super().__init__(frozenset(self._apps), always_settles=all(site.store for site in sites))
+        super().__init__(frozenset(self._apps), tame=all(site.tame for site in sites))
 
     async def serve(self, exchange: Exchange) -> None:
         try:

@@ -4,6 +4,6 @@ from webenv.site import Site
 from webenv_sites.admin.views import ADMIN_APP, LOGINS, MANUAL
 from webenv_sites.shop import STORE
 
-SITE = Site("admin", ("admin.shop.test",), ADMIN_APP, STORE, LOGINS.sign_in, MANUAL)
+SITE = Site("admin", ("admin.shop.test",), ADMIN_APP, STORE, LOGINS.sign_in, MANUAL, tame=True)
 
 __all__ = ["SITE"]

@@ -5,6 +5,6 @@ from webenv_sites.forum.addresses import HOST
 from webenv_sites.forum.store import STORE
 from webenv_sites.forum.views import APP, LOGINS, MANUAL
 
-SITE = Site(name="forum", hosts=(HOST,), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL)
+SITE = Site(name="forum", hosts=(HOST,), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL, tame=True)
 
 __all__ = ["SITE", "STORE"]

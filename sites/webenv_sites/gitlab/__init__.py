@@ -4,6 +4,8 @@ from webenv.site import Site
 from webenv_sites.gitlab.store import STORE
 from webenv_sites.gitlab.views import APP, LOGINS, MANUAL
 
-SITE = Site(name="gitlab", hosts=("gitlab.test",), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL)
+SITE = Site(
+    name="gitlab", hosts=("gitlab.test",), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL, tame=True
+)
 
 __all__ = ["SITE", "STORE"]

@@ -13,6 +13,7 @@ SITE = Site(
     store=STORE,
     sign_in=LOGINS.sign_in,
     manual=MANUAL,
+    tame=True,
 )
 
 __all__ = ["SITE", "STORE"]

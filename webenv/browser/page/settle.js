@@ -3,6 +3,8 @@
 // A request made while loading may be a long poll, so it gets less patience than one that an action made.
 const LOADING_PATIENCE_MS = 4000;
 const FRAME_PATIENCE_MS = 250;
+// A tame page's frame is sure to come, but may have to wait for those of other windows.
+const TURN_PATIENCE_MS = 60000;
 const PICTURE_PATIENCE_MS = 2000;
 const ANIMATION_ROUNDS = 4;
 const FLEETING_MESSAGE_MS = 500;
@@ -44,7 +46,8 @@ function untilWoken(deadline, promise) {
 async function nextFrame(wanted = "frames") {
   demand(wanted);
   // Chromium draws no frames for a cross-origin frame that is out of sight.
-  await within(window === top ? FRAME_PATIENCE_MS * activity.leniency : 20, native.requestAnimationFrame);
+  const patience = activity.leniency > 1 ? TURN_PATIENCE_MS : FRAME_PATIENCE_MS;
+  await within(window === top ? patience : 20, native.requestAnimationFrame);
   // Intersection observers are told in a task that the frame posts after its callbacks have run.
   await nextTask();
   await nextTask();
