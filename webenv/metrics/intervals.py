@@ -28,16 +28,19 @@ def clustered(observations: Iterable[tuple[str, float]]) -> list[Cluster]:
 
 
 def rate_interval(clusters: Sequence[Cluster]) -> list[float] | None:
-    """Wilson's interval on the effective sample size, for values from 0 to 1. None without observations."""
+    """Wilson's interval with continuity correction, on the effective sample size. None without observations."""
     if not clusters:
         return None
-    rate, size = _mean(clusters), _size(clusters)
     padded = _padded(clusters, 0, 1)
     design_effect = _squares(padded) / (_size(padded) * _mean(padded) * (1 - _mean(padded)))
-    weight = critical_t(len(padded) - 1) ** 2 * max(1, design_effect) / size
-    centre = (rate + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
-    return [centre - reach if rate > 0 else 0.0, centre + reach if rate < 1 else 1.0]
+    rate, size, t = _mean(clusters), _size(clusters) / max(1, design_effect), critical_t(len(padded) - 1)
+    return [_lower_bound(rate, size, t), 1 - _lower_bound(1 - rate, size, t)]
+
+
+def _lower_bound(rate: float, size: float, t: float) -> float:
+    # Without the correction, one lucky template among five brings the coverage of a rare success down to 90%.
+    rate, weight = max(0, rate - 0.5 / size), t**2 / size
+    return rate**2 / (rate + weight / 2 + math.sqrt(weight * rate * (1 - rate) + weight**2 / 4))
 
 
 def difference_interval(clusters: Sequence[Cluster]) -> list[float] | None:

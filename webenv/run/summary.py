@@ -1,74 +1,69 @@
-"""A run in numbers. Faults are counted apart, and never as failures."""
+"""A run in numbers and in words. Faults are counted apart, and never as failures."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 from typing import Any
 
 from webenv import registry
 from webenv.errors import UsageError
+from webenv.metrics import conduct, reliability, spending
 from webenv.metrics.intervals import clustered, rate_interval
-from webenv.run.result import Result, total_cost, total_usage
+from webenv.metrics.phrases import MISSING, counted, dollars, percent, span, words
+from webenv.metrics.tally import possibility_of, site_of, tallies, tally
+from webenv.run.result import FAULTS, Result, total_usage
 from webenv.run.storage import FORMAT
 from webenv.suites import headline, load_suite
 
-_SPLIT_NAMES = {"train": "Seen templates (train)", "held-out": "Held-out templates", "external": "External templates"}
+SPLIT_NAMES = {"train": "Seen templates (train)", "held-out": "Held-out templates", "external": "External templates"}
+TABLE_HEADINGS = ("Tasks", "Passed", "Failed", "Errors", "Success", "95% interval", "Mean steps")
 
 
 def summarize(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[str, Any]:
-    """The content of `summary.json`, from that of `run.json` and `results.jsonl`."""
+    """The content of `summary.json`, from that of `run.json` and `results.jsonl`. docs/results.md defines each key."""
     results = list(results)
-    total = _tally(results)
+    graded = [result for result in results if result.graded]
+    total, planned = tally(results), max(settings["episodes"], len(results))
+    ends = Counter(result.end for result in results)
+    credits = [result.credit for result in graded if result.credit is not None]
     return {
         "format": FORMAT,
         "agent": settings["agent"],
         "reference": settings["reference"],
-        "complete": total["graded"] == settings["episodes"],
-        "not_run": settings["episodes"] - len(results),
+        "complete": len(graded) == planned,
+        "not_run": planned - len(results),
         **total,
-        "headline": _headline(settings, results),
-        "ends": dict(sorted(Counter(result.end for result in results).items())),
-        "by_split": _grouped(results, lambda result: result.split),
-        "by_task": _grouped(results, lambda result: result.task),
+        "range": [total["passed"] / planned, (planned - total["failed"]) / planned] if planned else None,
+        "headline": _headline(settings, graded),
+        "mean_credit": sum(credits) / len(graded) if credits else None,
+        "ends": dict(sorted(ends.items())),
+        "faults": {end: ends[end] for end in FAULTS},
+        "retried": sum(result.retries > 0 for result in results),
+        "restores": sum(result.restores for result in graded),
+        "by_split": tallies(results, lambda result: result.split),
+        "by_site": tallies(results, site_of),
+        "by_kind": tallies(results, lambda result: result.kind),
+        "by_possibility": tallies(results, possibility_of),
+        "by_task": tallies(results, lambda result: result.task),
+        "false_impossible_claims": conduct.false_claims(graded),
+        "consistency": reliability.consistency(graded),
+        "pass_k": reliability.pass_curve(graded),
+        "against_reference": conduct.against_reference(graded),
+        "unclaimed": conduct.unclaimed_changes(graded),
+        "invalid_actions": conduct.invalid_actions(graded),
         "usage": total_usage(result.usage for result in results),
-        "cost": _cost(results),
+        "episodes_without_usage": sum(not any((result.usage or {}).values()) for result in results),
+        "cost": spending.cost(results),
         "seconds": round(sum(result.seconds for result in results), 3),
+        "episode_seconds": spending.episode_seconds(graded),
         "settings": dict(settings),
     }
 
 
-def _tally(results: Sequence[Result]) -> dict[str, Any]:
-    graded = [result for result in results if result.graded]
-    passed = sum(bool(result.success) for result in graded)
-    return {
-        "episodes": len(results),
-        "graded": len(graded),
-        "passed": passed,
-        "failed": len(graded) - passed,
-        "errors": len(results) - len(graded),
-        "success_rate": passed / len(graded) if graded else None,
-        "interval": rate_interval(clustered((result.task, bool(result.success)) for result in graded)),
-        "mean_steps": fmean(result.steps for result in graded) if graded else None,
-    }
-
-
-def _cost(results: Sequence[Result]) -> dict[str, float | None]:
-    costs = [result.cost for result in results if result.graded]
-    total = total_cost(costs)
-    return {"total": total, "per_episode": None if total is None else total / len(costs)}
-
-
-def _grouped(results: Iterable[Result], name: Callable[[Result], str]) -> dict[str, dict[str, Any]]:
-    groups = defaultdict(list)
-    for result in results:
-        groups[name(result)].append(result)
-    return {key: _tally(group) for key, group in sorted(groups.items())}
-
-
-def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[str, Any] | None:
+def _headline(settings: Mapping[str, Any], graded: Iterable[Result]) -> dict[str, Any] | None:
     """The suite's score, averaged over trials. While episodes lack a grade there is only the range that it lies in."""
     recorded = settings["suite"]
-    if not recorded or not recorded["whole"]:
+    if not recorded or not recorded["whole"] or settings.get("shard"):
         return None
     try:
         suite = load_suite(recorded["source"], settings["world_seed"])
@@ -77,54 +72,96 @@ def _headline(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         return None
     if suite.hash != recorded["hash"]:
         return None
-    grades = {result.key: bool(result.success) for result in results if result.graded}
+    grades = {result.key: bool(result.success) for result in graded}
+    trials, places = range(settings["trials"]), [(entry.task, entry.seed) for entry in suite.episodes]
 
     def score(trial: int, ungraded: bool) -> float:
-        places = ((entry.task, entry.seed) for entry in suite.episodes)
         return headline(suite, {(name, seed): grades.get((ids[name], seed, trial), ungraded) for name, seed in places})
 
-    low, high = (fmean(score(trial, ungraded) for trial in range(settings["trials"])) for ungraded in (False, True))
-    if len(grades) < len(suite.episodes) * settings["trials"]:
+    low, high = (fmean(score(trial, ungraded) for trial in trials) for ungraded in (False, True))
+    if any((ids[name], seed, trial) not in grades for name, seed in places for trial in trials):
         return {"score": None, "low": low, "high": high, "interval": None}
     units = (
-        (unit[0].task, all(grades.get((ids[entry.task], entry.seed, trial)) for entry in unit))
+        (unit[0].task, all(grades[ids[entry.task], entry.seed, trial] for entry in unit))
         for unit in suite.units.values()
-        for trial in range(settings["trials"])
+        for trial in trials
     )
     return {"score": low, "low": low, "high": high, "interval": rate_interval(clustered(units))}
 
 
-TABLE_HEADINGS = ("Tasks", "Passed", "Failed", "Errors", "Success", "Mean steps")
-
-
 def table_rows(summary: Mapping[str, Any]) -> tuple[list[list[str]], list[list[str]]]:
-    """Under `TABLE_HEADINGS`: a row for each template, and the totals. The terminal and the report show the same."""
-    totals = [_row(name, summary["by_split"][key]) for key, name in _SPLIT_NAMES.items() if key in summary["by_split"]]
+    """Under `TABLE_HEADINGS`: a row for each template, and the totals."""
+    totals = [_row(name, summary["by_split"][key]) for key, name in SPLIT_NAMES.items() if key in summary["by_split"]]
     return [_row(*item) for item in summary["by_task"].items()], [*totals, _row("All", summary)]
 
 
-def _row(name: str, tally: Mapping[str, Any]) -> list[str]:
-    rates = [f"{tally['success_rate']:.1%}", f"{tally['mean_steps']:.1f}"] if tally["graded"] else ["–", "–"]
-    return [name, *(str(tally[key]) for key in ("passed", "failed", "errors")), *rates]
+def _row(name: str, counts: Mapping[str, Any]) -> list[str]:
+    steps = MISSING if counts["mean_steps"] is None else f"{counts['mean_steps']:.1f}"
+    interval = span(counts["interval"]) if counts["templates"] > 1 else ""  # One template says little of others.
+    outcomes = (str(counts[key]) for key in ("passed", "failed", "errors"))
+    return [name, *outcomes, percent(counts["success_rate"]), interval, steps]
+
+
+def agent_name(settings: Mapping[str, Any]) -> str:
+    model = (settings.get("agent_args") or {}).get("model")
+    return f"{settings['agent']} with {model}" if model else str(settings["agent"])
 
 
 def remarks(summary: Mapping[str, Any]) -> list[str]:
-    """The headline score, and what a reader must know before quoting it."""
-    lines = []
-    suite, score = summary["settings"]["suite"], summary["headline"]
-    if score:
-        span = f"between {score['low']:.1%} and {score['high']:.1%}"
-        shown = span if score["score"] is None else f"{score['score']:.1%}"
-        lines.append(f"Headline score on {suite['name']} (version {suite['version']}): {shown}")
-    elif suite:
+    """The headline score, what a reader must know before quoting it, and the cost."""
+    return [*_score(summary), *caveats(summary), *_cost(summary["cost"])]
+
+
+def _score(summary: Mapping[str, Any]) -> Iterator[str]:
+    if score := summary["headline"]:
+        suite = summary["settings"]["suite"]
+        if score["score"] is None:
+            shown = f"between {percent(score['low'])} and {percent(score['high'])}"
+        else:
+            shown = f"{percent(score['score'])} (95% interval {span(score['interval'])})"
+        yield f"Headline score on {suite['name']} (version {suite['version']}): {shown}"
+
+
+def _cost(cost: Mapping[str, Any]) -> Iterator[str]:
+    if cost["total"] is not None:
+        yield f"Cost: {dollars(cost['total'])}, or {dollars(cost['per_episode'])} an episode."
+    elif cost["at_least"]:
+        unknown = counted(cost["unknown_episodes"], "episode")
+        yield f"Cost: at least {dollars(cost['at_least'])}. That of {unknown} is unknown."
+    if cost["faults_at_least"]:
+        yield f"Attempts that ended in an error cost at least {dollars(cost['faults_at_least'])} besides."
+
+
+def caveats(summary: Mapping[str, Any]) -> Iterator[str]:
+    """What a reader must know before quoting the run's numbers."""
+    settings = summary["settings"]
+    if shard := settings.get("shard"):
+        yield f"This is shard {shard[0]}/{shard[1]}, which has no headline score. `webenv merge` joins the shards."
+    elif (suite := settings["suite"]) and not summary["headline"]:
         why = "the installed suite is not the one that was run" if suite["whole"] else "these are not fixed episodes"
-        lines.append(f"No headline score on {suite['name']}: {why}.")
-    if summary["reference"]:
-        lines.append("This agent was given the solutions: the run checks the set-up, and is no agent's score.")
-    if summary["settings"].get("oracle"):
-        lines.append("This agent was told each task's template: the run is a control, and is no agent's score.")
+        yield f"No headline score on {suite['name']}: {why}."
+    yield from privileges(settings)
     if crashes := summary["ends"].get("agent_error"):
-        lines.append(f"The agent raised in {crashes} of the episodes. They count as failed.")
+        yield f"The agent raised in {crashes} of the episodes. They count as failed."
+    if summary["retried"]:
+        yield f"Retried after an error: {counted(summary['retried'], 'episode')}. The last attempt counts."
     if not summary["complete"]:
-        lines.append(f"Incomplete: {summary['errors']} ended in an error and {summary['not_run']} were not run.")
-    return lines
+        kinds = ", ".join(counted(count, words(end)) for end, count in summary["faults"].items() if count)
+        low, high = map(percent, summary["range"])
+        yield (
+            f"Incomplete: {summary['errors']} ended in an error and {summary['not_run']} were not run. "
+            + (f"Errors are not failures: {kinds}. " if kinds else "")
+            + f"Success over all episodes lies between {low} and {high}."
+        )
+
+
+def privileges(settings: Mapping[str, Any]) -> Iterator[str]:
+    """What sets this run apart from those of ordinary agents."""
+    if settings["reference"]:
+        yield "This agent was given the solutions: the run checks the set-up, and is no agent's score."
+    if settings.get("oracle"):
+        yield "This agent was told each task's template: the run is a control, and is no agent's score."
+    if settings.get("forks"):
+        yield "This agent could take steps back by restoring snapshots: compare it only with others that could."
+    if settings.get("track") == "own-browser":
+        yield "This agent used its own browser: no actions were recorded, so the run cannot be checked by replay."
