@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from webenv.metrics.phrases import counted, percent
+from webenv.metrics.phrases import counted, percent, printable
 
 _MOST_EPISODES_NAMED = 8
 
@@ -30,7 +30,7 @@ def compare(
     if left_out := comparison.describe_left_out(found["left_out"]):
         lines += ["", f"Left out: {left_out}."]
     lines += [f"Warning: {warning}" for warning in found["warnings"]]
-    print(*("".join(letter if letter.isprintable() else " " for letter in line) for line in lines), sep="\n")
+    print(*map(printable, lines), sep="\n")
 
 
 def _difference(found: Mapping[str, Any]) -> Iterator[str]:

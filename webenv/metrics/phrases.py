@@ -37,3 +37,8 @@ def counted(count: int, noun: str) -> str:
 
 def words(name: str) -> str:
     return name.replace("_", " ")
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -1,57 +1,70 @@
-"""Writes the report: one page, and beside it a script for each episode, which the page loads when it is asked for.
-
-A page that is opened from disk may not fetch files, but it may load scripts.
-"""
+"""Writes the report: one page that holds the numbers, the charts and a short record of every episode."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from webenv.errors import UsageError
-from webenv.run import Result, RunFolder, read_trace, summarize
-from webenv.run.storage import replace_file, writing
-from webenv.run.summary import TABLE_HEADINGS, remarks, table_rows
+from webenv.metrics import phrases
+from webenv.metrics.conduct import is_false_claim
+from webenv.metrics.tally import possibility_of, site_of
+from webenv.report import charts, tiles
+from webenv.report.episode_script import write_script
+from webenv.run import Result, RunFolder, summarize
+from webenv.run.storage import replace_file
+from webenv.run.summary import SPLIT_NAMES, agent_name, caveats
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("assets")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(percent=phrases.percent, span=phrases.span, counted=phrases.counted)
+_TEMPLATES.filters["place"] = lambda share: f"{share:.2%}"
 
 
 def write_report(folder: RunFolder) -> dict[str, Any]:
     """Write `summary.json` and `report.html`, and return the summary."""
-    settings, results = folder.settings(), folder.results().values()
+    settings, results = folder.settings(), list(folder.results().values())
     summary = summarize(settings, results)
     replace_file(folder.path / "summary.json", json.dumps(summary, indent=2) + "\n")
-    episodes = [asdict(result) | {"script": _script(folder.path, result)} for result in results]
-    by_task, totals = table_rows(summary)
-    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-    page = templates.get_template("report.html").render(
+    page = _TEMPLATES.get_template("report.html").render(
         summary=summary,
-        remarks=remarks(summary),
-        headings=TABLE_HEADINGS,
-        by_task=by_task,
-        totals=totals,
+        agent=agent_name(settings),
+        caveats=list(caveats(summary)),
+        scores=list(tiles.scores(summary)),
+        measures=list(tiles.measures(summary)),
+        split_names=SPLIT_NAMES,
+        outcomes=charts.outcomes(results, summary["not_run"]),
+        consistency=charts.consistency(summary["consistency"]),
+        step_bins=charts.step_bins(results),
         settings=json.dumps(settings, indent=2),
-        episodes=episodes,
+        episodes=[_listed(result) | {"script": write_script(folder, result)} for result in results],
     )
     replace_file(folder.path / "report.html", page)
     return summary
 
 
-def _script(folder: Path, result: Result) -> str | None:
-    """The path of the episode's script, which is made unless it is newer than the trace. None if there is no trace."""
-    name = Path(result.trace)
-    trace = folder / name
-    script = folder.joinpath("report", *name.parts[1:]).with_suffix(".js")
-    inside = all(path.resolve().is_relative_to(folder.resolve()) for path in (trace, script))
-    if name.parts[:1] != ("traces",) or not inside or not trace.is_file():
-        return None
-    if not script.exists() or script.stat().st_mtime_ns <= trace.stat().st_mtime_ns:
-        try:
-            lines = read_trace(trace)
-        except UsageError:
-            return None
-        with writing(script):
-            draft = script.with_suffix(".draft")
-            draft.write_text(f"episodeLoaded({json.dumps(result.trace)}, {json.dumps(lines)});\n", encoding="utf-8")
-            draft.replace(script)
-    return script.relative_to(folder).as_posix()
+def _listed(result: Result) -> dict[str, Any]:
+    notes = {
+        "unclaimed changes": result.unclaimed,
+        "invalid actions": result.invalid_actions,
+        "false “impossible”": is_false_claim(result),
+        "restored": result.restores,
+        "retried": result.retries,
+    }
+    return {
+        **{name: getattr(result, name) for name in ("task", "trial", "kind", "split", "steps", "seconds", "cost")},
+        "seed": str(result.seed),  # JavaScript would round a long one.
+        "site": site_of(result),
+        "possibility": possibility_of(result),
+        "outcome": charts.outcome_of(result),
+        "end": phrases.words(result.end),
+        "error": result.error,
+        "reference": result.reference_steps,
+        "dollars": phrases.MISSING if result.cost is None else phrases.dollars(result.cost),
+        "notes": [note for note, applies in notes.items() if applies],
+        "trace": result.trace,
+    }
