@@ -58,3 +58,16 @@ def test_an_endless_suite_runs_its_own_seeds(use):
     use(suite)
     plan = make_plan(Settings(agent="react", suite="endless", seeds=(0, 10**9)))
     assert [job.seed for job in plan.jobs] == [suite.seed(0), suite.seed(10**9)] != [0, 10**9]
+
+
+def test_the_headline_interval_counts_units_and_not_episodes(use):
+    # 1/2 with 0/2 and 2/2 added: squares 2 against a binomial 1.5, so n = 1.5, and t(2) = 4.3027.
+    summary = summary_of([True, False, True])
+    assert summary["headline"]["interval"] == pytest.approx([0.00220, 0.99780], abs=2e-5)
+    assert remarks(summary) == ["Headline score on pairs (version 1): 50.0% (95% interval 0.2% to 99.8%)"]
+
+
+def test_a_whole_shard_has_no_headline(use):
+    summary = summary_of([True, True], shard=(1, 2))
+    assert (summary["complete"], summary["headline"]) == (True, None)
+    assert [remark[:17] for remark in remarks(summary)] == ["This is shard 1/2"]

@@ -10,7 +10,7 @@ import typer
 
 from webenv.metrics.phrases import counted, percent, printable
 
-_MOST_EPISODES_NAMED = 8
+_MOST_EPISODES_NAMED = 5
 
 
 def compare(

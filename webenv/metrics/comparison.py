@@ -37,7 +37,7 @@ def compare(a: RunFolder, b: RunFolder) -> dict[str, Any]:
     pairs = [(first[key], second[key]) for key, reason in reasons.items() if not reason]
     left_out = Counter(filter(None, reasons.values()))
     if not pairs:
-        why = f" There are {describe_left_out(left_out)}." if left_out else ""
+        why = f" Left out: {describe_left_out(left_out)}." if left_out else ""
         raise UsageError(f"{a.path} and {b.path} have no graded episode in common.{why}")
     templates = clustered((one.task, _gain((one, other))) for one, other in pairs)
     changed = sorted({key[0] for key, reason in reasons.items() if reason == "other_version"})

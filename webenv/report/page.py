@@ -13,7 +13,7 @@ from webenv.report import charts, tiles
 from webenv.report.episode_script import write_script
 from webenv.run import Result, RunFolder, summarize
 from webenv.run.storage import replace_file
-from webenv.run.summary import SPLIT_NAMES, agent_name, caveats
+from webenv.run.summary import agent_name, caveats
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("assets")),
@@ -36,7 +36,6 @@ def write_report(folder: RunFolder) -> dict[str, Any]:
         caveats=list(caveats(summary)),
         scores=list(tiles.scores(summary)),
         measures=list(tiles.measures(summary)),
-        split_names=SPLIT_NAMES,
         outcomes=charts.outcomes(results, summary["not_run"]),
         consistency=charts.consistency(summary["consistency"]),
         step_bins=charts.step_bins(results),

@@ -88,10 +88,11 @@ class _Replayer(ExitStack):
         with writing(path):
             path.write_bytes(picture)
         element = getattr(actions.parse(line.get("action", "")), "id", None)
+        box = None if element is None else env.box_of(element)
         return {
             "observation_hash": line["observation_hash"],
             "screenshot": path.relative_to(self._folder.path).as_posix(),
-            "target": None if element is None else env.box_of(element),
+            "target": box and [round(side) for side in box],
         }
 
     def _lacks_picture(self, line: Line) -> bool:
@@ -115,7 +116,7 @@ class _Replayer(ExitStack):
 
 
 def _installed(task: str) -> Template:
-    for template in registry.templates():
+    for template in registry.templates(task.partition(".")[0]):
         if template.id == task:
             return template
     raise UsageError("Its template is not installed. If it is in a file, add --task FILE.py:NAME.")

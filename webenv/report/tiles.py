@@ -21,11 +21,12 @@ def scores(summary: Mapping[str, Any]) -> Iterator[Tile]:
             twins = "Twin episodes count once, and only if both pass."
             yield Tile(label, percent(score["score"]), f"95% interval {span(score['interval'])}. {twins}")
     passed = f"{summary['passed']:,} of {summary['graded']:,} graded episodes passed"
+    interval = f"95% interval {span(summary['interval'])}"
     if not summary["complete"]:
-        so_far = f" ({percent(summary['success_rate'])})" if summary["graded"] else ""
-        yield Tile("Success", span(summary["range"]), f"A range, since the run is incomplete. {passed}{so_far}.")
+        so_far = f": {percent(summary['success_rate'])}, {interval}" if summary["graded"] else ""
+        yield Tile("Success", span(summary["range"]), f"Until every episode has a grade. So far {passed}{so_far}.")
     else:
-        yield Tile("Success", percent(summary["success_rate"]), f"95% interval {span(summary['interval'])}. {passed}.")
+        yield Tile("Success", percent(summary["success_rate"]), f"{interval}. {passed}.")
     if summary["mean_credit"] is not None:
         yield Tile("Partial credit", percent(summary["mean_credit"]), "The mean over graded episodes.")
     yield _cost(summary["cost"])
@@ -46,11 +47,11 @@ def measures(summary: Mapping[str, Any]) -> Iterator[Tile]:
     steps, invalid = summary["against_reference"], summary["invalid_actions"]
     unclaimed, claims = summary["unclaimed"], summary["false_impossible_claims"]
     ratio = MISSING if steps["ratio"] is None else f"{steps['ratio']:.2f}×"
-    yield Tile("Steps against reference", ratio, f"over {counted(steps['episodes'], 'episode')} that passed")
+    yield Tile("Steps ÷ reference", ratio, f"in {counted(steps['episodes'], 'passed episode')}")
     where = f"{counted(invalid['actions'], 'action')} in {counted(invalid['episodes'], 'episode')}"
     yield Tile("Invalid actions", percent(invalid["rate"]), where if summary["mean_steps"] else "no actions recorded")
-    yield Tile("Unclaimed changes", percent(unclaimed["rate"]), f"{counted(unclaimed['episodes'], 'episode')} left any")
-    yield Tile("False “impossible”", percent(claims["rate"]), f"said of {counted(claims['episodes'], 'possible task')}")
+    yield Tile("Unclaimed changes", percent(unclaimed["rate"]), f"in {counted(unclaimed['episodes'], 'episode')}")
+    yield Tile("False “impossible”", percent(claims["rate"]), f"in {counted(claims['episodes'], 'episode')}")
     yield _tokens(summary["usage"] or {}, summary["episodes_without_usage"])
     if seconds := summary["episode_seconds"]:
         yield Tile("Median time", duration(seconds["median"]), f"{duration(summary['seconds'])} over all episodes")

@@ -15,7 +15,7 @@ from webenv.run.result import FAULTS, Result, total_usage
 from webenv.run.storage import FORMAT
 from webenv.suites import headline, load_suite
 
-SPLIT_NAMES = {"train": "Seen templates (train)", "held-out": "Held-out templates", "external": "External templates"}
+_SPLIT_NAMES = {"train": "Seen templates (train)", "held-out": "Held-out templates", "external": "External templates"}
 TABLE_HEADINGS = ("Tasks", "Passed", "Failed", "Errors", "Success", "95% interval", "Mean steps")
 
 
@@ -91,7 +91,7 @@ def _headline(settings: Mapping[str, Any], graded: Iterable[Result]) -> dict[str
 
 def table_rows(summary: Mapping[str, Any]) -> tuple[list[list[str]], list[list[str]]]:
     """Under `TABLE_HEADINGS`: a row for each template, and the totals."""
-    totals = [_row(name, summary["by_split"][key]) for key, name in SPLIT_NAMES.items() if key in summary["by_split"]]
+    totals = [_row(name, summary["by_split"][key]) for key, name in _SPLIT_NAMES.items() if key in summary["by_split"]]
     return [_row(*item) for item in summary["by_task"].items()], [*totals, _row("All", summary)]
 
 

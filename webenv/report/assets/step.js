@@ -2,7 +2,7 @@
 function whatWasSeen(line, viewport) {
   const { observation, action, screenshot } = line;
   if (!observation) return quiet("p", "Nothing was observed.");
-  const text = markedText(observation.text, line.element);
+  const text = markedText(observation.text, targetLine(line));
   const unseen = Boolean(screenshot) && line.target === null && text.length > 1;
   return [
     make("h3", {}, action === undefined ? "The page at the end" : "The page before the action"),
@@ -33,8 +33,12 @@ function picture(line, [width, height]) {
   return frame;
 }
 
-function markedText(text, element) {
-  const found = Number.isInteger(element) && new RegExp(`(?<=^\\t*)\\[${element}\\] .*`, "m").exec(text);
+// The observation's line for the element that the action names. Its first group is what follows the id.
+function targetLine({ observation, element }) {
+  return observation && Number.isInteger(element) ? new RegExp(`(?<=(?:^|\\n)\\t*)\\[${element}\\] (.*)`).exec(observation.text) : null;
+}
+
+function markedText(text, found) {
   if (!found) return [text];
   return [text.slice(0, found.index), make("mark", {}, found[0]), text.slice(found.index + found[0].length)];
 }

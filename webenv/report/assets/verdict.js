@@ -35,11 +35,11 @@ function changedRows(changes) {
 }
 
 function changedRow({ store, table, kind, key, columns, before, after }) {
-  const place = (Array.isArray(key) ? key : Object.entries(key)).map(([name, value]) => `${name}=${asText(value)}`);
+  const place = Object.entries(key).map(([name, value]) => `${name}=${asText(value)}`);
   const cell = (row, className, name) => row && make("td", { className }, make("div", {}, asText(row[name] ?? "NULL")));
   const rows = columns.map((name) => make("tr", {}, make("th", { scope: "row" }, name), cell(before, "before", name), cell(after, "after", name)));
   const title = [badge(kind, CHANGE_STYLES[kind]), " ", make("b", {}, `${store}.${table}`), " ", quiet("span", place.join(", "))];
   return make("div", { className: "change" }, title, make("table", {}, rows));
 }
 
-const rest = ({ length }) => length > MOST_CHANGES_SHOWN && quiet("p", `${length - MOST_CHANGES_SHOWN} more are in the trace.`);
+const rest = ({ length }) => length > MOST_CHANGES_SHOWN && quiet("p", `${length - MOST_CHANGES_SHOWN} more are not shown.`);

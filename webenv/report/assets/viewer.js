@@ -40,7 +40,7 @@ function showEpisode({ episode, lines }, start) {
   fill("place", index >= 0 && `${(index + 1).toLocaleString("en")} of ${table.listed.length.toLocaleString("en")}`);
   fill("goal", goal ? [make("b", {}, "Goal  "), goal] : []);
   fill("verdict", verdict(episode, end));
-  fill("changes", changedRows(end?.changes));
+  fill("changes", changedRows(end?.verdict && end.changes));
   byId("previous-episode").disabled = !table.listed[index - 1];
   byId("next-episode").disabled = !table.listed[index + 1];
 }
@@ -65,6 +65,8 @@ function stepLink(episode, line, number, shown) {
   const className = present([isStep && Boolean(line.error) && "failed", line.taken_back && "taken-back"]).join(" ");
   const link = make("a", { href: address(episode, number), title: line.action ?? "", className });
   link.append(make("span", {}, isStep && number), isStep ? line.action : "End");
+  const target = targetLine(line);
+  if (target) link.append(make("small", {}, target[1]));
   link.ariaCurrent = number === shown ? "step" : null;
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
