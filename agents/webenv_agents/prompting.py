@@ -4,7 +4,6 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from PIL import Image
 from webenv import UsageError
 from webenv.observation import Observation
 from webenv_agents.model import Message
+from webenv_agents.sharing import once
 
 PROMPTS = Path(__file__).with_name("prompts")
 _LEAST_PAGE_CHARS = 400
@@ -22,7 +22,7 @@ _NOTES_DIVISOR = 4
 """In a prompt that must be cut, notes get a quarter of the room."""
 
 
-@cache
+@once
 def _templates(folder: Path | None) -> jinja2.Environment:
     loader = jinja2.FileSystemLoader([folder, PROMPTS] if folder else PROMPTS, encoding="utf-8-sig")
     return jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)

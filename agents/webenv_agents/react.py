@@ -1,6 +1,6 @@
 """ReAct: at each step the model writes a thought, and then one action."""
 
-from typing import Literal
+from typing import Literal, Unpack
 
 from webenv import UsageError
 from webenv.actions import help_text, tool_schemas
@@ -8,7 +8,6 @@ from webenv.agent import Turn
 from webenv.observation import Observation
 from webenv_agents.dialogue import Dialogue
 from webenv_agents.model import Model, ModelOptions
-from webenv_agents.model.client import RETRIES, TIMEOUT_SECONDS
 from webenv_agents.prompting import prompt_folder, render
 
 
@@ -25,27 +24,20 @@ class ReactOptions(ModelOptions, total=False):
 class ReactAgent:
     def __init__(
         self,
-        model: str = "",
-        base_url: str | None = None,
-        temperature: float | None = None,
-        max_tokens: int | None = None,
         *,
         actions: Literal["text", "tools"] = "text",
         history: int = 15,
         examples: bool = True,
         impossible_hint: bool = True,
         prompts: str | None = None,
-        retries: int = RETRIES,
-        timeout: float = TIMEOUT_SECONDS,
+        **options: Unpack[ModelOptions],
     ) -> None:
         folder = prompt_folder(prompts)
         if history < 0:
             raise UsageError(f"history is a number of steps, and cannot be {history}.")
         values = {"tools": actions == "tools", "impossible_hint": impossible_hint, "action_help": help_text()}
         self.dialogue = Dialogue(
-            model=Model(
-                model, base_url, temperature=temperature, max_tokens=max_tokens, retries=retries, timeout=timeout
-            ),
+            model=Model(**options),
             instructions=render("react.md", folder, **values),
             examples=render("react_examples.md", folder, **values) if examples else "",
             tools=tool_schemas() if actions == "tools" else (),

@@ -15,7 +15,7 @@ PAGE = {"goal": "Find the mug", "url": "http://shop.test/", "tabs": "0", "text":
 
 def test_history_is_bounded_and_the_last_error_is_fed_back():
     with ModelServer(*(f"Thought: idea {n}\nAction: click [{n}]" for n in range(1, 5))) as server:
-        agent = ReactAgent("scripted", server.url, history=2)
+        agent = ReactAgent(model="scripted", base_url=server.url, history=2)
         taken = [agent.act(PAGE | {"error": error}) for error in ("", "", "No element 2.", "No element 3.")]
     assert taken == ["click [1]", "click [2]", "click [3]", "click [4]"]
     prompt = server.heard[-1].user
@@ -27,13 +27,13 @@ def test_history_is_bounded_and_the_last_error_is_fed_back():
 @pytest.mark.parametrize("mode", ["text", "tools"])
 def test_it_hears_of_impossible_tasks_only_if_switched_on(hint, mode):
     with ModelServer("wait") as server:
-        ReactAgent("scripted", server.url, impossible_hint=hint, actions=mode).act(PAGE)
+        ReactAgent(model="scripted", base_url=server.url, impossible_hint=hint, actions=mode).act(PAGE)
     assert ("N/A" in str(server.heard[0].body)) == hint
 
 
 def test_tool_calls_and_images():
     with ModelServer(calls("type", '{"id": 1, "text": "a]b", "enter": false}', "Fill it")) as server:
-        agent = ReactAgent("scripted", server.url, actions="tools")
+        agent = ReactAgent(model="scripted", base_url=server.url, actions="tools")
         assert agent.act(PAGE | {"image": np.zeros((8, 8, 3), np.uint8)}) == "type [1] [a]b] [0]"
     assert [tool["function"] for tool in server.heard[0].body["tools"]] == actions.tool_schemas()
     assert server.heard[0].user[1]["image_url"]["url"].startswith("data:image/jpeg;base64,/9j/")
@@ -48,7 +48,7 @@ def test_a_prompt_that_is_too_long_is_shortened_and_stays_so():
 
     long_page = PAGE | {"text": "\n".join(f"[{n}] link 'Mug {n}'" for n in range(2000))}
     with ModelServer(small_model) as server:
-        agent = ReactAgent("scripted", server.url)
+        agent = ReactAgent(model="scripted", base_url=server.url)
         assert [agent.act(long_page), agent.act(long_page)] == ["wait", "wait"]
     assert len(server.heard) == 3
     shown, cut = server.heard[-1].user.count("link 'Mug"), re.search(r"(\d+) more lines", server.heard[-1].user)
@@ -60,13 +60,13 @@ def test_a_prompt_that_is_too_long_is_shortened_and_stays_so():
 def test_a_prompt_that_can_never_fit_is_a_model_error():
     never = fails(400, "No", code="context_length_exceeded")
     with ModelServer(never) as server, pytest.raises(ModelError, match="cannot be cut further"):
-        ReactAgent("scripted", server.url).act(PAGE)
+        ReactAgent(model="scripted", base_url=server.url).act(PAGE)
 
 
 def test_a_users_prompt_file_replaces_ours_and_pages_stay_text(tmp_path):
     (tmp_path / "browser.md").write_bytes("\ufeffBe brief.\r\n".encode())
     with ModelServer("wait") as server:
-        ReactAgent("scripted", server.url, prompts=str(tmp_path)).act(PAGE | {"text": "{{ 6 * 7 }} <b>"})
+        ReactAgent(model="scripted", base_url=server.url, prompts=str(tmp_path)).act(PAGE | {"text": "{{ 6 * 7 }} <b>"})
     assert server.heard[0].system.startswith("Be brief.")
     assert "{{ 6 * 7 }} <b>" in server.heard[0].user
 
@@ -74,7 +74,7 @@ def test_a_users_prompt_file_replaces_ours_and_pages_stay_text(tmp_path):
 def test_a_broken_prompt_file_is_refused_before_any_step(tmp_path):
     (tmp_path / "situation.md").write_text("{{ gaol }}")
     with ModelServer("wait") as server, pytest.raises(UsageError, match="'gaol' is undefined"):
-        ReactAgent("scripted", server.url, prompts=str(tmp_path))
+        ReactAgent(model="scripted", base_url=server.url, prompts=str(tmp_path))
 
 
 def test_every_example_acts_on_an_element_that_it_shows():

@@ -22,6 +22,12 @@ SUMS = {
     "007x2": "14",
     "123456789012345678 * 10": "1234567890123456780",
     "123456789012 / 7": "17636684144.5714",
+    "10 divided by 4 multiplied by 20 percent": "0.5",
+    "CO2 = 12 + 2 x 16 ≈": "44",
+    "５＋３＝": "8",
+    "3 x 4 + 5 = 12 + 5 =": "17",
+    "200 x (1 + 10%) + 10% of 50 + (50% - 20%)": "225.3",
+    "10 % (1 + 2)": "1",
     r"\frac{3}{4} \times 8": "6",
 }
 MASSES = {
@@ -29,7 +35,13 @@ MASSES = {
     "CuSO4·5H2O": "249.7",
     "CuSO4.5H2O": "249.7",
     "CaSO4·0.5H2O": "145.1",
+    "CaSO4·½H2O": "145.1",
+    "CaSO4.0.5H2O": "145.1",
+    "Na2CO3.1.5H2O": "133",
+    "CuSO4 x 5H2O": "249.7",
     "K4[Fe(CN)6]": "368.3",
+    "K_4{Fe(CN)_{6}}": "368.3",
+    "H2O = 18 g/mol, CO2 =": "H2O: 18.02, CO2: 44.01",
     "H₂O(l)": "18.02",
     "CO, Co and C": "CO: 28.01, Co: 58.93, C: 12.01",
 }
@@ -38,6 +50,7 @@ REACTIONS = {
     "Reactants: Ca(OH)2, 2CO2\nProducts: CaCO3, H2O": "2 Ca(OH)2 + 2 CO2 -> 2 CaCO3 + 2 H2O",
     "C2H6+O2=CO2+H2O": "2 C2H6 + 7 O2 -> 4 CO2 + 6 H2O",
     "H2 + ?O2 → 1 mole of H2O": "1 H2 + 0.5 O2 -> 1 H2O",
+    "H₂ + ½O₂ ⇄ H₂O =": "1 H2 + 0.5 O2 -> 1 H2O",
     "KMnO4 + HCl -> KCl + MnCl2 + H2O + Cl2": "2 KMnO4 + 16 HCl -> 2 KCl + 2 MnCl2 + 8 H2O + 5 Cl2",
 }
 DATES = {
@@ -45,6 +58,9 @@ DATES = {
     "January 31, 2024 + 1 month + 1 week =": "2024-03-07 (Thursday)",
     "2 years before 02/29/2024": "2022-02-28 (Monday)",
     "2025-06-17 - Mar 1, 2025": "108",
+    "2024-03-01-2024-01-01": "60",
+    "03/01/2024–01/01/2024": "60",
+    "01.02.2024 plus 1,000 days": "2026-10-28 (Wednesday)",
     "days between 2025-03-01 and 2025-06-17": "108",
 }
 
@@ -78,6 +94,13 @@ def test_the_carbon_of_aluminium_carbonate():
         ("Calculator", "(-4)^0.5", "negative"),
         ("Calculator", "(" * 900 + "1" + ")" * 900, "bracket"),
         ("Calculator", "1+" * 2000, "several parts"),
+        ("Calculator", "200 + 10%", "what the percentage is of"),
+        ("Calculator", "2x + 3 = 7", "no equation"),
+        ("Calculator", "3 x 4 = 12 + 5 =", "one at a time"),
+        ("Calculator", "1 200/4", "missing"),
+        ("Molar mass list", "C02", "Cannot read"),
+        ("Molar mass list", "CH2=CH2", "Cannot read"),
+        ("Date calculator", "2024-03-01-05", "not a date"),
         ("Calculator", "print(1)", "'print'"),
         ("Molar mass list", "water", "capitals"),
         ("Molar mass list", "Ca(OH2", "Cannot read"),

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Protocol, TypedDict
 
 import openai
@@ -14,10 +13,9 @@ from webenv.agent import ModelError
 from webenv_agents.model.endpoint import Endpoint, connect
 from webenv_agents.model.failures import PromptTooLong, could_not_connect, explain, not_a_chat_endpoint
 from webenv_agents.model.reply import Reply, read_reply
+from webenv_agents.sharing import once
 
 Message = Mapping[str, Any]
-RETRIES = 5
-TIMEOUT_SECONDS = 600.0
 _CONNECT_SECONDS = 10.0
 _ASKS_FOR_A_MESSAGE = 3
 """Some gateways report a passing failure as status 200 with no choices, which the library does not retry."""
@@ -49,7 +47,7 @@ class _Acquaintance:
     """The parameters that it does not take."""
 
 
-@cache
+@once
 def _acquaintance(endpoint: Endpoint, model: str) -> _Acquaintance:
     return _Acquaintance()
 
@@ -62,8 +60,8 @@ class Model:
         *,
         temperature: float | None = None,
         max_tokens: int | None = None,
-        retries: int = RETRIES,
-        timeout: float = TIMEOUT_SECONDS,
+        retries: int = 5,
+        timeout: float = 600.0,
     ) -> None:
         self._endpoint = Endpoint.find(base_url)
         if not model:
@@ -88,44 +86,47 @@ class Model:
             request["tools"] = [{"type": "function", "function": tool} for tool in tools]
         self._reach()
         for _ in range(_ASKS_FOR_A_MESSAGE):
-            body = self._send(request, stop)
-            if reply := read_reply(body, self._parameters(stop)):
+            body, sent = self._send(request, stop)
+            if reply := read_reply(body, sent):
                 return reply
         raise ModelError(f"{self._endpoint} sent no message: {self._endpoint.hide_key(json.dumps(body))[:300]}")
 
-    def _send(self, request: Mapping[str, Any], stop: Sequence[str]) -> Any:
+    def _send(self, request: Mapping[str, Any], stop: Sequence[str]) -> tuple[Any, dict[str, Any]]:
+        """The body, and the parameters that were sent. Another thread may learn of a refusal meanwhile."""
+        sent = self._parameters(stop)
         try:
-            response = self._client.chat.completions.with_raw_response.create(**request, **self._parameters(stop))
+            response = self._client.chat.completions.with_raw_response.create(**request, **sent)
         except openai.APIError as error:
             failure = self._explain(error)
-            if not isinstance(failure, PromptTooLong) and self._learn_from(error, stop):
+            if not isinstance(failure, PromptTooLong) and self._learn_from(error, sent):
                 return self._send(request, stop)
             raise failure from None
         try:
-            return json.loads(response.text)
+            return json.loads(response.text), sent
         except (ValueError, RecursionError):
             if response.text.lstrip().startswith("<") and "html" in response.headers.get("content-type", ""):
                 raise not_a_chat_endpoint(self._endpoint, "it sent a web page") from None
-            return response.text
+            return response.text, sent
 
-    def _parameters(self, stop: Sequence[str] = ()) -> dict[str, Any]:
+    def _parameters(self, stop: Sequence[str]) -> dict[str, Any]:
+        refused = self._known.refused.copy()
         wanted = {**self._wanted, "stop": list(stop) or None}
         given = {name: value for name, value in wanted.items() if value is not None}
-        if "max_tokens" in self._known.refused and "max_tokens" in given:
+        if "max_tokens" in refused and "max_tokens" in given:
             given["max_completion_tokens"] = given["max_tokens"]
-        return {name: value for name, value in given.items() if name not in self._known.refused}
+        return {name: value for name, value in given.items() if name not in refused}
 
-    def _learn_from(self, error: openai.APIError, stop: Sequence[str]) -> bool:
+    def _learn_from(self, error: openai.APIError, sent: Mapping[str, Any]) -> bool:
         """Reasoning models take no temperature or `stop`, and have another name for `max_tokens`."""
         said = str(error.body).lower()
         is_refusal = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
-        if is_refusal and "stop" in self._parameters(stop) and re.search(r"\bstop", said):
+        if is_refusal and "stop" in sent and re.search(r"\bstop", said):
             self._known.refused.add("stop")
             return True
         if not isinstance(error, openai.BadRequestError) or "support" not in said:
             return False
-        refused = {name for name in self._wanted if name in said and name in self._parameters()}
-        self._known.refused |= refused
+        refused = {name for name in self._wanted if name in said and name in sent}
+        self._known.refused.update(refused)
         return bool(refused)
 
     def _reach(self) -> None:

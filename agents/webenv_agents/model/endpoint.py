@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import dataclass, field
-from functools import cache
 from urllib.parse import parse_qsl, urlsplit
 
 import openai
 
 from webenv import UsageError
+from webenv_agents.sharing import once
 
 DEFAULT_BASE_URL = "https://api.openai.com/v1"
 
@@ -39,15 +39,18 @@ class Endpoint:
         return text.replace(self.key, "[hidden]") if len(self.key) >= 8 else text
 
 
-@cache
+@once
 def connect(endpoint: Endpoint) -> openai.OpenAI:
     """One client for all of a process's episodes: making one loads the certificate store."""
     parts = urlsplit(endpoint.url)
-    return openai.OpenAI(
+    client = openai.OpenAI(
         base_url=parts._replace(query="", fragment="").geturl(),
         default_query=dict(parse_qsl(parts.query)),
         api_key=endpoint.key or "none",  # The library insists on one; a server without keys ignores it.
     )
+    # The library imports these on first use, in a circle, which two threads at once can leave half done.
+    _ = client.chat.completions, client.models
+    return client
 
 
 def _is_web_address(url: str) -> bool:

@@ -6,7 +6,6 @@ from contextlib import closing
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 import pydantic
@@ -19,6 +18,7 @@ from webenv_agents.pal.page import Page
 from webenv_agents.pal.reactive import Reactive
 from webenv_agents.sandbox import Call, Interpreter, Program
 from webenv_agents.sandbox.interpreter import Running
+from webenv_agents.sharing import once
 
 READING = ("goal_text", "page_url", "page_text", "find", "find_all", "read_table")
 EXACT = ("goto", "click", "type", "select", "next_page", "act")
@@ -84,7 +84,7 @@ class Execution:
             if name != plan.LAST:
                 self._interpreter.compute(None, "_kept, _getters = {}, {}")
                 self.done = []
-        return as_text(self._interpreter.compute(None, f"_results.pop({plan.LAST!r})"))
+        return as_text(self._interpreter.compute(None, f"_exported(_results.pop({plan.LAST!r}))"))
 
     def _shown(self, table: str) -> dict[str, str]:
         try:
@@ -168,7 +168,7 @@ def _outcome(owner: object, call: Call) -> Any:
         return error
 
 
-@cache
+@once
 def _type_checked(function: Callable[..., Any]) -> Callable[..., Any]:
     return pydantic.validate_call(config={"coerce_numbers_to_str": True})(function)
 

@@ -5,6 +5,7 @@ import graphlib
 from collections.abc import Collection, Mapping, Sequence
 
 from webenv_agents.errors import ProgramError
+from webenv_agents.parsing import parse_module
 from webenv_agents.sandbox import Program
 
 LAST = "solve"
@@ -70,7 +71,7 @@ def keep_variables(program: Program, name: str, kept: Collection[str]) -> None:
     restored = sorted(set(kept) - declared - {each.arg for each in function.args.args})
     lines = [f"if {each!r} in _kept: {each} = _kept[{each!r}]" for each in restored]
     lines += [f"_getters[{each!r}] = lambda: {each}" for each in program.variables_of(name)]
-    opening = ast.parse("\n".join(lines))
+    opening = parse_module("\n".join(lines))
     for node in ast.walk(opening):
         ast.copy_location(node, function)
     function.body[:0] = opening.body

@@ -16,6 +16,7 @@ from webenv_agents.consulting import Consultant
 from webenv_agents.dialogue import Dialogue
 from webenv_agents.errors import ProgramError
 from webenv_agents.pal.browser import Browser, Steps
+from webenv_agents.parsing import parse_expression
 from webenv_agents.prompting import Prompt, render
 
 _TRIES = 2
@@ -96,7 +97,7 @@ class Reactive:
 def _type(kind: Any) -> Any:
     """A plain type leaves the sandbox as itself, and one such as `list[float]` as text."""
     try:
-        return _type_of(ast.parse(kind.__name__ if isinstance(kind, type) else str(kind), mode="eval").body)
+        return _type_of(parse_expression(kind.__name__ if isinstance(kind, type) else str(kind)))
     except (SyntaxError, KeyError, RecursionError, MemoryError):
         raise TypeError("The type must be made of str, int, float, bool, date, None, list, dict and tuple.") from None
 

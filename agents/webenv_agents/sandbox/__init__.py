@@ -13,4 +13,4 @@ def run_program(source: str) -> Any:
     program, interpreter = Program(source), Interpreter()
     program.function("solution")
     interpreter.check(program)
-    return interpreter.compute(program, "solution()")
+    return interpreter.compute(program, "_exported(solution())")

@@ -6,7 +6,6 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import pydantic_monty as monty
 from webenv_agents.errors import ProgramError
 from webenv_agents.sandbox.program import Program
 from webenv_agents.sandbox.rewriting import PRELUDE, rewrite
+from webenv_agents.sharing import once
 
 SECONDS = 5.0
 MEGABYTES = 256
@@ -157,7 +157,7 @@ def _pool() -> monty.Monty:
     return pool
 
 
-@cache
+@once
 def _started_pool() -> tuple[monty.Monty, int]:
     """One for the process, whose workers end with it. A paused program holds a worker, so there may be many."""
     # By the processor's clock, a busy machine does not turn a right program into a wrong one.

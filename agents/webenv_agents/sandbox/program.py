@@ -5,13 +5,13 @@ import importlib
 import re
 import symtable
 import textwrap
-import warnings
 from collections.abc import Iterator
 
 from webenv_agents.errors import ProgramError
+from webenv_agents.parsing import parse_module, parse_symbols
 
 MODULES = ("math", "datetime", "re", "json", "collections", "itertools", "dateutil.relativedelta")
-_OURS = ("_getters", "_host", "_iterator", "_kept", "_results")
+_OURS = ("_exported", "_getters", "_host", "_iterator", "_kept", "_results", "_until")
 """Names that the code around a program uses."""
 _LONGEST = 100_000
 _LONGEST_QUOTE = 200
@@ -41,9 +41,7 @@ class Program:
             raise ProgramError(f"The program has {len(source):,} characters; the limit is {_LONGEST:,}.")
         self.source = textwrap.dedent(re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")))
         try:
-            with warnings.catch_warnings(action="ignore"):  # Such as for "\d" in a string.
-                self.tree = ast.parse(self.source)
-                self._symbols = symtable.symtable(self.source, "program", "exec")
+            self.tree, self._symbols = parse_module(self.source), parse_symbols(self.source)
         except SyntaxError as error:
             raise self.fault(error.lineno or 1, f"SyntaxError: {error.msg}") from None
         except (ValueError, RecursionError, MemoryError):

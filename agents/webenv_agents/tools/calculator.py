@@ -10,6 +10,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from webenv_agents.errors import ToolError
+from webenv_agents.parsing import parse_expression
 
 _EXAMPLE = "Write one sum, with numbers and + - x / ^ % ( ) sqrt, as in: 12 x 3 / 234 x 100 ="
 _NUMBER = r"(?:(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?"
@@ -28,16 +29,23 @@ _SPELLINGS = {
 }
 _SYMBOLS = {spelling: symbol for symbol, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _TIDYING = (
+    (r"(?i)\bdivided by\b", "/"),
+    (r"(?i)\bmultiplied by\b", "*"),
     (r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^(\g<0>)"),
     (r"([0-9]+) ?([¼-¾⅐-⅞])", r"(\1+\2)"),
     (r"[¼-¾⅐-⅞]", r"(\g<0>)"),
-    (r"(?<![0-9.])([0-9]+) ([0-9]+/[0-9]+)(?![0-9.])", r"(\1+\2)"),
+    (r"(?<![0-9.])([0-9]+) ([0-9]{1,2}/[0-9]+)(?![0-9.])", r"(\1+\2)"),  # Not 1 200/4, which is 300 to many.
     (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))"),
     (r"\\left|\\right|[$€£¥`\\]", ""),
-    (r"(?<=[0-9)])(?: % |%)(?=[0-9])", " mod "),
+    (r"(?<=[0-9)])(?: % |%)(?=[0-9(])", " mod "),
     (rf"({_NUMBER}) ?%", r"(\1/100)"),
     (rf"√ ?({_NUMBER})", r"√(\1)"),
 )
+_EQUALS = re.compile("[=＝≈]")
+_NAME = re.compile(r"(?!sqrt|pi\b)[^\W\d][\w ()]*")
+_UNKNOWN = re.compile(r"[0-9]x\s*[-+−]")
+_PERCENT_ADDED = re.compile(rf"(?<![\w.,])(?!1\s*[-+−]){_NUMBER}\s*[-+−]\s*{_NUMBER} ?%\s*(?:$|\))")
+"""A pocket calculator makes 220 of `200 + 10%`, and a spreadsheet 200.1. They agree on `1 + 10%`."""
 _OPERATORS: Mapping[type, Callable[[Fraction, Fraction], Fraction | int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -53,11 +61,23 @@ _DECIMALS = 4
 
 def calculate(text: str) -> str:
     """Works out one sum. Give numbers and + - x / ^ % ( ) sqrt, and no units: 12 x 3 / 234 x 100 ="""
-    sides = [side for side in text.split("=") if side.strip()]
+    sides = [side.strip() for side in _EQUALS.split(re.sub(r"(?i) ?per ?cent\b", "%", text))]
     # A name may stand before the sum, and a guess after it.
-    expression, numbers = _translated(next((side for side in sides if re.search(r"\d", side)), text))
+    sums = [side for side in sides if re.search(r"\d", side) and not _NAME.fullmatch(side)] or [text]
+    result = _worked_out(sums[0])
+    if len(sums) > 1 and sides[-1] in ("", "?") and _worked_out(sums[-1]) != result:
+        raise ToolError("That is several different sums. Give one at a time.")
+    return result
+
+
+def _worked_out(text: str) -> str:
+    if _UNKNOWN.search(text):
+        raise ToolError(f"x means times here, and no equation is solved. {_EXAMPLE}")
+    if _PERCENT_ADDED.search(text):
+        raise ToolError("Say what the percentage is of, as in: 200 + 10% of 200")
+    expression, numbers = _translated(text)
     try:
-        return format_number(_value(ast.parse(expression, mode="eval").body, numbers))
+        return format_number(_value(parse_expression(expression), numbers))
     except ZeroDivisionError:
         raise ToolError("That divides by zero. Check the divisor.") from None
     except OverflowError:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,15 +11,17 @@ from webenv_agents.errors import ToolError
 from webenv_agents.tools.calculator import format_number
 from webenv_agents.tools.formulas import Atoms, atoms_of, mass_of
 
-_SEPARATOR = re.compile(r"[,;\n]|\band\b|\+(?=\s*[\w(\[?])")
-_ARROW = re.compile(r"<?[-=]+>|[→⟶⇌⇒=]|\bproducts?\s*:", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[,;\n]|\band\b|\+(?=\s*[\w(\[{?])")
+_ARROW = re.compile(r"<?[-=–—]+>|[→⟶⇌⇄↔⇒=]|\\(?:to|rightarrow)\b|\byields\b|\bproducts?\s*:", re.IGNORECASE)
 _TERM = re.compile(r"(?:([0-9]{1,9}(?:\.[0-9]{1,9}|/[1-9][0-9]?)?)|\?)?\s*(?:mol(?:es?)?\s+(?:of\s+)?)?(.+)", re.DOTALL)
+_GUESS = re.compile(r"=\s*(?:[0-9][0-9.]*\s*(?:g/mol)?|\?)?\s*(?=$|[,;\n]|and\b)")
+"""An `=` after a formula, with the mass that the model expects. One within a formula is a double bond."""
 _MOST_SUBSTANCES = 20
 
 
 def molar_masses(text: str) -> str:
     """Gives the molar mass in g/mol of a formula, or of several: Al2(CO3)3, C, CuSO4·5H2O"""
-    formulas = _listed(text.partition("=")[0])
+    formulas = _listed(_GUESS.sub("", text))
     if not formulas:
         raise ToolError("Give one or more formulas, such as: Al2(CO3)3, C")
     masses = [_rounded(mass_of(formula)) for formula in formulas]
@@ -28,7 +31,8 @@ def molar_masses(text: str) -> str:
 def balance(text: str) -> str:
     """Balances a reaction. Give all reactants and products, and any amount that you know:
     Ca(OH)2 + 2 CO2 -> CaCO3 + H2O"""
-    sides = _ARROW.split(re.sub(r"\A\s*reactants?\s*:", "", text, flags=re.IGNORECASE))
+    plain = unicodedata.normalize("NFKC", text).replace("⁄", "/").rstrip("= ")
+    sides = _ARROW.split(re.sub(r"\A\s*reactants?\s*:", "", plain, flags=re.IGNORECASE))
     listed = [[_Substance.read(term) for term in _listed(side)] for side in sides]
     if len(listed) != 2 or not all(listed) or sum(map(len, listed)) > _MOST_SUBSTANCES:
         raise ToolError("Give the reactants, an arrow and the products, as in: CH4 + O2 -> CO2 + H2O")
@@ -96,7 +100,7 @@ def _less(row: Sequence[Fraction], other: Sequence[Fraction], times: Fraction) -
 
 
 def _listed(text: str) -> list[str]:
-    return list(filter(None, (item.strip(" \t\r.:`") for item in _SEPARATOR.split(text))))
+    return list(filter(None, (item.strip(" \t\r.:`'\"") for item in _SEPARATOR.split(text))))
 
 
 def _rounded(mass: float) -> str:

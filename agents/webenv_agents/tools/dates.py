@@ -1,7 +1,6 @@
 """Arithmetic on the calendar."""
 
 import re
-import warnings
 from datetime import date, datetime
 
 from dateutil import parser
@@ -14,14 +13,24 @@ _SPAN = r"([0-9]{1,7})\s*(day|week|month|year)s?"
 _SHIFT = re.compile(rf"([-+])\s*{_SPAN}\s*$", re.IGNORECASE)
 _WORDED = re.compile(rf"{_SPAN} (before|after|from) (.+)", re.IGNORECASE)
 _BETWEEN = re.compile(r"(?:days )?(?:between|from) (.+) (?:and|to|until) (.+)", re.IGNORECASE)
+_DOTTED = re.compile(r"(?<![0-9])[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{2}")
+_TIDYING = (
+    (r"[−–—]", "-"),
+    (r"\bminus\b", "-"),
+    (r"\bplus\b", "+"),
+    (r"(?<=[0-9]),(?=[0-9]{3} ?(?:day|week))", ""),
+    (r"(?<=[0-9]) ?- ?(?=[0-9]{4}-[0-9]|[0-9]{1,2}/)", " - "),
+)
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 """A date that reads differently under these two leaves out its year, month or day."""
 
 
 def calculate_date(text: str) -> str:
     """Moves a date, as in 2025-06-17 - 2 months + 3 days, and names its weekday. Or counts the days between two:
-    2025-06-17 - 2025-03-01"""
-    text = " ".join(text.partition("=")[0].replace("−", "-").split())
+    2025-06-17 - 2025-03-01. With slashes, the month comes first."""
+    text = " ".join(text.partition("=")[0].split())
+    for pattern, replacement in _TIDYING:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     if between := _BETWEEN.fullmatch(text):
         text = f"{between[2]} - {between[1]}"
     elif worded := _WORDED.fullmatch(text):
@@ -50,10 +59,10 @@ def _span(count: int, unit: str) -> relativedelta:
 def _date(text: str) -> date:
     """The library would pass over a stray `+ 3` as a time zone, so no sign may stand alone."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            readings = {parser.parse(text, default=default) for default in _DEFAULTS}
+        day_first = bool(_DOTTED.search(text))
+        readings = {parser.parse(text, default=each, dayfirst=day_first, ignoretz=True) for each in _DEFAULTS}
     except (ValueError, ArithmeticError):
         readings = set()
-    if len(readings) != 1 or re.search(r"\+|\s-|-\s", text):
+    if len(readings) != 1 or re.search(r"\+|\s-|-\s|(?:[-/].*){3}", text):
         raise ToolError(f"{text.strip()[:60]!r} is not a date with a day, a month and a year. {_EXAMPLE}")
     return readings.pop().date()

@@ -10,16 +10,25 @@ import molmass
 from webenv_agents.errors import ToolError
 
 Atoms = dict[str, Fraction]
-_STATE = re.compile(r"\s*\((?:s|l|g|aq)\)$|[↑↓]$")
-_HYDRATE_DOT = r"[·•⋅∙*]"
-_PART = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6}|/[1-9])?)?\s*([A-Z(\[](?:[A-Za-z()\[\]]|[0-9]{1,6}(?![0-9]))*)")
+_STATE = re.compile(r"\s*\((?:s|l|g|aq|AQ)\)$|[↑↓]$")
+_HYDRATE_DOT = r"[·•⋅∙‧・*×]| x "
+_TIDYING = (
+    (r"_\{([0-9]+)\}|_([0-9]+)", r"\1\2"),
+    (r"⁄", "/"),
+    (r"\{", "("),
+    (r"\}", ")"),
+    (r"\.([0-9]\.[0-9]+H2O)$", r"·\1"),
+)
+_PART = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6}|/[1-9])?)?\s*([A-Z(\[](?:[A-Za-z()\[\]]|[1-9][0-9]{0,5}(?![0-9]))*)")
 _LONGEST = 200
 
 
 def atoms_of(formula: str) -> Atoms:
     """Brackets, hydrates, subscripts and a state such as (aq) are understood."""
     plain = _STATE.sub("", unicodedata.normalize("NFKC", formula).strip())
-    parts = re.split(_HYDRATE_DOT if re.search(_HYDRATE_DOT, plain) else r"(?<!\.0)\.", plain)
+    for pattern, replacement in _TIDYING:
+        plain = re.sub(pattern, replacement, plain)
+    parts = re.split(_HYDRATE_DOT if re.search(_HYDRATE_DOT, plain) else r"\.", plain)
     advice = "Write a neutral formula with its capitals and no coefficient, such as Al2(CO3)3 or CuSO4·5H2O."
     problem = ToolError(f"Cannot read {formula[:60]!r} as a formula. {advice}")
     atoms: Atoms = defaultdict(Fraction)
