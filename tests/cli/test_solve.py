@@ -75,6 +75,11 @@ def test_encodings_line_ends_and_blank_lines_change_nothing(data, encoding):
     assert read_problems(data) == [Problem("Café?", ("4.0",)), Problem("Two?", ("2",))]
 
 
+def test_keys_in_capitals_are_read_and_an_empty_target_is_none(data):
+    data.write_text('{"Body": "Al has 4.", "Question": "How many?", "Answer": 4}\n{"INPUT": "Why?", "target": " "}')
+    assert read_problems(data) == [Problem("Al has 4.\nHow many?", ("4",)), Problem("Why?")]
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_big_bench_task(data, indent):
     task = {"task_prefix": "A table.", "examples": [{"input": "Who?", "target_scores": {"Al": 0, "Bo": 1}}]}
@@ -98,6 +103,8 @@ def test_a_bad_line_is_named(data, line, layout, number):
         ("-$3", "-3", True),
         ("0.3334", "0.33333", True),
         ("Moss.", "moss", True),
+        ("yes", "True", True),
+        ("no", "True", False),
         ("18 or 19", "18", False),
         ("3", "-3", False),
         ("1,2", "12", False),

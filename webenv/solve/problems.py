@@ -29,7 +29,7 @@ def read_problems(path: Path) -> list[Problem]:
 
 
 def read_records(path: Path) -> list[tuple[str, Any, str]]:
-    """Each record, with where it is and the text that goes before its question."""
+    """Each record, with where it is and the text that goes before its question. Keys are in lower case."""
     text = read_text(path)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) > 1 and not _is_one_value(text):
@@ -50,11 +50,17 @@ def _is_one_value(text: str) -> bool:
 
 def _parsed(text: str, path: Path, first_line: int) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, object_hook=_with_plain_keys)
     except json.JSONDecodeError as error:
         raise UsageError(f"Line {first_line + error.lineno - 1} of {path} is not JSON: {error.msg}.") from None
     except (ValueError, RecursionError):
         raise UsageError(f"Line {first_line} of {path} is nested too deeply, or has too long a number.") from None
+
+
+def _with_plain_keys(record: dict[str, Any]) -> dict[str, Any]:
+    """An object of numbers alone is `target_scores`, whose keys are answers."""
+    is_record = not all(isinstance(value, int | float) for value in record.values())
+    return {key.strip().lower(): value for key, value in record.items()} if is_record else record
 
 
 def _problem(record: Any, place: str, preface: str) -> Problem:
@@ -67,8 +73,9 @@ def _problem(record: Any, place: str, preface: str) -> Problem:
     targets = target if isinstance(target, list) else [] if target is None else [target]
     if not all(isinstance(each, str | int | float) for each in targets):
         raise UsageError(f"{place} has a target that is neither text nor a number.")
-    whole = f"{preface}\n{question}".strip().encode(errors="replace").decode()
-    return Problem(whole, tuple(str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets))
+    body = str(record.get("body") or "")  # SVAMP's own file has the story apart from the question.
+    whole = "\n".join(filter(None, (preface, body, question))).strip().encode(errors="replace").decode()
+    return Problem(whole, tuple(filter(None, (str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets))))
 
 
 def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:

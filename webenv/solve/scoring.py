@@ -9,6 +9,8 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?)[$€£]?(?P<digits>-?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)"
     r"(?P<unit> ?%| (?!hundred|thousand|million|billion)[^\W\d][^\d]*)?"
 )
+_TRUTHS = {"true": "yes", "false": "no"}
+"""A program's `True` is written `yes`, and a target may be JSON's `true`."""
 
 
 def is_right(answer: str, target: str) -> bool:
@@ -17,7 +19,7 @@ def is_right(answer: str, target: str) -> bool:
     given, wanted = _NUMBER.fullmatch(answer), _NUMBER.fullmatch(target)
     if given and wanted and wanted["unit"] in (None, given["unit"]):
         return math.isclose(_value(given), _value(wanted), rel_tol=1e-12, abs_tol=TOLERANCE)
-    return bool(answer) and answer == target
+    return bool(answer) and _TRUTHS.get(answer, answer) == _TRUTHS.get(target, target)
 
 
 def _plain(text: str) -> str:

@@ -1,7 +1,6 @@
 """What the controls show in place of retrieved docs: solved examples, or the pages that a person would pick."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,10 @@ from webenv.run.trace import read_trace
 from webenv.solve.problems import read_problems, read_records
 from webenv_agents.retrieval.library import Library, read_docs
 from webenv_agents.retrieval.passages import Passage
+from webenv_agents.sharing import once
 
 
-@cache
+@once
 def solved_episodes(run: str, retriever: str) -> Library:
     """The episodes that passed in an earlier run, each with its goal as the title and its actions as the text."""
     folder = RunFolder(Path(run).expanduser())
@@ -41,7 +41,7 @@ def _told(step: Mapping[str, Any]) -> str:
     return f"{action}  ({target.role} {target.name!r})" if target else str(action)
 
 
-@cache
+@once
 def solved_requests(file: str, retriever: str) -> Library:
     """From a file of requests and their code, as `webenv solve --data` reads it."""
     problems = enumerate(read_problems(Path(file).expanduser()), 1)
@@ -56,7 +56,7 @@ def other_than(request: str, examples: Sequence[Passage]) -> list[Passage]:
     return [example for example in examples if example.title != request]
 
 
-@cache
+@once
 def oracle_pages(labels: str, docs: str, key: str) -> dict[str, list[Passage]]:
     """Whole pages, by the `key` of each line of a file such as `{"template": "shop.x", "pages": ["shop/orders"]}`."""
     pages: dict[str, list[Passage]] = {}

@@ -1,21 +1,26 @@
-"""Turns texts into unit vectors with a sentence encoder in ONNX. It needs the extra `dense`."""
+"""Turns a text into a vector for each token, with a sentence encoder in ONNX. It needs the extra `dense`."""
 
 import hashlib
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webenv.cache import cache_folder
 from webenv.errors import UsageError, install_hint
 from webenv_agents.retrieval.ranking import Floats
+from webenv_agents.sharing import once
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
 _BATCH = 16
+_CACHE_FORMAT = 2
+
+Tokens = NDArray[np.float16]
+"""A row for each token of a text. Half precision halves the cache and the index."""
 
 
 class Encoder:
@@ -39,42 +44,58 @@ class Encoder:
         tokenizer.padding = tokenizers.Padding()  # To the longest in a batch. The file's own setting is a fixed length.
         self._tokenizer = tokenizer.compile()
         with weights.open("rb") as file:
-            self._cache = cache_folder("embeddings") / f"{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}.db"
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        self._cache = cache_folder("embeddings") / f"{digest}-{_CACHE_FORMAT}.db"
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """A row for each text. Rows are kept on disk, so no text is encoded twice."""
-        texts = [text.encode(errors="replace").decode() for text in texts]  # Neither library takes half a character.
+    def encode_lines(self, passages: Sequence[str]) -> list[list[Tokens]]:
+        """A passage's first line is its title, and each other line is encoded behind that."""
+        split = [[f"{title}\n{line}" for line in lines] or [title] for title, *lines in map(_lines, passages)]
+        encoded = iter(self.encode([line for lines in split for line in lines]))
+        return [[next(encoded) for _ in lines] for lines in split]
+
+    def encode(self, texts: Sequence[str]) -> list[Tokens]:
+        """As `run`, but the vectors are kept on disk, so no text is encoded twice."""
+        texts = list(map(_whole, texts))
         with closing(sqlite3.connect(self._cache, timeout=60)) as kept:
             kept.execute("PRAGMA synchronous = OFF")
-            kept.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-            query = "SELECT text, vector FROM vectors WHERE text = ?"
-            vectors = dict(row for text in set(texts) for row in kept.execute(query, (text,)))
-            missing = sorted(set(texts) - set(vectors), key=len)  # Batches of like length need little padding.
+            kept.execute("CREATE TABLE IF NOT EXISTS tokens (text TEXT PRIMARY KEY, count INTEGER, vectors BLOB)")
+            rows = (row for text in set(texts) for row in kept.execute("SELECT * FROM tokens WHERE text = ?", (text,)))
+            found = {text: np.frombuffer(vectors, np.float16).reshape(count, -1) for text, count, vectors in rows}
+            missing = sorted(set(texts) - set(found), key=len)  # Batches of like length need little padding.
             for start in range(0, len(missing), _BATCH):
                 batch = missing[start : start + _BATCH]
-                new = {text: row.tobytes() for text, row in zip(batch, self._run(batch), strict=True)}
+                new = dict(zip(batch, self.run(batch), strict=True))
                 with kept:
-                    kept.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
-                vectors |= new
-        return np.stack([np.frombuffer(vectors[text], np.float32) for text in texts])
+                    rows = ((text, len(tokens), tokens.tobytes()) for text, tokens in new.items())
+                    kept.executemany("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?)", rows)
+                found |= new
+        return [found[text] for text in texts]
 
-    def _run(self, texts: list[str]) -> Floats:
-        """The mean of each text's token vectors."""
-        encodings = self._tokenizer.encode_batch(texts)
+    def run(self, texts: Sequence[str]) -> list[Tokens]:
+        encodings = self._tokenizer.encode_batch(list(map(_whole, texts)))
         ids = np.array([one.ids for one in encodings], np.int64)
         mask = np.array([one.attention_mask for one in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, {one.name: inputs[one.name] for one in self._session.get_inputs()})[0]
-        return unit((tokens * mask[:, :, None].astype(np.float32)).sum(axis=1))
+        padded = self._session.run(None, {one.name: inputs[one.name] for one in self._session.get_inputs()})[0]
+        return [tokens[is_real == 1].astype(np.float16) for tokens, is_real in zip(padded, mask, strict=True)]
 
 
-@cache
-def load_encoder(name: str = ENCODER) -> Encoder:
+@once
+def load_encoder(name: str) -> Encoder:
     return Encoder(name)
 
 
 def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), np.float32)
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line.strip()] or [""]
+
+
+def _whole(text: str) -> str:
+    """Neither SQLite nor the tokenizer takes half a character."""
+    return text.encode(errors="replace").decode()
 
 
 def _file(encoder: str, name: str) -> Path:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,6 +13,7 @@ from webenv_agents.retrieval.bm25 import BM25
 from webenv_agents.retrieval.dense import Dense, Head
 from webenv_agents.retrieval.passages import Passage, read_folder
 from webenv_agents.retrieval.ranking import Floats, Retriever, best
+from webenv_agents.sharing import once
 
 MANUALS = "manuals"
 """Stands for the manuals of all installed sites, where a folder could be named."""
@@ -62,7 +62,7 @@ def make_retriever(name: str, texts: Sequence[str]) -> Retriever:
     return Dense(texts, head.encoder, head)
 
 
-@cache
+@once
 def open_library(docs: str = MANUALS, retriever: str = "bm25") -> Library:
     """Indexed once in each process. Raises `UsageError`."""
     return Library(read_docs(docs), retriever)

@@ -1,12 +1,15 @@
 """Reads Markdown, HTML and text, and cuts it into passages at its headings."""
 
+import codecs
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
+from bs4.dammit import EncodingDetector
 from markdown_it import MarkdownIt
 
 from webenv import UsageError
@@ -23,6 +26,7 @@ _NOT_CONTENT = ("title", "script", "style", "template", "noscript", "nav", "foot
 _KEPT_SPACE = "\N{NO-BREAK SPACE}"
 _SECTION = "\0"
 """Marks a heading in extracted text. No text file holds it."""
+_FRONT_MATTER = re.compile(r"\A\s*--- *\n\w[\w -]*:(?:.*\n)+?--- *\n")
 _markdown = MarkdownIt("js-default")  # With tables, and without raw HTML, so that a `<placeholder>` stays.
 
 
@@ -55,16 +59,35 @@ def read_folder(folder: Path) -> list[Passage]:
 
 
 def _read_page(path: Path, page: str) -> Iterator[Passage]:
-    source, suffix = read_text(path), path.suffix.lower()
-    if suffix in _TEXT:
-        title, sections = "", [("", source)]
+    suffix = path.suffix.lower()
+    if suffix in _MARKDOWN:
+        title, sections = _sections(_markdown.render(_FRONT_MATTER.sub(_as_heading, read_text(path))))
+    elif suffix in _HTML:
+        title, sections = _sections(_as_declared(path) or read_text(path))
     else:
-        title, sections = _sections(_markdown.render(source) if suffix in _MARKDOWN else source)
+        title, sections = "", [("", read_text(path))]
     if len(sections) > 1 and len(sections[0][1]) < _SHORTEST_OPENING:
         sections[:2] = [(sections[1][0], f"{sections[0][1]}\n{sections[1][1]}")]
     for heading, text in sections:
         whole_title = " > ".join(dict.fromkeys(filter(None, (title or path.stem, heading))))
         yield from (Passage(page, whole_title, piece) for piece in _pieces(text))
+
+
+def _as_declared(path: Path) -> str | None:
+    """A page that is not in Unicode may name its encoding, such as Shift JIS, which no guess would find."""
+    with suppress(OSError, LookupError, UnicodeError):
+        content = path.read_bytes()
+        declared = EncodingDetector.find_declared_encoding(content, is_html=True) or "utf-8"
+        is_unicode = b"\0" in content or content.decode(errors="ignore").encode() == content
+        if not is_unicode and codecs.lookup(declared).name != "iso8859-1":  # Browsers take that for Windows-1252.
+            return re.sub(r"\r\n?", "\n", content.decode(declared))
+    return None
+
+
+def _as_heading(front_matter: re.Match[str]) -> str:
+    """Of a site generator's settings only the title is content. Markdown would make a heading of them all."""
+    title = re.search(r"^title: *[\"']?(.+?)[\"']? *$", front_matter[0], re.MULTILINE)
+    return f"# {title[1]}\n" if title else ""
 
 
 def _sections(html: str) -> tuple[str, list[tuple[str, str]]]:

@@ -8,10 +8,10 @@ import pytest
 
 from webenv import UsageError
 from webenv.cli import main
-from webenv_agents.retrieval import best
-from webenv_agents.retrieval.encoder import ENCODER, Encoder, load_encoder, unit
+from webenv_agents.retrieval import best, dense
+from webenv_agents.retrieval.encoder import ENCODER, Encoder
 from webenv_agents.retrieval.library import make_retriever
-from webenv_agents.retrieval.training import contrastive_loss
+from webenv_agents.retrieval.training import contrastive_loss, hard_batches
 
 PASSAGES = ["Remove files from the disk", "Play a song", "Show tomorrow's weather"]
 JARGON = {"twiddle": 0, "zorch": 1, "blorple": 2}
@@ -23,21 +23,38 @@ def test_dense_finds_a_passage_that_shares_no_word_with_the_request():
     assert [best(retriever.scores(request), 1) for request in requests] == [[0], [1], [2]]
 
 
+def test_one_line_is_not_drowned_by_the_others_of_its_passage(monkeypatch):
+    chores = ["Bake bread", "Water the garden", "Paint a fence", "Walk the dog", "File a tax return", "Tune a piano"]
+    passages = ["Tips\nLook after the parts of a bicycle", "\n".join(["Tips", *chores, "Oil a bicycle chain", *chores])]
+    assert best(make_retriever("dense", passages).scores("oil the chain of my bicycle"), 2) == [1, 0]
+    monkeypatch.setattr(dense, "SHORTLIST", 1)
+    assert best(make_retriever("dense", passages).scores("oil the chain of my bicycle"), 2) == [1]
+
+
+def test_like_requests_share_a_batch_and_none_is_lost():
+    rng = np.random.default_rng(0)
+    topics = np.tile([[1, 0], [0, 1]], (10, 1)) + rng.normal(0, 0.01, (20, 2))
+    batches = hard_batches(np.arange(20), topics, 6, rng)
+    assert sorted(np.concatenate(batches)) == list(range(20))
+    assert [(len(batch), len(set(batch % 2))) for batch in batches] == [(5, 1)] * 4
+
+
 def test_a_vector_depends_on_neither_its_batch_nor_the_cache(tmp_path, monkeypatch):
     texts = ["Short", "long " * 2000, "", "half \ud800", "nul \0", "Short"]
     monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "together"))
     encoder = Encoder(ENCODER)
     together = encoder.encode(texts)
-    monkeypatch.setattr(encoder, "_run", None)
-    assert np.array_equal(encoder.encode(texts[::-1]), together[::-1])
+    monkeypatch.setattr(encoder, "run", None)
+    assert all(map(np.array_equal, encoder.encode(texts[::-1]), together[::-1]))
     monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "alone"))
-    assert Encoder(ENCODER).encode(["Short"])[0] == pytest.approx(together[0], abs=1e-5)
+    assert Encoder(ENCODER).encode(["Short"])[0] == pytest.approx(together[0], abs=5e-3)
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
     rng = np.random.default_rng(0)
-    weights, direction = np.eye(6) + 0.3 * rng.normal(size=(2, 6, 6)), rng.normal(size=(2, 6, 6))
-    batch = unit(rng.normal(size=(5, 6))), unit(rng.normal(size=(3, 6))), np.array([0, 2, 1, 1, 0]), 0.2
+    weights, direction = np.eye(6) + 0.3 * rng.normal(size=(6, 6)), rng.normal(size=(6, 6))
+    requests, passages = ([rng.normal(size=(n, 6)) for n in counts] for counts in ((2, 1, 3, 2, 4), (3, 5, 1)))
+    batch = requests, passages, np.array([0, 2, 1, 1, 0]), 0.2
     ahead, behind = (contrastive_loss(weights + step * direction, *batch)[0] for step in (1e-3, -1e-3))
     assert (contrastive_loss(weights, *batch)[1] * direction).sum() == pytest.approx((ahead - behind) / 2e-3, rel=0.01)
 
@@ -89,8 +106,21 @@ def test_a_file_that_is_no_retriever_is_refused(tmp_path, content):
         make_retriever(str(tmp_path / "head"), PASSAGES)
 
 
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ({"requests": np.eye(2)}, "has format 1"),
+        ({"format": 3}, "has format 3"),
+        ({"format": dense.FORMAT, "matrix": np.eye(2)}, "another encoder"),
+    ],
+)
+def test_a_retriever_of_another_format_or_width_is_refused(tmp_path, saved, message):
+    np.savez(tmp_path / "head.npz", encoder=ENCODER, **saved)
+    with pytest.raises(UsageError, match=f"{message}.*Train it again"):
+        make_retriever(str(tmp_path / "head.npz"), PASSAGES)
+
+
 def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
-    load_encoder.cache_clear()
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(UsageError, match=r"needs onnxruntime.*\[dense\]"):
-        make_retriever("dense", PASSAGES)
+        Encoder(ENCODER)

@@ -46,6 +46,26 @@ def test_markdown_is_cut_at_headings_and_keeps_code_tables_and_placeholders(tmp_
     ]
 
 
+def test_of_front_matter_only_the_title_is_read(tmp_path):
+    page = '---\nlayout: post\ntitle: "Tea"\ntags:\n  - hot\n---\nBrew it.\n'
+    assert read(tmp_path, {"a.md": page}) == [Passage("a", "Tea", "Brew it.")]
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "text"),
+    [
+        ("shift_jis", "shift_jis", "お茶を淹れる"),
+        ("windows-1251", "cp1251", "Чай"),
+        ("windows-1251", "utf-8", "Чай"),
+        ("ISO-8859-1", "cp1252", "3 €"),
+        ("nonsense", "cp1252", "Thé"),
+    ],
+)
+def test_html_is_read_in_the_encoding_that_it_names(tmp_path, declared, saved, text):
+    page = f'<meta charset="{declared}"><p>{text}'.encode(saved)
+    assert read(tmp_path, {"a.html": page}) == [Passage("a", "a", text)]
+
+
 def test_html_loses_what_is_not_content(tmp_path):
     text = "Fill it & wait.\nRinse.\nVinegar\nWater"
     assert read(tmp_path, {"kettle.html": HTML}) == [Passage("kettle", "Kettle > Descaling now", text)]
