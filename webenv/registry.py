@@ -17,6 +17,8 @@ from webenv.seeding import stable_hash
 from webenv.site import Site
 from webenv.task import Template
 
+_registered: dict[tuple[str, str], Any] = {}
+
 
 @cache
 def plugins(kind: str) -> tuple[EntryPoint, ...]:
@@ -26,6 +28,8 @@ def plugins(kind: str) -> tuple[EntryPoint, ...]:
 
 def load(kind: str, name: str) -> Any:
     """The site or agent with this entry point name, or the object at `module:object` or `file.py:object`."""
+    if (kind, name) in _registered:
+        return _registered[kind, name]
     if ":" in name:
         return load_path(name)
     for point in plugins(f"{kind}s"):
@@ -72,24 +76,27 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
-_registered_sites: dict[str, Site] = {}
-
-
 def register_site(site: Site) -> Site:
     """Make a site known to this process without installing a package."""
-    _registered_sites[site.name] = site
+    _registered["site", site.name] = site
     return site
 
 
+def register_agent(agent: type) -> str:
+    """Make a class known to this process, and return the name that finds it."""
+    _registered["agent", name := f"{agent.__module__}.{agent.__qualname__}"] = agent
+    return name
+
+
 def site(name: str) -> Site:
-    found = _registered_sites.get(name) or load("site", name)
+    found = load("site", name)
     if not isinstance(found, Site):
         raise UsageError(f"{name} is not a Site.")
     return found
 
 
 def site_names() -> list[str]:
-    return sorted({point.name for point in plugins("sites")} | set(_registered_sites))
+    return sorted({point.name for point in plugins("sites")} | {name for kind, name in _registered if kind == "site"})
 
 
 def templates(prefix: str | None = None) -> list[Template]:

@@ -33,7 +33,7 @@ class Stuck:
         SPINNERS.append(threading.current_thread())
         while self.spin:
             pass
-        RELEASE.wait()
+        return RELEASE.wait()
 
 
 class Meeting:

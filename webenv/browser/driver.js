@@ -1,7 +1,7 @@
 // Runs in Playwright's driver before its own code does.
 //
 // Playwright asks Chromium to tell it of every request, in five messages each. We see the requests at our proxy, and
-// those messages cost a quarter of a step, so that one command is turned into its opposite on its way to Chromium.
+// those messages cost a sixth of a step, so that one command is turned into its opposite on its way to Chromium.
 // If a later Playwright spells it otherwise, only the saving is lost.
 
 const processes = require("node:child_process");

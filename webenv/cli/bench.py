@@ -23,11 +23,15 @@ def bench(
         raise UsageError(f"The suite {suite} is endless. Choose one with a list of episodes.")
     by_site = {name: (template, seed) for template, seed in episodes for name in template.sites}
     sites = [registry.site(name) for name in sorted(by_site, reverse=True)]
-    samples = {
-        f"make a world: {sites[0].name} alone": measure.world_times(sites[:1], sites[:1]),
-        "make a world: all sites": measure.world_times(sites, sites[:1]),
-        "make a world, and open every database": measure.world_times(sites, sites),
+    worlds = {
+        f"make a world: {sites[0].name} alone": (sites[:1], sites[:1]),
+        "make a world: all sites": (sites, sites[:1]),
+        "make a world, and open every database": (sites, sites),
     }
+    samples: dict[str, list[float]] = {what: [] for what in worlds}
+    for _ in range(20):  # In turns, since a machine's speed drifts.
+        for what, (had, opened) in worlds.items():
+            samples[what] += measure.world_times(had, opened, count=10)
     with TaskEnv(suite=suite) as env:
         measure.episode_times(env, episodes)
         samples["reset"], samples["step"] = measure.episode_times(env, episodes * rounds)

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from webenv.errors import UsageError
-from webenv.run.plan import Job, Key
+from webenv.run.plan import Job, Key, describe
 from webenv.run.result import Result
 from webenv.run.storage import FORMAT, append_line, read_lines, read_object, replace_file, writing
 
@@ -80,6 +80,15 @@ class RunFolder:
 
     def trace_of(self, result: Result) -> list[dict[str, Any]]:
         return read_lines(self._within(result.trace))
+
+    def explain(self, result: Result) -> str:
+        """How an episode ended, with its goal and each check's expected and found."""
+        end: Mapping[str, Any] = {}
+        with suppress(UsageError, IndexError):
+            end = self.trace_of(result)[-1]
+        goal, verdict = (end.get("observation") or {}).get("goal"), (end.get("verdict") or {}).get("explanation")
+        parts = [f"{describe(result.key)}: {result.end}", goal, verdict, end.get("traceback") or result.error]
+        return "\n".join(filter(None, parts))
 
     def files_of(self, result: Result) -> dict[str, bytes]:
         """An episode's trace and pictures, by their paths here."""

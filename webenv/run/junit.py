@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
-from webenv.errors import UsageError
 from webenv.run.folder import RunFolder
 from webenv.run.plan import Key, describe
-from webenv.run.result import Result
 from webenv.run.storage import replace_file
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -29,7 +27,7 @@ def write_junit(folder: RunFolder, path: Path, planned: Iterable[Key] = ()) -> N
             fault = ElementTree.SubElement(
                 case, "failure" if result.graded else "error", type=result.end, message=message
             )
-            fault.text = _text(_explanation(folder, result))
+            fault.text = _text(folder.explain(result))
     for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
         suite.set(name, str(len(suite.findall(f".//{tag}"))))
     suite.set("time", str(round(sum(result.seconds for result in results.values()), 3)))
@@ -37,16 +35,6 @@ def write_junit(folder: RunFolder, path: Path, planned: Iterable[Key] = ()) -> N
     root.append(suite)
     ElementTree.indent(root)
     replace_file(path, f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n')
-
-
-def _explanation(folder: RunFolder, result: Result) -> str:
-    try:
-        end = folder.trace_of(result)[-1]
-    except (UsageError, IndexError):
-        return ""
-    goal = (end.get("observation") or {}).get("goal", "")
-    parts = [goal, (end.get("verdict") or {}).get("explanation"), end.get("traceback"), f"Trace: {result.trace}"]
-    return "\n".join(filter(None, parts))
 
 
 def _text(text: str) -> str:

@@ -51,7 +51,7 @@ def cluster(address: str, plan: Plan, per_worker: int) -> Iterator[tuple[Callabl
     parcel = _Parcel(plan.settings, sources, _code(plan.settings.agent, *sources), variables, _installed(sources))
     try:
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise EnvError(f"Cannot reach Ray at {address}: {str(error).strip().splitlines()[0]}") from error
     try:
         actor: Any = ray.remote(_Actor).options(num_cpus=1, max_concurrency=per_worker + 1)
