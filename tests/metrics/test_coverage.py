@@ -1,5 +1,6 @@
-"""How often the intervals hold the truth in made-up runs. With `-s`, this prints the figures in docs/results.md."""
+"""How often the intervals hold the truth in made-up runs. With `-s` it prints the figures for docs/results.md."""
 
+import os
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from webenv.metrics.intervals import Cluster, difference_interval, rate_interval
 
-RUNS = 500
+RUNS = int(os.environ.get("COVERAGE_RUNS", 500))
 LEAST = 0.95 - 2 * (0.95 * 0.05 / RUNS) ** 0.5
 """95%, less twice the simulation's own standard error."""
 CORRELATIONS = (0, 0.3, 1)

@@ -5,6 +5,7 @@ from math import prod
 import pytest
 
 from support.made_up_runs import from_marks, result, settings_of
+from support.running import TESTS
 from webenv.metrics.phrases import dollars, percent
 from webenv.metrics.reliability import pass_at_k, pass_hat_k
 from webenv.run import summarize
@@ -137,3 +138,8 @@ def test_steps_that_were_not_recorded_are_not_zero():
 def test_rounding_makes_nothing_none_or_all():
     assert [percent(rate) for rate in (0, 0.0002, 0.9998, 1)] == ["0.0%", "<0.1%", ">99.9%", "100.0%"]
     assert dollars(0.00001) == "<$0.0001"
+
+
+def test_every_key_is_documented():
+    text = (TESTS.parent / "docs/results.md").read_text("utf-8")
+    assert [key for key in summary_of([result()]) if f"`{key}`" not in text] == []

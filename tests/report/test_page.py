@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.made_up_runs import from_marks, result, write_lines, write_run
+from webenv.cli import main
 from webenv.report import write_report
 from webenv.run import RunFolder
 
@@ -107,7 +108,7 @@ def test_nothing_is_read_from_outside_the_folder(report):
     expect(page.get_by_role("status")).to_have_text("No trace")
 
 
-def test_an_episode_in_the_agents_own_browser_has_a_verdict_and_no_steps(report):
+def test_an_episode_in_the_agents_own_browser_has_a_verdict_and_no_steps(report, tmp_path, capsys):
     verdict = {"checks": [{"passed": True, "expected": "the answer 7", "found": "7"}], "unclaimed": []}
     page = report([result(steps=0)], [{"kind": "start"}, {"kind": "end", "verdict": verdict}], track="own-browser")
     expect(page.get_by_label("Caveats")).to_contain_text("cannot be checked by replay")
@@ -115,6 +116,8 @@ def test_an_episode_in_the_agents_own_browser_has_a_verdict_and_no_steps(report)
     expect(page.locator("#seen")).to_have_text("No steps were recorded.")
     expect(page.locator(".finding > *")).to_have_text(["✓", "Expected", "the answer 7", "Found", "7"])
     expect(page.locator("#changes")).to_be_hidden()
+    assert main(["report", str(tmp_path / "run"), "--screenshots"]) == 2
+    assert "no actions to replay" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("results", [[], [result(success=None)]])

@@ -1,6 +1,7 @@
 import pytest
 
 from support.running import BORROW
+from webenv.report.tiles import scores
 from webenv.run import Result, Settings, make_plan, summarize
 from webenv.run.summary import remarks, table_rows
 from webenv.suites import Entry, Suite
@@ -47,6 +48,7 @@ def test_an_incomplete_run_has_only_a_range(use, successes):
     summary = summary_of(successes)
     assert summary["headline"] == {"score": None, "low": 0.5, "high": 1, "interval": None}
     assert "between 50.0% and 100.0%" in remarks(summary)[0]
+    assert next(scores(summary)).value == "50.0% to 100.0%"
 
 
 def test_other_seeds_give_no_headline(use):
@@ -65,6 +67,7 @@ def test_the_headline_interval_counts_units_and_not_episodes(use):
     summary = summary_of([True, False, True])
     assert summary["headline"]["interval"] == pytest.approx([0.00220, 0.99780], abs=2e-5)
     assert remarks(summary) == ["Headline score on pairs (version 1): 50.0% (95% interval 0.2% to 99.8%)"]
+    assert [tile.value for tile in scores(summary)] == ["50.0%", "66.7%", "Unknown"]
 
 
 def test_a_whole_shard_has_no_headline(use):

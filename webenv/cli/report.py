@@ -28,7 +28,6 @@ def report(
     if task and not screenshots:
         raise UsageError("--task chooses the episodes to make screenshots for. Add --screenshots.")
     run = RunFolder(folder)
-    run.settings()  # Refuses what is no run folder, before anything is replayed.
     problems = _replay(run, task or ()) if screenshots else 0
     show_report(run)
     if problems:

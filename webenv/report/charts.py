@@ -6,10 +6,10 @@ from math import ceil
 from typing import NamedTuple
 
 from webenv.metrics.phrases import words
-from webenv.run import FAULTS, Result
+from webenv.run import FAULTS, End, Result
 
 _MOST_BINS = 15
-_FAILURES = {
+_FAILURES: dict[End, str] = {
     "stopped": "failed",
     "out_of_steps": "failed, out of steps",
     "out_of_budget": "failed, out of time or money",

@@ -26,6 +26,8 @@ class Replay:
 
 def make_screenshots(folder: RunFolder, tasks: Sequence[str] = ()) -> Iterator[Replay]:
     """Replay each episode that lacks a screenshot. `tasks`, if given, are the only templates to do it for."""
+    if folder.settings().get("track") == "own-browser":
+        raise UsageError(f"The agent of {folder.path} used its own browser, so there are no actions to replay.")
     results = folder.results().values()
     named = {template.id: template for template in map(registry.template, tasks)}
     if strangers := sorted(named.keys() - {result.task for result in results}):
