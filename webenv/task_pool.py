@@ -12,7 +12,7 @@ from webenv.task import Template
 
 Tasks = str | Template | Sequence[str | Template] | None
 DEFAULT_SUITE = "smoke"
-_DRAWN_SEEDS = 10**6
+DRAWN_SEEDS = 10**6
 
 
 class TaskPool:
@@ -33,7 +33,7 @@ class TaskPool:
         for name in options or {}:
             if name != "task":
                 raise unknown("reset option", name, ["task"])
-        number = int(rng.integers(_DRAWN_SEEDS)) if seed is None else seed
+        number = int(rng.integers(DRAWN_SEEDS)) if seed is None else seed
         if (chosen := (options or {}).get("task")) is None:
             if self._suite:
                 chosen, number = self._suite.draw(number)

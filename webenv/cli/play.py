@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from webenv.cli.serve import DEFAULT_PORT, Port, WorldSeed
+from webenv.cli.flags import DEFAULT_PORT, Port, WorldSeed
 
 
 def play(
@@ -23,7 +23,7 @@ def play(
     with listen(port) as listener:
         game = Play(instantiate(template, seed, world_seed), port_of(listener))
         print(f"Goal: {game.goal}\nOpen {game.url} to start, and finish there. Ctrl-C gives up.", flush=True)
-        serve(game, listener, until=lambda: game.ending is not None)
+        serve({listener: game}, until=lambda: game.ending is not None)
     if not isinstance(game.ending, Verdict):
         raise game.ending or typer.Exit(1)
     print(game.ending.explain())

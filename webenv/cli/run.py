@@ -1,6 +1,5 @@
 """`webenv run`"""
 
-import math
 import re
 from datetime import datetime
 from pathlib import Path
@@ -9,21 +8,18 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from webenv.cli.serve import WorldSeed
-from webenv.errors import UsageError
+from webenv.cli import flags
 from webenv.options import Options
 
-Junit = Annotated[Path | None, Option(help="Also write the results here, as JUnit XML.")]
-MinSuccess = Annotated[float, Option(min=0, max=1, help="Exit with 1 if a smaller share of episodes passes.")]
 _PER_WORKER = 4
 
 
 def run(
     agent: Annotated[str, Option(help="reference, react, docs, or your own as my.py:Agent.")],
-    suite: Annotated[str | None, Option(help="A suite, such as smoke, or a suite's file.")] = None,
-    task: Annotated[list[str] | None, Option(help="A template's id, or my.py:template. Repeat it for more.")] = None,
-    seeds: Annotated[str | None, Option(help="As 0-4 or 0,3,7-9. By default a suite's own, or 0.")] = None,
-    trials: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
+    suite: flags.Suite = None,
+    task: flags.Task = None,
+    seeds: flags.Seeds = None,
+    trials: flags.Trials = 1,
     shard: Annotated[str | None, Option(help="Run one part of the episodes, as 2/4. `merge` joins them.")] = None,
     workers: Annotated[int | None, Option(min=1, help="Processes, each with a browser. By default this one.")] = None,
     per_worker: Annotated[int | None, Option(min=1, help="Episodes at once in each. With --workers, 4.")] = None,
@@ -36,25 +32,25 @@ def run(
     max_tokens: Annotated[int | None, Option(min=1, help="The most tokens in one reply.")] = None,
     docs: Annotated[str | None, Option(help="A folder of Markdown, HTML and text, or `manuals`: the sites'.")] = None,
     agent_arg: Annotated[list[str] | None, Option(help="name=value for the agent's class. Repeatable.")] = None,
-    world_seed: WorldSeed = 0,
-    max_steps: Annotated[int | None, Option(help="The step budget. By default each task's own.")] = None,
-    deadline: Annotated[float, Option(min=0, help="The seconds that an episode may take.")] = 3600,
-    prices: Annotated[Path | None, Option(help="A JSON file of dollars for a million tokens, by model.")] = None,
+    world_seed: flags.WorldSeed = 0,
+    max_steps: flags.MaxSteps = None,
+    deadline: flags.Deadline = 3600,
+    prices: flags.Prices = None,
     max_cost: Annotated[float | None, Option(min=0, help="Start no episode once the run has cost this.")] = None,
     max_episode_cost: Annotated[float | None, Option(min=0, help="End an episode once it has cost this.")] = None,
     max_repeats: Annotated[int | None, Option(min=2, help="Stop after the same action this many times.")] = None,
     max_unparsable: Annotated[int | None, Option(min=1, help="Stop after this many unreadable ones.")] = None,
     partial_credit: Annotated[bool, Option("--partial-credit", help="Also record the share of checks won.")] = False,
-    text: Annotated[str, Option(help="The page as tree, html or marks.")] = "tree",
-    image: Annotated[str | None, Option(help="Also show the agent a screenshot, or one with marks.")] = None,
-    viewport_only: Annotated[bool, Option("--viewport-only", help="Describe only what is in the viewport.")] = False,
-    max_chars: Annotated[int | None, Option(help="Cut the page's text; scrolling reaches the rest.")] = None,
-    viewport: Annotated[str, Option(help="Width and height in pixels.")] = "1280x720",
+    text: flags.Text = "tree",
+    image: flags.Image = None,
+    viewport_only: flags.ViewportOnly = False,
+    max_chars: flags.MaxChars = None,
+    viewport: flags.Viewport = "1280x720",
     headless: Annotated[bool, Option("--headless/--headed", help="Hide or show the browser.")] = True,
-    screenshots: Annotated[bool, Option(help="Record screenshots for the report.")] = True,
-    reference_steps: Annotated[bool, Option(help="Count the solution's steps for episodes that pass.")] = True,
-    junit: Junit = None,
-    min_success: MinSuccess = 0,
+    screenshots: flags.Screenshots = True,
+    reference_steps: flags.ReferenceSteps = True,
+    junit: flags.Junit = None,
+    min_success: flags.MinSuccess = 0,
 ) -> None:
     """Run an agent on tasks and grade it, or resume such a run."""
     from webenv.cli.running import carry_out, conclude
@@ -64,9 +60,7 @@ def run(
     from webenv.run.prices import price_of
 
     amounts = {"deadline": deadline, "max-cost": max_cost, "max-episode-cost": max_episode_cost}
-    for flag, amount in (amounts | {"min-success": min_success}).items():
-        if amount is not None and not math.isfinite(amount):
-            raise UsageError(f"--{flag} must be a number, not {amount}.")
+    flags.check_finite(amounts | {"min-success": min_success})
     model_flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens}
     seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
@@ -100,8 +94,8 @@ def run(
 def merge(
     shards: Annotated[list[Path], typer.Argument(help="The folders of runs that were made with --shard.")],
     out: Annotated[Path, Option(help="The folder for the whole run.")],
-    junit: Junit = None,
-    min_success: MinSuccess = 0,
+    junit: flags.Junit = None,
+    min_success: flags.MinSuccess = 0,
 ) -> None:
     """Join the shards of a run."""
     from webenv.cli.running import conclude

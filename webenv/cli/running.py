@@ -21,14 +21,16 @@ from webenv.run.signals import Terminated
 from webenv.run.storage import StorageError
 from webenv.run.summary import TABLE_HEADINGS, remarks, table_rows
 
+Runner = Callable[[Plan, RunFolder, Resources, Callable[[Job, Result], None]], None]
+
 
 @contextmanager
-def carry_out(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator[int]:
+def carry_out(plan: Plan, folder: RunFolder, resources: Resources, runner: Runner = run) -> Iterator[int]:
     """Run, and keep the folder claimed for the block. It gets the exit status of a signal, or 0 if none came."""
     from webenv.browser import find_chromium
 
     check_costs_known(plan, resources)
-    if not resources.ray:
+    if not resources.ray and plan.record["track"] != "own-browser":
         find_chromium(headless=plan.settings.options.headless)
     with folder.claim(plan.record):
         done = len(plan.jobs) - len(pending(plan, folder))
@@ -37,7 +39,7 @@ def carry_out(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator[i
         status = 0
         try:
             with progress(done, len(plan.jobs)) as tell:
-                run(plan, folder, resources, tell)
+                runner(plan, folder, resources, tell)
         except KeyboardInterrupt as interrupt:
             status = 128 + (signal.SIGTERM if isinstance(interrupt, Terminated) else signal.SIGINT)
         except (EnvError, UsageError):

@@ -1,11 +1,9 @@
 """One task, done by a person and graded as an agent's would be."""
 
 import re
-import secrets
 from dataclasses import asdict
 from urllib.parse import quote
 
-from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 
@@ -14,11 +12,9 @@ from webenv.grading import Verdict, grade
 from webenv.instance import Instance
 from webenv.outcome import LogEntry, Outcome
 from webenv.serve.gateway import OWN_PATH, Gateway, Visit
+from webenv.serve.logins import Logins
 from webenv.serve.pages import FOLDER, page
 from webenv.serve.tabs import Tabs
-
-_MARK = "webenv_play"
-"""The cookie of a browser that has been given this game's logins."""
 
 
 class Play(Gateway):
@@ -31,8 +27,8 @@ class Play(Gateway):
         self.goal = self.hosts.outward(instance.task.goal)
         self.ending: Verdict | EvaluatorError | None = None
         self._instance = instance
-        self._cookies = instance.sign_in()
-        self._game = secrets.token_hex(8)
+        self._logins = Logins(instance.sign_in())
+        self._game = self._logins.game
         self._tabs = Tabs(self.hosts)
         self._log: list[LogEntry] = []
         self._before = self.world.fork()
@@ -60,30 +56,18 @@ class Play(Gateway):
         path = visit.request.scope["path"]
         if path == f"{OWN_PATH}watch.js":
             return FileResponse(FOLDER / "watch.js")
-        newcomer = visit.request.cookies.get(_MARK) != self._game
         if path == f"{OWN_PATH}tabs":  # A tab that is left from an earlier game names that game, and is not heard.
             heard = visit.request.query_params.get("game") == self._game and self._tabs.hear(visit.body)
             return Response(status_code=204 if heard else 400)
         if visit.request.method == "POST":
             self.world.clock.tick()
-        response = await (self._welcome(visit) if newcomer else super().visit(visit))
+        scope = visit.request.scope
+        scope["headers"], greeting = self._logins.admit(visit.host, scope["headers"])
+        response = await super().visit(visit)
+        response.raw_headers[:0] = greeting
         if writes := self.world.take_writes():
             self._log.append(LogEntry(self.world.clock.steps, writes))
         return self._watched(response)
-
-    async def _welcome(self, visit: Visit) -> Response:
-        """Swap whatever cookies the browser has from an earlier game for this one's."""
-        stale, cookies = visit.request.cookies, {**self._cookies.get(visit.host, {}), _MARK: self._game}
-        MutableHeaders(scope=visit.request.scope)["cookie"] = "; ".join(map("=".join, cookies.items()))
-        ours = Response()
-        for name in stale.keys() - cookies.keys():
-            if re.fullmatch(r"[\w.-]+", name, re.ASCII):
-                ours.headers.append("set-cookie", f"{name}=; Max-Age=0; Path=/")
-        for name, value in cookies.items():
-            ours.set_cookie(name, value, httponly=True)
-        response = await super().visit(visit)
-        response.raw_headers[:0] = [header for header in ours.raw_headers if header[0] == b"set-cookie"]
-        return response
 
     def _watched(self, response: Response) -> Response:
         body = bytes(response.body)

@@ -1,36 +1,56 @@
-"""A server on loopback."""
+"""Listening, and serving an app on each port."""
 
 import errno
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import uvicorn
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from webenv.errors import UsageError
-from webenv.site import ASGIApp
+
+LOOPBACK = "127.0.0.1"
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = LOOPBACK, flag: str = "--port") -> socket.socket:
     """Port 0 takes any that is free."""
     try:
-        return socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        problem = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        raise UsageError(f"Port {port} {problem}. Choose another with --port, or --port 0 for any free one.") from None
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+            raise UsageError(f"Cannot listen at {host!r}: {reason}.") from None
+        problem = "is in use" if getattr(error, "errno", None) == errno.EADDRINUSE else f"cannot be used ({reason})"
+        raise UsageError(f"Port {port} {problem}. Choose another with {flag}, or {flag} 0 for any free one.") from None
 
 
 def port_of(listener: socket.socket) -> int:
     return int(listener.getsockname()[1])
 
 
-def serve(app: ASGIApp, listener: socket.socket, until: Callable[[], bool] = lambda: False) -> None:
-    """Serve until Ctrl-C, or until a condition holds."""
+def url_of(listener: socket.socket) -> str:
+    host = listener.getsockname()[0]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port_of(listener)}"
+
+
+def serve(apps: Mapping[socket.socket, ASGIApp], until: Callable[[], bool] = lambda: False) -> None:
+    """Serve until Ctrl-C, or until a condition holds. The listeners' ports must differ."""
+    by_port = {port_of(listener): app for listener, app in apps.items()}
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        await by_port[scope["server"][1]](scope, receive, send)
 
     class Server(uvicorn.Server):
         async def on_tick(self, counter: int) -> bool:
             return await super().on_tick(counter) or until()
 
     config = uvicorn.Config(
-        app, interface="asgi3", lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=2
+        app,
+        interface="asgi3",
+        http="h11",  # It leaves a proxied request's whole URL in the path.
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        timeout_graceful_shutdown=2,
     )
-    Server(config).run([listener])
+    Server(config).run(list(apps))

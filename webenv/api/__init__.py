@@ -1,0 +1,1 @@
+"""Episodes for agents in other processes: a dealer that hands them out, an HTTP API on it, and that API's clients."""

@@ -1,0 +1,115 @@
+"""The episode API, as an ASGI app on a dealer."""
+
+import asyncio
+import codecs
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from webenv.api.dealer import Dealer
+from webenv.api.guard import check_caller, read_body
+from webenv.api.messages import MAX_REQUEST_BYTES, Create, Finish, Health, Step
+from webenv.api.proxy import invitation
+from webenv.api.refusals import Refusal, unfit
+from webenv.api.spec import OPERATIONS, Operation, openapi
+
+_HEADERS_OF = {
+    HTTPStatus.UNAUTHORIZED: {"www-authenticate": "Bearer"},
+    HTTPStatus.TOO_MANY_REQUESTS: {"retry-after": "1"},
+}
+_SECONDS_FOR_LAST_CALLS = 30
+_SECONDS_ONCE_TOLD = 2
+
+
+class Api:
+    def __init__(self, dealer: Dealer, token: str | None = None, proxy_port: int = 0) -> None:
+        self._dealer, self._token, self._proxy_port = dealer, token, proxy_port
+        # A retry waits on a thread of its own for the call that it repeats.
+        self._threads = ThreadPoolExecutor(4 * dealer.max_open + 4, "webenv-api")
+        self._last_call = time.monotonic()
+        self._told_of_end = False
+        routes = [Route(each.path, partial(self._operate, each), methods=[each.method]) for each in OPERATIONS]
+        self._app = Starlette(
+            routes=[*routes, Route("/openapi.json", self._spec)],
+            exception_handlers={Refusal: _refuse, HTTPException: _refuse, ClientDisconnect: _refuse},
+        )
+        self._app.router.redirect_slashes = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app(scope, receive, send)
+
+    def has_served(self) -> bool:
+        """Whether the server may stop. After a run's last episode, it stays to tell the clients that that was all."""
+        if not self._dealer.is_done:
+            return bool(self._dealer.failure)
+        quiet = time.monotonic() - self._last_call
+        return quiet > (_SECONDS_ONCE_TOLD if self._told_of_end else _SECONDS_FOR_LAST_CALLS)
+
+    async def _spec(self, request: Request) -> Response:
+        check_caller(request, self._token, public=True)
+        return _json(openapi(needs_token=bool(self._token)))
+
+    async def _operate(self, operation: Operation, request: Request) -> Response:
+        check_caller(request, self._token, operation.public)
+        if operation.reply is Health:
+            return _json(Health().model_dump())
+        body = await _read(request, operation.body) if operation.body else None
+        try:
+            reply = await asyncio.wrap_future(self._threads.submit(self._answer, request, body))
+        except Refusal as refusal:
+            self._told_of_end |= refusal.status is HTTPStatus.GONE and self._dealer.is_done
+            raise
+        finally:
+            self._last_call = time.monotonic()
+        return _json(reply.model_dump(), operation.status)
+
+    def _answer(self, request: Request, body: BaseModel | None) -> BaseModel:
+        if isinstance(body, Create):
+            hand = self._dealer.deal(body)
+        elif "id" in request.path_params:
+            hand = self._dealer.hand(request.path_params["id"])
+        else:
+            return self._dealer.status()
+        if isinstance(body, Step):
+            return hand.step(body)
+        episode = hand.finish(body) if isinstance(body, Finish) else hand.look()
+        episode.browser = invitation(hand, request.headers.get("host", ""), self._proxy_port)
+        return episode
+
+
+async def _read(request: Request, model: type[BaseModel]) -> BaseModel:
+    # No web page can send this type to another origin without asking first.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send JSON, with Content-Type: application/json.")
+    body = (await read_body(request, MAX_REQUEST_BYTES)).removeprefix(codecs.BOM_UTF8)
+    try:
+        return model.model_validate_json(body.strip() or b"{}", strict=True)
+    except ValidationError as error:
+        faults = error.errors(include_input=False, include_url=False, include_context=False)[:3]
+        named = (f"{'.'.join(map(str, fault['loc']))[:100] or 'The body'}: {fault['msg']}." for fault in faults)
+        raise unfit(" ".join(named)) from None
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return _json({"error": str(error)}, error.status, _HEADERS_OF.get(error.status))
+    if isinstance(error, HTTPException):
+        return _json({"error": f"{error.detail}. /openapi.json lists the calls."}, error.status_code, error.headers)
+    return _json({"error": "The request was cut short."}, HTTPStatus.BAD_REQUEST)
+
+
+def _json(content: Any, status: int = HTTPStatus.OK, headers: Any = None) -> Response:
+    """In ASCII, since a page's text may hold half of a surrogate pair, which UTF-8 cannot."""
+    headers = {"cache-control": "no-store", "x-content-type-options": "nosniff", **(headers or {})}
+    return Response(json.dumps(content), status, headers, "application/json")

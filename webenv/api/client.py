@@ -1,0 +1,91 @@
+"""A client of the episode API. It retries, which the API makes safe."""
+
+import json
+import os
+import secrets
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+import urllib3
+from pydantic import BaseModel
+
+from webenv.agent import Turn
+from webenv.api.guard import TOKEN_VARIABLE
+from webenv.api.messages import Episode, Problem, Status
+from webenv.errors import EnvError, UsageError
+
+Reply = TypeVar("Reply", bound=BaseModel)
+URL_VARIABLE = "WEBENV_URL"
+DEFAULT_URL = "http://127.0.0.1:8701"
+_TIMEOUT = urllib3.Timeout(connect=10, read=600)  # A world's first use builds it.
+_RETRY = urllib3.Retry(
+    total=None,
+    connect=3,
+    read=3,
+    other=0,
+    status=60,
+    status_forcelist=[HTTPStatus.TOO_MANY_REQUESTS],
+    allowed_methods=None,
+    backoff_factor=0.2,
+    backoff_max=2,
+    raise_on_status=False,
+)
+
+
+class RunOver(UsageError):
+    """The server has dealt every episode of its run."""
+
+
+class Client:
+    """By default the address is `WEBENV_URL` or that of a plain `webenv serve`, and the token is `WEBENV_TOKEN`."""
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        self.url = (url or os.environ.get(URL_VARIABLE) or DEFAULT_URL).strip().rstrip("/")
+        if not self.url.lower().startswith(("http://", "https://")):
+            raise UsageError(f"{self.url!r} is not an http or https URL, such as {DEFAULT_URL}.")
+        token = (token or os.environ.get(TOKEN_VARIABLE, "")).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise UsageError("The token must be printable ASCII.")
+        headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
+        self._http = urllib3.PoolManager(headers=headers, timeout=_TIMEOUT, retries=_RETRY, maxsize=16)
+
+    def status(self) -> Status:
+        return self._call("GET", "/v1/status", None, Status)
+
+    def create(self, **wish: Any) -> Episode:
+        """Takes `task`, `suite`, `seed` and `options`. Raises `RunOver` after a run's last episode."""
+        return self._call("POST", "/v1/episodes", {"key": secrets.token_urlsafe(16), **wish}, Episode)
+
+    def look(self, episode: Episode) -> Episode:
+        return self._call("GET", f"/v1/episodes/{episode.id}", None, Episode)
+
+    def step(self, episode: Episode, action: str, turn: Turn | None = None) -> Episode:
+        """The step that follows this state of the episode."""
+        body = {"number": episode.steps + 1, "action": action, "turn": turn and asdict(turn)}
+        return self._call("POST", f"/v1/episodes/{episode.id}/step", body, Episode)
+
+    def finish(self, episode: Episode, answer: str = "", error: str | None = None, turn: Turn | None = None) -> Episode:
+        body = {"answer": answer, "error": error, "turn": turn and asdict(turn)}
+        return self._call("POST", f"/v1/episodes/{episode.id}/finish", body, Episode)
+
+    def close(self) -> None:
+        self._http.clear()
+
+    def _call(self, method: str, path: str, body: Any, reply: type[Reply]) -> Reply:
+        sent = None if body is None else json.dumps(body, ensure_ascii=False, default=str).encode(errors="replace")
+        try:
+            response = self._http.request(method, self.url + path, body=sent, redirect=False)
+        except urllib3.exceptions.HTTPError as error:
+            cause = getattr(error, "reason", error)
+            raise EnvError(f"Cannot reach the episode API at {self.url} ({cause}). Is `webenv serve` up?") from error
+        try:
+            content = json.loads(response.data)
+            if response.status < HTTPStatus.MULTIPLE_CHOICES:
+                return reply.model_validate(content)
+            message = Problem.model_validate(content).error
+        except ValueError:
+            raise EnvError(f"{self.url} answered {response.status}, and not as the episode API does.") from None
+        if response.status == HTTPStatus.GONE:
+            raise RunOver(message)
+        raise (EnvError if response.status in (404, 429) or response.status >= 500 else UsageError)(message)

@@ -1,0 +1,47 @@
+"""What the dealer needs of a supply of episodes."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from webenv.agent import Turn
+from webenv.api.messages import Create, Ending
+from webenv.envs import TaskEnv
+from webenv.observation import Observation
+from webenv.options import Options
+from webenv.run.recording import BrokenOff
+from webenv.task import Template
+
+Lend = Callable[[Template, Options], TaskEnv]
+"""Gives an env that has these options, and is not in use."""
+
+
+class Game(Protocol):
+    """One episode. Call `start`, then `step` until it `is_over`, then `finish`. A fault raises `BrokenOff`."""
+
+    env: TaskEnv
+
+    @property
+    def is_over(self) -> bool: ...
+
+    def start(self) -> Observation: ...
+
+    def note(self, turn: Turn) -> None: ...
+
+    def step(self, action: str) -> Observation: ...
+
+    def finish(self, broken: BrokenOff | None, hurried: bool) -> Ending:
+        """If it is `hurried`, nothing is done beyond grading and storing."""
+
+
+class Deck(Protocol):
+    world_seed: int
+    own_browser: bool
+    deadline: float
+    """The seconds that an episode may take."""
+
+    @property
+    def waiting(self) -> int | None:
+        """The episodes that are yet to be dealt. None if there is no end to them."""
+
+    def deal(self, wish: Create, lend: Lend) -> Game:
+        """Raises `Refusal`."""

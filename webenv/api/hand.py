@@ -1,0 +1,145 @@
+"""One dealt episode. Its calls may come from any thread, and any of them may come twice."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from webenv import actions
+from webenv.api.deck import Game
+from webenv.api.messages import OVER, Create, Ending, Episode, Finish, Observation, Step, Turn
+from webenv.api.packing import pack
+from webenv.api.private_world import OwnBrowserEnv, PrivateWorld
+from webenv.api.refusals import conflict, halted
+from webenv.errors import EnvError
+from webenv.run.recording import BrokenOff
+
+
+class Hand:
+    """`release` is called once, when it ends, with the error if its result could not be stored."""
+
+    def __init__(
+        self, wish: Create, game: Game, deadline: float, release: Callable[["Hand", Game, EnvError | None], None]
+    ) -> None:
+        self.id, self.wish = secrets.token_urlsafe(16), wish
+        self._game: Game | None = game
+        self._deadline, self._release = deadline, release
+        self._lock = threading.Lock()
+        self._started: float | None = None
+        self._used = time.monotonic()
+        self._steps, self._last_action = 0, ""
+        self._observation = Observation()
+        self._ending: Ending | None = None
+
+    @property
+    def world(self) -> PrivateWorld | None:
+        """While an episode for the agent's own browser is under way."""
+        game = self._game
+        return game.env.world if game and isinstance(game.env, OwnBrowserEnv) else None
+
+    def touch(self) -> None:
+        self._used = time.monotonic()
+
+    def look(self) -> Episode:
+        with self._turn():
+            return self._state()
+
+    def step(self, step: Step) -> Episode:
+        with self._turn():
+            if step.number == self._steps and step.action == self._last_action:
+                return self._state()
+            if step.number == self._steps:
+                raise conflict(f"Step {step.number} was taken already, with another action.")
+            if step.number != self._steps + 1:
+                raise conflict(f"The next step is number {self._steps + 1}, not {step.number}.")
+            if self.world:
+                raise conflict("This episode is for your own browser. Act through its proxy, and then finish it.")
+            if self._game is None:
+                return self._state(error=OVER)
+            self._take(step.action, step.turn)
+            return self._state()
+
+    def finish(self, finish: Finish) -> Episode:
+        with self._turn():
+            if self._game and finish.error:
+                with self._playing(finish.turn):
+                    raise BrokenOff("agent_error", finish.error)
+            elif self._game:
+                self._take(str(actions.Stop(finish.answer)), finish.turn)
+            return self._state()
+
+    def expire(self, idle_seconds: float) -> None:
+        """End it if its time is up. One that is in a call is not idle."""
+        if self._lock.acquire(blocking=False):
+            try:
+                self._keep_deadline()
+                if self._started is not None and time.monotonic() - self._used > idle_seconds:
+                    self._end(BrokenOff("out_of_budget", f"The episode was left idle for {idle_seconds:g} s."))
+            finally:
+                self._lock.release()
+
+    def break_off(self, reason: str | None) -> None:
+        """Grade it as it stands. It gets no result if there is no reason, or if the agent has not yet seen it."""
+        with self._lock:
+            if reason and self._started is not None:
+                self._end(BrokenOff("out_of_budget", reason), hurried=True)
+            else:
+                self._let_go(None)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                if self._game and self._started is None:
+                    with self._playing(None) as game:
+                        self._observation, self._started = pack(game.start()), time.monotonic()
+                self._keep_deadline()
+                yield
+            finally:
+                self.touch()
+
+    def _take(self, action: str, turn: Turn | None) -> None:
+        self._steps, self._last_action = self._steps + 1, action
+        with self._playing(turn) as game:
+            self._observation = pack(game.step(action))
+
+    @contextmanager
+    def _playing(self, turn: Turn | None) -> Iterator[Game]:
+        game = self._game
+        assert game
+        try:
+            if turn:
+                game.note(turn.recorded())
+            yield game
+        except BrokenOff as broken:
+            self._end(broken)
+        except EnvError as error:  # A game blames all but its own storage.
+            self._let_go(error)
+        else:
+            if game.is_over:
+                self._end(None)
+
+    def _keep_deadline(self) -> None:
+        if self._started is not None and time.monotonic() - self._started > self._deadline:
+            self._end(BrokenOff("out_of_budget", f"The episode's deadline of {self._deadline:g} s had passed."))
+
+    def _end(self, broken: BrokenOff | None, hurried: bool = False) -> None:
+        failure = None
+        try:
+            if self._game:
+                self._ending = self._game.finish(broken, hurried)
+        except Exception as error:  # The run can no longer be kept, as on a full disk.
+            failure = error if isinstance(error, EnvError) else EnvError(f"An episode was not stored: {error!r}")
+        self._let_go(failure)
+
+    def _let_go(self, failure: EnvError | None) -> None:
+        game, self._game = self._game, None
+        if game:
+            self._release(self, game, failure)
+
+    def _state(self, error: str | None = None) -> Episode:
+        if self._game is None and self._ending is None:
+            raise halted()
+        observation = self._observation.model_copy(update={"error": error}) if error else self._observation
+        return Episode(id=self.id, steps=self._steps, observation=observation, ending=self._ending)

@@ -1,0 +1,142 @@
+"""What passes between an agent and the dealer. These models validate the API's requests, and yield its spec."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from webenv import agent
+from webenv.actions import MAX_ACTION_CHARS
+from webenv.options import MIN_CHARS, VIEWPORT_SIDES, ImageMode, TextMode
+
+MAX_REQUEST_BYTES = 8 * 2**20
+OVER = "The episode is over, so nothing was done."
+_Name = Annotated[str, Field(min_length=1, max_length=200)]
+_Count = Annotated[int, Field(ge=0, le=10**12)]
+_Side = Annotated[int, Field(ge=VIEWPORT_SIDES[0], le=VIEWPORT_SIDES[-1])]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Options(Request):
+    """Those of `webenv/Task-v0`. One that is left out has the server's value. In a run none may differ from it."""
+
+    max_steps: Annotated[int, Field(ge=1, le=10**12)] | None = None
+    text: TextMode = "tree"
+    image: ImageMode | None = None
+    viewport_only: bool = False
+    max_chars: Annotated[int, Field(ge=MIN_CHARS, le=10**12)] | None = None
+    viewport: tuple[_Side, _Side] = (1280, 720)
+    partial_credit: bool = False
+
+
+class Create(Request):
+    key: _Name | None = Field(None, description="Any random text. Sent again, it gets the same episode.")
+    task: _Name | None = Field(None, description="A template's id. Not in a run.")
+    suite: _Name | None = Field(None, description="An installed suite to draw from. Not in a run.")
+    seed: Annotated[int, Field(ge=0, lt=2**64)] | None = Field(None, description="As in `reset`. Not in a run.")
+    options: Options = Options()
+
+
+class Usage(Request):
+    """Tokens. `cached` is a part of `input`, and `reasoning` of `output`."""
+
+    input: _Count | None = None
+    cached: _Count | None = None
+    output: _Count | None = None
+    reasoning: _Count | None = None
+
+
+class Turn(Request):
+    """What the agent sent and got in choosing its action. It goes into the trace."""
+
+    prompt: str | list[dict[str, Any]] = ""
+    reply: str = ""
+    thought: str = ""
+    usage: Usage | None = None
+    details: dict[str, Any] = {}
+
+    def recorded(self) -> agent.Turn:
+        return TypeAdapter(agent.Turn).validate_python(self.model_dump())
+
+
+class Step(Request):
+    number: int = Field(ge=1, le=10**12, description="1 for the first step. Sent again, a step is not taken again.")
+    action: str = Field(description="Such as `click [12]`. A bad one costs a step, and shows in `error`.")
+    turn: Turn | None = None
+
+
+class Finish(Request):
+    answer: str = Field("", max_length=MAX_ACTION_CHARS - len("stop []"), description="As in `stop [answer]`.")
+    error: Annotated[str, Field(min_length=1, max_length=10_000)] | None = Field(
+        None, description="Why the agent cannot go on. The episode then counts as failed."
+    )
+    turn: Turn | None = None
+
+
+class Observation(BaseModel):
+    goal: str = ""
+    url: str = ""
+    tabs: str = ""
+    text: str = ""
+    error: str = ""
+    image: str | None = Field(None, description="A PNG in base64, if the option `image` is set.")
+
+
+class Ending(BaseModel):
+    """In a run, all but `end` is null if the same instance is still to come: after a fault, or for another trial."""
+
+    end: str = Field(
+        description="`stopped`, `out_of_steps`, `out_of_budget` or `agent_error`; "
+        "or, with no grade, `environment_error` or `evaluator_error`."
+    )
+    task: str | None = None
+    seed: int | None = None
+    reward: float | None = None
+    verdict: dict[str, Any] | None = None
+    error: str | None = None
+
+    @property
+    def is_fault(self) -> bool:
+        return self.end in ("environment_error", "evaluator_error")
+
+
+class ProxyLogin(BaseModel):
+    """In the shape that Playwright takes."""
+
+    server: str
+    username: str
+    password: str
+
+
+class OwnBrowser(BaseModel):
+    proxy: ProxyLogin = Field(description="It leads to the episode's private world, where the user is signed in.")
+    start: list[str] = Field(description="The URLs to open. The first is the active tab.")
+    files: dict[str, str] = Field(description="What the task gives to upload: base64 by file name.")
+    now: str = Field(description="The world's time at the start.")
+
+
+class Episode(BaseModel):
+    id: str
+    steps: int = Field(description="The number of the last step that was taken.")
+    observation: Observation
+    ending: Ending | None = Field(None, description="Null while the episode is under way.")
+    browser: OwnBrowser | None = Field(None, description="Only from a server for agents with their own browser.")
+
+
+class Status(BaseModel):
+    mode: Literal["run", "training"]
+    own_browser: bool
+    open: int
+    max_open: int
+    waiting: int | None = Field(description="In a run, the episodes that are yet to be dealt.")
+    idle_seconds: float = Field(description="An episode that is left alone for so long is graded as it stands.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Problem(BaseModel):
+    error: str

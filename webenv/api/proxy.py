@@ -1,0 +1,85 @@
+"""The HTTP proxy for agents' own browsers. Its login says whose world a request is for, and it forwards nothing."""
+
+import asyncio
+import base64
+import hmac
+import re
+import secrets
+from contextlib import suppress
+from datetime import UTC
+from http import HTTPStatus
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from webenv import asgi, clock, loop
+from webenv.api.dealer import Dealer
+from webenv.api.guard import read_body
+from webenv.api.hand import Hand
+from webenv.api.messages import OwnBrowser, ProxyLogin
+from webenv.api.private_world import PrivateWorld
+from webenv.api.refusals import Refusal
+from webenv.proxy.exchange import end_to_end
+from webenv.serve.gateway import MAX_BODY_BYTES
+
+_KEY = secrets.token_bytes(32)
+_SITE_URL = re.compile(rb"http://([\w.-]+)(?::80)?(/.*)?", re.IGNORECASE)
+
+
+def invitation(hand: Hand, api_host: str, port: int) -> OwnBrowser | None:
+    """The proxy is on the machine that the client reached the API at."""
+    if (world := hand.world) is None:
+        return None
+    server = f"http://{re.sub(r':[0-9]*$', '', api_host)}:{port}"
+    return OwnBrowser(
+        proxy=ProxyLogin(server=server, username=hand.id, password=_password(hand.id)),
+        start=list(world.instance.task.start),
+        files={name: base64.b64encode(content).decode() for name, content in world.instance.task.files.items()},
+        now=clock.START.replace(tzinfo=UTC).isoformat(),
+    )
+
+
+def _password(episode_id: str) -> str:
+    return hmac.new(_KEY, episode_id.encode(), "sha256").hexdigest()[:32]
+
+
+class WorldProxy:
+    def __init__(self, dealer: Dealer) -> None:
+        self._dealer = dealer
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            response = await self._respond(Request(scope, receive))
+        except Refusal as refusal:
+            response = PlainTextResponse(str(refusal), refusal.status, {"proxy-authenticate": 'Basic realm="webenv"'})
+        except ClientDisconnect:
+            return
+        # The next episode has the same URLs, and another world.
+        if "immutable" not in response.headers.get("cache-control", ""):
+            response.headers["cache-control"] = "no-store"
+        await response(scope, receive, send)
+
+    async def _respond(self, request: Request) -> Response:
+        world, scope = self._world_of(request), request.scope
+        url = _SITE_URL.fullmatch(scope["raw_path"])
+        if url is None:
+            raise Refusal(HTTPStatus.FORBIDDEN, "This address is outside the episode's sites.")
+        host, target = url[1].lower(), (url[2] or b"/") + b"?" + scope["query_string"]
+        headers = [pair for pair in end_to_end(scope["headers"]) if pair[0] not in (b"host", b"proxy-authorization")]
+        body = await read_body(request, MAX_BODY_BYTES)
+        inner = asgi.Request(host.decode(), target, request.method, [(b"host", host), *headers], body)
+        answer = await asyncio.wrap_future(loop.submit(world.answer(inner)))
+        response = Response(answer.body, answer.status)
+        response.raw_headers += [pair for pair in end_to_end(answer.headers) if pair[0] != b"content-length"]
+        return response
+
+    def _world_of(self, request: Request) -> PrivateWorld:
+        with suppress(ValueError, Refusal):
+            login = base64.b64decode(request.headers.get("proxy-authorization", "").partition(" ")[2]).decode("ascii")
+            name, _, password = login.partition(":")
+            hand = self._dealer.hand(name)
+            if hmac.compare_digest(password, _password(name)) and (world := hand.world):
+                hand.touch()
+                return world
+        raise Refusal(HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, "Give the proxy login of an episode that is under way.")

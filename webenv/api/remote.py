@@ -1,0 +1,132 @@
+"""`webenv/Remote-v0`: the Gymnasium env over the episode API. It needs no browser, sites or tasks on its side."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import gymnasium
+from gymnasium.utils import EzPickle
+
+from webenv import actions
+from webenv.agent import Turn
+from webenv.api.client import Client
+from webenv.api.messages import OVER, Episode, Status
+from webenv.api.packing import unpack
+from webenv.errors import EnvError, EvaluatorError, UsageError, unknown
+from webenv.observation import Observation
+from webenv.options import Options
+from webenv.spaces import action_space, observation_space
+from webenv.task_pool import DRAWN_SEEDS
+
+Info = dict[str, Any]
+
+
+class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
+    """Takes what `webenv/Task-v0` does, but for `world_seed` and `headless`, which are the server's.
+
+    Without `task` or `suite`, the server chooses. `info` names what the server chose only on the last step.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": []}  # noqa: RUF012
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        task: str | Sequence[str] | None = None,
+        suite: str | None = None,
+        **options: Any,
+    ) -> None:
+        EzPickle.__init__(self, url, token, task, suite, **options)
+        if options.pop("headless", True) is not True or "world_seed" in options:
+            raise UsageError("world_seed and headless belong to the server. Leave them out here.")
+        if task is not None and suite is not None:
+            raise UsageError("Give either task or suite, not both.")
+        self._tasks, self._suite = [task] if isinstance(task, str) else list(task or ()), suite
+        if task is not None and not self._tasks:
+            raise UsageError("The list of tasks is empty.")
+        self.options = Options.read(options)
+        self.observation_space, self.action_space = observation_space(self.options), action_space()
+        # The observation space depends on the last two, so they are never left to the server.
+        named = {*options, "image", *(["viewport"] if self.options.image else [])} - {"render_mode"}
+        self._asked = {name: _plain(getattr(self.options, name)) for name in named}
+        self._client = Client(url, token)
+        self._server: Status | None = None
+        self._episode: Episode | None = None
+        self._info: Info = {}
+        self._turn: Turn | None = None
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+        """An episode that is under way is stopped and graded. Raises `RunOver` after a run's last episode."""
+        super().reset(seed=seed)
+        for name in options or {}:
+            if name != "task":
+                raise unknown("reset option", name, ["task"])
+        self._server = self._server or self._client.status()
+        if self._server.own_browser:
+            raise UsageError(f"{self._client.url} serves agents with their own browser. Start it without that flag.")
+        # In the order of `TaskPool.draw`, so that both envs meet the same instances.
+        if seed is None and self._server.mode == "training":
+            seed = int(self.np_random.integers(DRAWN_SEEDS))
+        task = (options or {}).get("task")
+        if task is None and self._tasks:
+            task = self._tasks[int(self.np_random.integers(len(self._tasks)))]
+        self._leave()
+        episode = self._client.create(task=task, suite=None if task else self._suite, seed=seed, options=self._asked)
+        self._info = {"task": task, "seed": seed} if task else {}
+        return unpack(self._keep(episode).observation), dict(self._info)
+
+    def note(self, turn: Turn) -> None:
+        """What the agent sent and got in choosing the next action, for a run's trace and costs."""
+        self._turn = turn
+
+    def step(self, action: str) -> tuple[Observation, float, bool, bool, Info]:
+        if self._episode is None:
+            raise EnvError("There is no episode under way. Call reset.")
+        if self._episode.ending:
+            observation, _, terminated, truncated, info = self._transition(self._episode)
+            return observation | {"error": f"{OVER} Call reset."}, 0.0, terminated, truncated, info
+        turn, self._turn = self._turn, None
+        parsed = actions.parse(action)
+        # JSON cannot carry every bad action, but all of them do the same: nothing.
+        stand_in = isinstance(parsed, actions.Invalid) and not _can_be_sent(action)
+        episode = self._keep(self._client.step(self._episode, "" if stand_in else action, turn))
+        if stand_in and isinstance(parsed, actions.Invalid):
+            episode.observation.error = parsed.reason
+        return self._transition(episode)
+
+    def close(self) -> None:
+        self._leave()
+        self._client.close()
+
+    def _leave(self) -> None:
+        episode, self._episode, self._turn = self._episode, None, None
+        if episode and not episode.ending:
+            with suppress(EnvError):  # It expires anyway.
+                self._client.finish(episode)
+
+    def _keep(self, episode: Episode) -> Episode:
+        if (ending := episode.ending) and ending.is_fault:
+            self._episode = None
+            kind = EvaluatorError if ending.end == "evaluator_error" else EnvError
+            raise kind(ending.error or "The episode ended in a fault, and has no grade. The server's output says why.")
+        self._episode = episode
+        return episode
+
+    def _transition(self, episode: Episode) -> tuple[Observation, float, bool, bool, Info]:
+        observation, ending = unpack(episode.observation), episode.ending
+        if ending is None:
+            return observation, 0.0, False, False, dict(self._info)
+        info = self._info | ending.model_dump(include={"task", "seed", "end", "verdict"}, exclude_none=True)
+        return observation, ending.reward or 0.0, ending.end == "stopped", ending.end != "stopped", info
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's."""
+    return value.item() if hasattr(value, "item") else value
+
+
+def _can_be_sent(action: object) -> bool:
+    if not isinstance(action, str) or len(action) > actions.MAX_ACTION_CHARS:
+        return False
+    return action.encode(errors="replace").decode() == action

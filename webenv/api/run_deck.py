@@ -1,0 +1,147 @@
+"""A plan's episodes, each dealt once and recorded in an ordinary run folder."""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from http import HTTPStatus
+from random import SystemRandom
+
+from webenv import registry
+from webenv.agent import Turn
+from webenv.api.dealer import Dealer
+from webenv.api.deck import Lend
+from webenv.api.messages import Create, Ending
+from webenv.api.private_world import NOT_GRADABLE, is_gradable
+from webenv.api.refusals import Refusal, unfit
+from webenv.envs import TaskEnv
+from webenv.errors import UsageError
+from webenv.observation import Observation
+from webenv.run import Job, Plan, Result, RunFolder, pending
+from webenv.run.early_stop import reason_to_stop
+from webenv.run.recording import BrokenOff, Recording
+from webenv.run.reference import reference_steps
+from webenv.run.settings import RETRIES
+from webenv.run.signals import handling, terminate
+from webenv.run.storage import StorageError
+
+Tell = Callable[[Job, Result], None]
+
+
+class RunDeck:
+    """The caller has claimed the folder. `tell` hears of each result once it is stored."""
+
+    def __init__(self, plan: Plan, folder: RunFolder, tell: Tell, retries: int = RETRIES) -> None:
+        self.plan, self.folder, self._tell, self._retries = plan, folder, tell, retries
+        self.world_seed, self.deadline = plan.settings.world_seed, plan.settings.limits.deadline
+        self.own_browser = plan.record["track"] == "own-browser"
+        self._lock = threading.Lock()
+        self._results = folder.results()
+        self._waiting = list(pending(plan, folder))
+        self._ungraded_trials = Counter((job.task, job.seed) for job in self._waiting)
+        self._faults = Counter[Job]()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def deal(self, wish: Create, lend: Lend) -> "RecordedGame":
+        options = self.plan.settings.options
+        if (wish.task, wish.suite, wish.seed) != (None, None, None):
+            raise unfit("This server deals the episodes of a run. Name no task, suite or seed.")
+        for name, value in wish.options.model_dump(exclude_unset=True).items():
+            if value != getattr(options, name):
+                raise unfit(f"This server's run has {name}={getattr(options, name)!r}, not {value!r}.")
+        with self._lock:
+            if not self._waiting:
+                raise Refusal(HTTPStatus.GONE, "Every episode of the run has been dealt.")
+            # Suites are public, so any order that could be foreseen would name the task.
+            job = self._waiting.pop(SystemRandom().randrange(len(self._waiting)))
+        return RecordedGame(self, job, lend(registry.template(job.source), options))
+
+    def store(self, job: Job, result: Result) -> bool:
+        """Whether the job's instance is done with, so that its answers can be told."""
+        with self._lock:
+            result = self.folder.store(result, self._results)
+            if result.graded:
+                self._ungraded_trials[job.task, job.seed] -= 1
+            elif self._faults[job] < self._retries:
+                self._faults[job] += 1
+                self._waiting.append(job)
+            self._tell(job, result)
+            return not self._ungraded_trials[job.task, job.seed]
+
+    def tidy(self) -> None:
+        """Put the results in the plan's order, as any run leaves them."""
+        with self._lock:
+            self.folder.rewrite(self._results[job.key] for job in self.plan.jobs if job.key in self._results)
+
+
+@contextmanager
+def dealing(deck: RunDeck, max_open: int, idle_seconds: float) -> Iterator[Dealer]:
+    """The folder is left as any run leaves it, however the block ends."""
+    try:
+        with handling(signal.SIGTERM, terminate), Dealer(deck, max_open, idle_seconds) as dealer:
+            yield dealer
+    finally:
+        with suppress(StorageError):  # Every result is stored already.
+            deck.tidy()
+
+
+class RecordedGame:
+    def __init__(self, deck: RunDeck, job: Job, env: TaskEnv) -> None:
+        self.env, self._deck, self._job, self._settings = env, deck, job, deck.plan.settings
+        self._recording = Recording(env, job, self._settings, deck.folder.path)
+
+    @property
+    def is_over(self) -> bool:
+        return self._recording.is_over
+
+    def start(self) -> Observation:
+        return self._recording.start()
+
+    def note(self, turn: Turn) -> None:
+        self._recording.note(turn)
+
+    def step(self, action: str) -> Observation:
+        observation = self._recording.step(action)
+        if not self.is_over and (reason := reason_to_stop(self._recording.actions, self._settings.limits)):
+            return self._recording.step("stop []", forced=reason)
+        return observation
+
+    def finish(self, broken: BrokenOff | None, hurried: bool) -> Ending:
+        result = self._recording.finish(broken)
+        if result.success and self._deck.plan.record["reference"]:
+            result = replace(result, reference_steps=result.steps)
+        elif result.success and self._settings.reference_steps and not hurried:
+            result = replace(result, reference_steps=reference_steps(self.env, self._job.seed))
+        if not self._deck.store(self._job, result):
+            return Ending(end=result.end)
+        return Ending(
+            end=result.end,
+            task=result.task,
+            seed=result.seed,
+            reward=float(bool(result.success)) if result.credit is None else result.credit,
+            verdict=self._deck.folder.trace_of(result)[-1]["verdict"],
+            error=result.error or None,
+        )
+
+
+def for_own_browser(plan: Plan) -> Plan:
+    """Without the episodes that cannot be graded from the answer and the database. There is then no headline score."""
+    instances = {(job.source, job.seed) for job in plan.jobs}
+    fit = {
+        (source, seed)
+        for source, seed in instances
+        if is_gradable(registry.template(source), seed, plan.settings.world_seed)
+    }
+    jobs = tuple(job for job in plan.jobs if (job.source, job.seed) in fit)
+    if not jobs:
+        raise UsageError(f"Each of these episodes {NOT_GRADABLE}.")
+    left_out = len(plan.jobs) - len(jobs)
+    record = plan.record | {"episodes": len(jobs), "episodes_of_all_shards": len(jobs), "left_out": left_out}
+    if left_out and record["suite"]:
+        record["suite"] = record["suite"] | {"whole": False}
+    return replace(plan, jobs=jobs, record=record)

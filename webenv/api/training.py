@@ -1,0 +1,113 @@
+"""Endless episodes, of which nothing is kept."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gymnasium.utils import seeding
+
+from webenv import registry
+from webenv.agent import Turn
+from webenv.api.deck import Lend
+from webenv.api.messages import Create, Ending
+from webenv.api.private_world import NOT_GRADABLE, is_gradable
+from webenv.api.refusals import unfit
+from webenv.envs import TaskEnv
+from webenv.errors import UsageError, unknown
+from webenv.observation import Observation
+from webenv.options import Options
+from webenv.run.recording import BrokenOff, blaming
+from webenv.seat import Info
+from webenv.suites import suite_names
+from webenv.task import Template
+from webenv.task_pool import TaskPool
+
+DEFAULT_SUITE = "train"
+_MOST_DRAWS = 50
+
+
+class TrainingDeck:
+    """Draws from the tasks or the suite that it is given, unless the client names its own."""
+
+    waiting = None
+    deadline = math.inf
+
+    def __init__(
+        self, tasks: Sequence[str], suite: str | None, world_seed: int, options: Options, own_browser: bool = False
+    ) -> None:
+        self.world_seed, self.own_browser, self._options = world_seed, own_browser, options
+        self._given = {template.id: template for template in map(registry.template, tasks)}
+        self._pool = TaskPool(tasks or None, suite or (None if tasks else DEFAULT_SUITE), world_seed)
+        self._suites: dict[str, TaskPool] = {}
+
+    def deal(self, wish: Create, lend: Lend) -> "Practice":
+        try:
+            options = replace(self._options, **wish.options.model_dump(exclude_unset=True))
+            template, seed = self._draw(wish)
+        except UsageError as error:
+            raise unfit(str(error)) from None
+        return Practice(lend(template, options), template, seed)
+
+    def _draw(self, wish: Create) -> tuple[Template, int]:
+        if wish.task and wish.suite:
+            raise UsageError("Give either task or suite, not both.")
+        pool = self._suite(wish.suite) if wish.suite else self._pool
+        chosen = {"task": self._template(wish.task)} if wish.task else None
+        rng, _ = seeding.np_random(wish.seed)
+        for _ in range(_MOST_DRAWS if wish.seed is None else 1):
+            template, seed, _ = pool.draw(rng, wish.seed, chosen)
+            if not self.own_browser or is_gradable(template, seed, self.world_seed):
+                return template, seed
+        raise UsageError(f"What was asked for {NOT_GRADABLE}.")
+
+    def _template(self, name: str) -> Template:
+        if ":" in name:  # The registry would import it.
+            raise UsageError("Name the task by its id. The server loads no module or file for a client.")
+        return self._given.get(name) or registry.template(name)
+
+    def _suite(self, name: str) -> TaskPool:
+        name = name.strip().lower()
+        if name not in self._suites:
+            if name not in suite_names():  # Or it would be read as a path.
+                raise unknown("suite", name, suite_names())
+            self._suites[name] = TaskPool(None, name, self.world_seed)
+        return self._suites[name]
+
+
+class Practice:
+    def __init__(self, env: TaskEnv, template: Template, seed: int) -> None:
+        self.env, self._template, self._seed = env, template, seed
+        self._info: Info = {}
+
+    @property
+    def is_over(self) -> bool:
+        return "end" in self._info
+
+    def start(self) -> Observation:
+        with blaming("environment_error"):
+            return self.env.reset(seed=self._seed, options={"task": self._template})[0]
+
+    def note(self, turn: Turn) -> None:
+        """There is no trace to put it in."""
+
+    def step(self, action: str) -> Observation:
+        with blaming("environment_error"):
+            observation, _, _, _, self._info = self.env.step(action)
+        return observation
+
+    def finish(self, broken: BrokenOff | None, hurried: bool) -> Ending:
+        verdict = self._info.get("verdict")
+        if broken and broken.end == "out_of_budget":
+            try:
+                with blaming("environment_error"):
+                    verdict = self.env.evaluate()
+            except BrokenOff as fault:
+                broken = fault
+        return Ending(
+            end=broken.end if broken else self._info["end"],
+            task=self._template.id,
+            seed=self._seed,
+            reward=verdict.get("credit", float(verdict["success"])) if verdict else None,
+            verdict=verdict,
+            error=str(broken.cause) if broken else None,
+        )

@@ -1,0 +1,1 @@
+"""A run's episodes as MCP tools. Only `server` needs the extra `mcp`."""
