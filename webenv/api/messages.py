@@ -32,10 +32,10 @@ class Options(Request):
 
 
 class Create(Request):
-    key: _Name | None = Field(None, description="Any random text. Sent again, it gets the same episode.")
-    task: _Name | None = Field(None, description="A template's id. Not in a run.")
-    suite: _Name | None = Field(None, description="An installed suite to draw from. Not in a run.")
-    seed: Annotated[int, Field(ge=0, lt=2**64)] | None = Field(None, description="As in `reset`. Not in a run.")
+    key: _Name | None = Field(default=None, description="Any random text. Sent again, it gets the same episode.")
+    task: _Name | None = Field(default=None, description="A template's id. Not in a run.")
+    suite: _Name | None = Field(default=None, description="An installed suite to draw from. Not in a run.")
+    seed: Annotated[int, Field(ge=0, lt=2**64)] | None = Field(default=None, description="As in `reset`. Not in a run.")
     options: Options = Options()
 
 
@@ -68,9 +68,9 @@ class Step(Request):
 
 
 class Finish(Request):
-    answer: str = Field("", max_length=MAX_ACTION_CHARS - len("stop []"), description="As in `stop [answer]`.")
+    answer: str = Field(default="", max_length=MAX_ACTION_CHARS - len("stop []"), description="As in `stop [answer]`.")
     error: Annotated[str, Field(min_length=1, max_length=10_000)] | None = Field(
-        None, description="Why the agent cannot go on. The episode then counts as failed."
+        default=None, description="Why the agent cannot go on. The episode then counts as failed."
     )
     turn: Turn | None = None
 
@@ -81,7 +81,7 @@ class Observation(BaseModel):
     tabs: str = ""
     text: str = ""
     error: str = ""
-    image: str | None = Field(None, description="A PNG in base64, if the option `image` is set.")
+    image: str | None = Field(default=None, description="A PNG in base64, if the option `image` is set.")
 
 
 class Ending(BaseModel):
@@ -121,8 +121,10 @@ class Episode(BaseModel):
     id: str
     steps: int = Field(description="The number of the last step that was taken.")
     observation: Observation
-    ending: Ending | None = Field(None, description="Null while the episode is under way.")
-    browser: OwnBrowser | None = Field(None, description="Only from a server for agents with their own browser.")
+    ending: Ending | None = Field(default=None, description="Null while the episode is under way.")
+    browser: OwnBrowser | None = Field(
+        default=None, description="Only from a server for agents with their own browser."
+    )
 
 
 class Status(BaseModel):

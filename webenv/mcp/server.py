@@ -53,5 +53,5 @@ async def _converse(tools: Tools, wire: TextIO) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    async with stdio_server(stdout=anyio.wrap_file(wire)) as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
