@@ -4,6 +4,7 @@ import signal
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from webenv.metrics.phrases import percent, span
 from webenv.run import Plan
 from webenv.run.plan import Key, describe
 from webenv.run.signals import handling, terminate
@@ -51,8 +52,9 @@ def conclusion(verification: Verification) -> Iterator[str]:
         yield f"Not verified: {', '.join(counts)}."
         return
     summary = verification.summary()
+    score = summary["headline"]
     yield f"Verified: all {total} episodes match their replay, and {summary['passed']} pass."
-    yield f"Headline score: {summary['headline']['score']:.1%}"
+    yield f"Headline score: {percent(score['score'])} (95% interval {span(score['interval'])})"
     if verification.following_solution:
         yield f"In {verification.following_solution} episodes, the actions are exactly the reference solution's."
     if verification.why_unranked:
