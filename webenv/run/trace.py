@@ -43,7 +43,7 @@ def change_record(change: Change) -> dict[str, Any]:
     """A changed row, with the columns that changed."""
 
     def side(row: Row | None) -> dict[str, Any] | None:
-        return row and {column: _storable(row[column]) for column in change.columns}
+        return {column: _storable(row[column]) for column in change.columns} if row else None
 
     place = {
         "store": change.store,
