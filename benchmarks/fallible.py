@@ -1,10 +1,12 @@
-"""An agent for experiments that compare verdicts, which must not all be passes."""
+"""Agents for experiments that compare verdicts, which must not all be passes."""
 
+import time
 from random import Random
 
 from webenv.solution import Player
 
 SHARE_GIVEN_UP = 0.25
+LONGEST_PAUSE_SECONDS = 0.6
 
 
 class Fallible:
@@ -21,3 +23,12 @@ class Fallible:
             self._gives_up_at = self.rng.randint(2, 3) if self.rng.random() < SHARE_GIVEN_UP else None
         self._steps += 1
         return "stop [I give up]" if self._steps == self._gives_up_at else self._player.act(observation)
+
+
+class Hesitant(Fallible):
+    """Also pauses before each action."""
+
+    def act(self, observation):
+        action = super().act(observation)
+        time.sleep(self.rng.uniform(0, LONGEST_PAUSE_SECONDS))
+        return action

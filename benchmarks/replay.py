@@ -10,19 +10,14 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 import zipfile
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
-from webenv.observation import Observation
 from webenv.run.plan import describe
-from webenv.solution import Player, Solution
 from webenv.submission.archive import CHECKSUMS, EPISODES, checksums, zipped
 
-LONGEST_PAUSE_SECONDS = 0.6
-SHARE_GIVEN_UP = 0.25
+AGENT = f"{Path(__file__).with_name('fallible.py')}:Hesitant"
 HERE = {"TZ": "UTC", "LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "1"}
 ELSEWHERE = {"TZ": "Pacific/Kiritimati", "LC_ALL": "tr_TR.UTF-8", "LANGUAGE": "tr", "PYTHONHASHSEED": "2"}
 DATE_SHIFT = "+400d"
@@ -36,23 +31,6 @@ with sync_playwright() as playwright:
     page = playwright.chromium.launch(executable_path=path).new_page()
     print("A bare Chromium:", page.evaluate("new Date().toString()"))
 """
-
-
-class Hesitant:
-    """Plays the solution with a pause before each action, and gives some episodes up after a step or two."""
-
-    needs_solution = True
-
-    def __init__(self, solution: Solution) -> None:
-        self._player, self._steps = Player(solution), 0
-
-    def act(self, observation: Observation) -> str:
-        if not self._steps:
-            self._rng = Random(observation["goal"])
-            self._gives_up_at = self._rng.randint(2, 3) if self._rng.random() < SHARE_GIVEN_UP else None
-        self._steps += 1
-        time.sleep(self._rng.uniform(0, LONGEST_PAUSE_SECONDS))
-        return "stop [I give up]" if self._steps == self._gives_up_at else self._player.act(observation)
 
 
 def elsewhere(folder: Path) -> list[str]:
@@ -95,7 +73,7 @@ def experiment(folder: Path, suite: str, workers: int) -> None:
     print("\n## Where it is verified")
     python(there, "-c", PROBE)
     print("\n## The run")
-    settings = ("--agent", f"{__file__}:Hesitant", "--suite", suite, "--workers", workers, "--no-screenshots")
+    settings = ("--agent", AGENT, "--suite", suite, "--workers", workers, "--no-screenshots")
     python([], "-m", "webenv", "run", *settings, "--out", folder / "run", lines=5)
     python([], "-m", "webenv", "submit", folder / "run", "--out", file)
     print("\n## Its replay")

@@ -10,6 +10,7 @@ from webenv import registry
 from webenv.audit.auditor import audit_template
 from webenv.audit.problem import Report
 from webenv.errors import UsageError, unknown
+from webenv.processes import end_with_parent
 from webenv.task import EXTERNAL, Template
 
 
@@ -47,7 +48,7 @@ def reports(names: Sequence[str], seeds: Sequence[int], world_seed: int, workers
     if min(workers, len(ids)) == 1:
         yield from map(job, ids)
         return
-    with ProcessPoolExecutor(min(workers, len(ids)), multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(min(workers, len(ids)), multiprocessing.get_context("spawn"), end_with_parent) as pool:
         yield from pool.map(job, ids)
 
 

@@ -3,9 +3,8 @@
 from contextlib import nullcontext
 
 from webenv.envs import TaskEnv
-from webenv.errors import EnvError
 from webenv.options import Options
-from webenv.solution import SolutionError, play
+from webenv.solution import play
 
 
 def reference_steps(env: TaskEnv, seed: int) -> int | None:
@@ -20,6 +19,6 @@ def reference_steps(env: TaskEnv, seed: int) -> int | None:
             observation, _ = used.reset(seed=seed, options={"task": template})
             assert isinstance(used, TaskEnv) and used.instance.task.solution
             steps = list(play(used.instance.task.solution, observation, used.step))
-    except (EnvError, SolutionError):
+    except Exception:  # A solution that breaks must not cost the agent its grade.
         return None
     return len(steps) if steps[-1][-1]["verdict"]["success"] else None

@@ -1,10 +1,8 @@
 """Workers on this machine: this process, or others, each with its own browser."""
 
 import multiprocessing
-import os
 import signal
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from webenv.errors import EnvError, UsageError
+from webenv.processes import descendants, end_with_parent, kill
 from webenv.run.attempt import Attempts, Halted
 from webenv.run.dispatch import Died, News, Ready, Tell
 from webenv.run.plan import Job
@@ -61,7 +60,7 @@ class OtherProcess:
     def dismiss(self) -> None:
         # A dead worker's id may be another process's by now.
         if self._process.pid and self._process.is_alive():
-            self._browser = self._browser or _descendants(self._process.pid)
+            self._browser = self._browser or descendants(self._process.pid)
             self._process.terminate()
 
     def close(self, seconds: float) -> None:
@@ -70,7 +69,7 @@ class OtherProcess:
         self._process.join(seconds)
         self._process.kill()
         self._process.join()
-        _kill(self._browser)
+        kill(self._browser)
 
     def _listen(self, tell: Tell) -> None:
         with suppress(EOFError, OSError):
@@ -81,7 +80,7 @@ class OtherProcess:
 
 
 def _work(pipe: Connection, settings: Settings, folder: Path) -> None:
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    end_with_parent()
     sending = threading.Lock()
 
     def tell(news: News) -> None:
@@ -100,25 +99,3 @@ def _work(pipe: Connection, settings: Settings, folder: Path) -> None:
 def portable(error: BaseException) -> Exception:
     """An error that another process can rebuild."""
     return error if isinstance(error, UsageError | EnvError) else EnvError(f"A worker failed with {error!r}")
-
-
-def _die_with_parent() -> None:
-    """After a SIGKILL of the run, a worker must not go on writing to a folder that another run may resume."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    _kill(_descendants(os.getpid()))
-    os._exit(1)
-
-
-def _descendants(pid: int) -> list[psutil.Process]:
-    try:
-        return psutil.Process(pid).children(recursive=True)
-    except psutil.Error:
-        return []
-
-
-def _kill(processes: Sequence[psutil.Process]) -> None:
-    for process in processes:
-        with suppress(psutil.Error):
-            process.kill()

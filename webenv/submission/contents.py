@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, TypeAdapter, ValidationError
 
 from webenv.errors import UsageError
+from webenv.metrics import phrases
 from webenv.options import Options
 from webenv.run.plan import Key
 
@@ -20,7 +21,7 @@ _OPTIONS = TypeAdapter(Options)
 
 def printable(text: str) -> str:
     """One short line, with nothing that a terminal would obey or that turns the text around."""
-    line = "".join(letter if letter.isprintable() else " " for letter in text[: MAX_LABEL_CHARS + 1])
+    line = phrases.printable(text[: MAX_LABEL_CHARS + 1])
     return line if len(line) <= MAX_LABEL_CHARS else line[: MAX_LABEL_CHARS - 1] + "…"
 
 

@@ -1,9 +1,7 @@
 """Takes a submission's actions again, through the same recording and grading as a run."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -13,6 +11,7 @@ from tempfile import TemporaryDirectory
 from webenv import actions
 from webenv.envs import TaskEnv
 from webenv.observation import Observation
+from webenv.processes import end_with_parent
 from webenv.run import Job, Result, Settings, observation_hash
 from webenv.run.recording import BrokenOff, Recording, make_env
 from webenv.solution import Player, Solution
@@ -89,14 +88,8 @@ def _in_processes(
 
 
 def _start_worker() -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)  # Playwright's driver then ends the browser.
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    end_with_parent()
 
 
 _worker_envs: list[TaskEnv] = []
