@@ -2,6 +2,7 @@ import copy
 import pickle
 from random import Random
 
+import gymnasium as gym
 import pytest
 
 from support import playing
@@ -61,6 +62,15 @@ def test_branches_do_not_meet_and_the_budget_goes_back_too():
         *_, (_, reward, _, truncated, info) = walk(env, env.restore(copy.deepcopy(fork)), [SAVE_B, "wait"])
         assert (reward, truncated, info["restored"]) == (1, True, True)
         assert "restored" not in env.reset(seed=0)[1]
+
+
+def test_an_env_needs_no_reset_before_a_restore(envs):
+    obs, _ = envs[0].reset(seed=0)
+    with gym.make("webenv/Task-v0") as other:
+        with pytest.raises(gym.error.ResetNeeded):
+            other.step("wait")
+        assert other.unwrapped.restore(envs[0].snapshot()) == obs
+        assert other.step("stop []")[-1]["task"] == two_notes.id
 
 
 def test_a_cut_text_and_the_picture_come_back():

@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -9,7 +11,9 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 import webenv
+from support import desk_site
 from support.desk_site import fill_in, two_notes
+from support.running import child_environment
 from webenv.vector import TaskVectorEnv
 
 TASK = "support.desk_site:two_notes"
@@ -127,3 +131,22 @@ def test_async_episodes_wait_for_no_other_and_a_cancelled_one_ends():
             assert await solve(idle, 3) == 1
 
     asyncio.run(main())
+
+
+def test_closing_ends_a_step_that_would_not():
+    async def main():
+        env = webenv.AsyncEnv(TASK)
+        await env.reset(seed=0)
+        step = asyncio.create_task(env.step("goto [/never]"))
+        await asyncio.to_thread(desk_site.IS_STUCK.wait)
+        await env.close()
+        with pytest.raises(webenv.EnvError, match="closed meanwhile"):
+            await step
+
+    asyncio.run(main())
+
+
+def test_a_vector_env_that_is_left_open_lets_the_process_end():
+    code = f"import gymnasium, webenv; envs = gymnasium.make_vec('webenv/Task-v0', 1, task={TASK!r}); envs.reset()"
+    done = subprocess.run([sys.executable, "-c", code], env=child_environment(), capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")

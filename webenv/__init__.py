@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 __all__ = ["AsyncEnv", "EnvError", "EvaluatorError", "UsageError"]
 
-gymnasium.register("webenv/Task-v0", "webenv.envs:TaskEnv", vector_entry_point="webenv.vector:TaskVectorEnv")
+gymnasium.register(
+    "webenv/Task-v0", "webenv.envs:TaskEnv", vector_entry_point="webenv.vector:TaskVectorEnv", order_enforce=False
+)
 gymnasium.register("webenv/Open-v0", "webenv.envs:OpenEnv")
 gymnasium.register("webenv/Remote-v0", "webenv.api.remote:RemoteEnv")
 

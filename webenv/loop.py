@@ -5,6 +5,7 @@ Everything asynchronous runs there, so the synchronous API works from any thread
 
 import asyncio
 import os
+import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
@@ -42,6 +43,9 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
 
 def finish(coroutine: Coroutine[Any, Any, object]) -> None:
     """Run a clean-up. The garbage collector may ask for one on the loop's own thread, which cannot wait for it."""
+    if sys.is_finalizing():  # The loop's thread no longer runs, and the browser ends with this process.
+        coroutine.close()
+        return
     future = submit(coroutine)
     if threading.current_thread().name != _THREAD_NAME:
         future.result()

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
+from gymnasium.error import ResetNeeded
+
 from webenv import loop
 from webenv.browser.session import Session
 from webenv.episode import Episode, Step
@@ -22,12 +24,17 @@ Info = dict[str, Any]
 Transition = tuple[Observation, float, bool, bool, Info]
 
 
+class NoEpisode(EnvError, ResetNeeded):
+    """The second base is what Gymnasium's own wrapper raises, which we do without, since `restore` needs no reset."""
+
+
 class Seat:
     """Its coroutines belong on webenv's own loop. From elsewhere, hand them to `run` or `wait_for`."""
 
     _session: Session | None
     _episode: Episode | None
     _info: Info
+    _call: asyncio.Timeout | None
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -52,7 +59,7 @@ class Seat:
     def episode(self) -> Episode:
         self._disown_if_forked()
         if self._episode is None:
-            raise EnvError("There is no episode under way. Call reset.")
+            raise NoEpisode("There is no episode under way. Call reset.")
         return self._episode
 
     @property
@@ -111,7 +118,11 @@ class Seat:
         return observation
 
     async def close(self) -> None:
-        async with self._turn():
+        """A call that is under way on another thread or task ends with `EnvError`."""
+        self._disown_if_forked()
+        if self._call and not self._call.expired():
+            self._call.reschedule(0)
+        async with self._turn(may_be_cut=False):
             episode, session, self._episode, self._session = self._episode, self._session, None, None
             if session:
                 self._finalizer.detach()
@@ -124,17 +135,23 @@ class Seat:
         return self._session is not None and self._owner == os.getpid()
 
     @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
+    async def _turn(self, may_be_cut: bool = True) -> AsyncIterator[None]:
         self._disown_if_forked()
         async with self._lock:
             try:
-                yield
+                async with (call := asyncio.timeout(None)):
+                    self._call = call if may_be_cut else None
+                    yield
             except UsageError:
                 raise
-            except BaseException:
+            except BaseException as error:
                 # Nobody knows how far it got, so the episode can no longer be graded.
                 self._episode = None
+                if isinstance(error, TimeoutError) and call.expired():
+                    raise EnvError("The env was closed meanwhile.") from None
                 raise
+            finally:
+                self._call = None
 
     def _disown_if_forked(self) -> None:
         if self._owner != os.getpid():
@@ -143,7 +160,7 @@ class Seat:
     def _forget(self) -> None:
         self._owner = os.getpid()
         self._lock = asyncio.Lock()
-        self._session, self._episode, self._info = None, None, {}
+        self._session, self._episode, self._info, self._call = None, None, {}, None
 
     def _transition(self, step: Step) -> Transition:
         info = dict(self._info)

@@ -1,5 +1,7 @@
 """A site with every kind of state that a browser keeps, and a task on it that has two checks."""
 
+import asyncio
+import threading
 from html import escape
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from webenv.task import Task, template
 from webenv.world import Store
 from webenv_evaluators import Inserted, Unchanged
 
-HOME = "http://desk.test/"
+IS_STUCK = threading.Event()
 LINKS = """<a href=/>Home</a> <a href=/long>Long</a> <a href=/long target=_blank>Aside</a> <a href=/file>File</a>
 <a href=/stored>Stored</a> <a href=/crash>Crash</a>"""
 
@@ -69,12 +71,19 @@ async def crash(request):
     raise RuntimeError("The site is broken")
 
 
+async def never(request):
+    IS_STUCK.set()
+    await asyncio.Future()
+
+
 def populate(database, seed):
     database.insert("notes", text="first")
 
 
 STORE = Store("desk", "CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT)", populate, sources=(Path(__file__),))
-ROUTES = [Route(f"/{view.__name__}", view, methods=["GET", "POST"]) for view in (drop, long, file, stored, crash)]
+ROUTES = [
+    Route(f"/{view.__name__}", view, methods=["GET", "POST"]) for view in (drop, long, file, stored, crash, never)
+]
 APP = Starlette(routes=[Route("/", home, methods=["GET", "POST"]), *ROUTES])
 registry.register_site(Site("desk", ("desk.test",), APP, STORE, tame=True))
 

@@ -36,7 +36,7 @@ def outcome_of(result: Result) -> str:
 
 
 def outcomes(results: Sequence[Result], not_run: int) -> list[Part]:
-    ends = Counter(result.end for result in results if not result.success)
+    ends = Counter[str](result.end for result in results if not result.success)
     parts = [
         Part("passed", len(results) - ends.total(), "passed"),
         *(Part(label, ends[end], f"failed tone{n}") for n, (end, label) in enumerate(_FAILURES.items())),

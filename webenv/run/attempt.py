@@ -78,6 +78,8 @@ class Attempts:
         try:
             yield env
         finally:
+            if self._halt.done():  # It may have started again after `close` gave up waiting for it.
+                env.close()
             with self._change:
                 self._busy.remove(env)
                 self._change.notify_all()
