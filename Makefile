@@ -2,8 +2,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+BASE_IMAGE ?= debian:bookworm-slim
+COMPOSE ?= docker compose
+BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
+TAG = latest
 
-.PHONY: demo test lint audit lock browser
+.PHONY: demo test test-docker images lint audit lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -11,6 +15,15 @@ demo: browser
 
 test: .venv/.dev browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+test-docker: .venv/.dev browser
+	$(MAKE) images TAG=test
+	COMPOSE='$(COMPOSE)' $(BIN)/pytest tests/containers/on_an_engine.py
+
+images:
+	@docker info >/dev/null 2>&1 || { echo "No Docker engine answers. Start one, or set DOCKER_HOST." >&2; exit 1; }
+	$(BUILD) --target agent --tag webenv-agent:$(TAG) .
+	$(BUILD) --target environment --tag webenv-environment:$(TAG) .
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

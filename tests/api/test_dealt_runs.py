@@ -52,6 +52,11 @@ def test_serve_deals_a_run_is_resumed_and_stops_by_itself(tmp_path):
     assert not any(TOKEN.encode() in path.read_bytes() for path in out.rglob("*") if path.is_file())
 
 
+def test_a_run_whose_agent_never_comes_can_be_told_to_end(tmp_path, capsys):
+    assert main(["serve", "--port", "0", "--task", BORROW, "--out", str(tmp_path), "--quit-after", "1"]) == 1
+    assert "To run the rest" in capsys.readouterr().out
+
+
 def test_nothing_names_the_task_before_the_end_or_while_a_trial_is_to_come(tmp_path):
     with served_run(tmp_path, f"{TINY}:count_pages", seeds=(918273,), trials=2) as api:
         first = api.send("/v1/episodes", {})

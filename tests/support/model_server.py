@@ -53,11 +53,11 @@ class Heard:
 class ModelServer:
     """A reply is text, a `Raw`, or a function from the `Heard` request to either. The last one repeats."""
 
-    def __init__(self, *replies):
+    def __init__(self, *replies, host="127.0.0.1"):
         self.replies, self.heard = list(replies), []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer((host, 0), _Handler)
         self._server.script = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.url = f"http://{host}:{self._server.server_port}/v1"
 
     def answer(self, heard):
         self.heard.append(heard)

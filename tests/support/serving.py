@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
 
@@ -16,7 +15,7 @@ from webenv.api.dealer import Dealer
 from webenv.api.proxy import WorldProxy
 from webenv.api.run_deck import RunDeck, for_own_browser
 from webenv.run import RunFolder, Settings, make_plan
-from webenv.serve import listen, port_of, serve, url_of
+from webenv.serve import listen, port_of, serving, url_of
 
 TINY = "support.tiny_tasks"
 
@@ -32,17 +31,10 @@ class Served(Client):
 
 @contextmanager
 def served(deck, max_open=4, idle_seconds=600, token=None):
-    stop = threading.Event()
     with listen(0) as listener, listen(0) as proxy, Dealer(deck, max_open, idle_seconds) as dealer:
         apps = {listener: Api(dealer, token, port_of(proxy)), proxy: WorldProxy(dealer)}
-        client = Served(url_of(listener), token)
-        thread = threading.Thread(target=serve, args=(apps, stop.is_set))
-        thread.start()
-        try:
-            yield client
-        finally:
-            stop.set()
-            thread.join()
+        with serving(apps):
+            yield Served(url_of(listener), token)
 
 
 @contextmanager

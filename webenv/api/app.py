@@ -3,6 +3,7 @@
 import asyncio
 import codecs
 import json
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -33,7 +34,11 @@ _SECONDS_ONCE_TOLD = 2
 
 
 class Api:
-    def __init__(self, dealer: Dealer, token: str | None = None, proxy_port: int = 0) -> None:
+    def __init__(
+        self, dealer: Dealer, token: str | None = None, proxy_port: int = 0, patience: float = math.inf
+    ) -> None:
+        """`patience` is how many seconds it waits, with no episode open, for an agent that may have died."""
+        self._patience = patience
         self._dealer, self._token, self._proxy_port = dealer, token, proxy_port
         # A retry waits on a thread of its own for the call that it repeats.
         self._threads = ThreadPoolExecutor(4 * dealer.max_open + 4, "webenv-api")
@@ -51,9 +56,9 @@ class Api:
 
     def has_served(self) -> bool:
         """Whether the server may stop. After a run's last episode, it stays to tell the clients that that was all."""
-        if not self._dealer.is_done:
-            return bool(self._dealer.failure)
         quiet = time.monotonic() - self._last_call
+        if not self._dealer.is_done:
+            return bool(self._dealer.failure) or (quiet > self._patience and not self._dealer.status().open)
         return quiet > (_SECONDS_ONCE_TOLD if self._told_of_end else _SECONDS_FOR_LAST_CALLS)
 
     async def _spec(self, request: Request) -> Response:
@@ -94,7 +99,7 @@ async def _read(request: Request, model: type[BaseModel]) -> BaseModel:
         raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send JSON, with Content-Type: application/json.")
     body = (await read_body(request, MAX_REQUEST_BYTES)).removeprefix(codecs.BOM_UTF8)
     try:
-        return model.model_validate_json(body.strip() or b"{}", strict=True)
+        return model.model_validate_json(body, strict=True)
     except ValidationError as error:
         faults = error.errors(include_input=False, include_url=False, include_context=False)[:3]
         named = (f"{'.'.join(map(str, fault['loc']))[:100] or 'The body'}: {fault['msg']}." for fault in faults)

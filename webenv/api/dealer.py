@@ -39,7 +39,7 @@ class Dealer:
 
     @property
     def is_done(self) -> bool:
-        # A fault is back in the deck before its hand leaves the open ones, and `deal` holds the lock between the two.
+        """It never blocks. While the lock is held, an episode may be on its way from the deck to the open ones."""
         if not self._lock.acquire(blocking=False):
             return False
         try:

@@ -10,6 +10,7 @@ from webenv.options import MIN_CHARS, VIEWPORT_SIDES, ImageMode, TextMode
 
 MAX_REQUEST_BYTES = 8 * 2**20
 OVER = "The episode is over, so nothing was done."
+_AGENTS_TURN = TypeAdapter(agent.Turn)
 _Name = Annotated[str, Field(min_length=1, max_length=200)]
 _Count = Annotated[int, Field(ge=0, le=10**12)]
 _Side = Annotated[int, Field(ge=VIEWPORT_SIDES[0], le=VIEWPORT_SIDES[-1])]
@@ -58,7 +59,7 @@ class Turn(Request):
     details: dict[str, Any] = {}
 
     def recorded(self) -> agent.Turn:
-        return TypeAdapter(agent.Turn).validate_python(self.model_dump())
+        return _AGENTS_TURN.validate_python(self.model_dump())
 
 
 class Step(Request):

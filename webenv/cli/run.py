@@ -8,14 +8,17 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from webenv import containers
+from webenv.api import MAX_OPEN
 from webenv.cli import flags
+from webenv.errors import UsageError
 from webenv.options import Options
 
 _PER_WORKER = 4
 
 
 def run(
-    agent: Annotated[str, Option(help="reference, react, docs, or your own as my.py:Agent.")],
+    agent: Annotated[str, Option(help="reference, react, docs, or your own as my.py:Agent or docker:IMAGE.")],
     suite: flags.Suite = None,
     task: flags.Task = None,
     seeds: flags.Seeds = None,
@@ -64,9 +67,19 @@ def run(
     model_flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens}
     seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
+    if is_image := agent.startswith(containers.PREFIX):
+        from webenv.containers.image_run import ImageRun, read_variables
+
+        costs = {"max-cost": max_cost, "max-episode-cost": max_episode_cost}
+        for flag, value in (costs | {"workers": workers, "ray": ray, "docs": docs}).items():
+            if value is not None:
+                raise UsageError(f"An agent in a container has no use for --{flag}.")
+        arguments = read_variables(agent_arg or (), model_flags)
+    else:
+        arguments = read_arguments(agent, agent_arg or (), model_flags | {"docs": docs})
     settings = Settings(
         agent=agent,
-        agent_args=(arguments := read_arguments(agent, agent_arg or (), model_flags | {"docs": docs})),
+        agent_args=arguments,
         suite=suite,
         tasks=tuple(task or ()),
         seeds=None if seeds is None else parse_seeds(seeds),
@@ -81,12 +94,15 @@ def run(
         screenshots=screenshots,
         reference_steps=reference_steps,
     )
+    image_run = ImageRun(settings) if is_image else None
+    per_worker = per_worker or (MAX_OPEN if is_image else None)
     # The reference agent waits for no model, so there is nothing to overlap.
     per_worker = per_worker or (_PER_WORKER if (workers or ray) and not needs(agent, "solution") else 1)
     resources = Resources(workers=workers, per_worker=per_worker, ray=ray, retries=retries, max_cost=max_cost)
-    name = re.split(r"\W", agent)[-1].lower()
-    plan, folder = make_plan(settings), RunFolder(out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}"))
-    with carry_out(plan, folder, resources) as interrupted:
+    name = "docker" if is_image else re.split(r"\W", agent)[-1].lower()
+    plan = image_run.plan if image_run else make_plan(settings)
+    folder = RunFolder(out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}"))
+    with carry_out(plan, folder, resources, image_run.run if image_run else None) as interrupted:
         status = conclude(folder, junit, min_success, [job.key for job in plan.jobs])
     raise typer.Exit(interrupted or status)
 

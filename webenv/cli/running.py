@@ -25,7 +25,7 @@ Runner = Callable[[Plan, RunFolder, Resources, Callable[[Job, Result], None]], N
 
 
 @contextmanager
-def carry_out(plan: Plan, folder: RunFolder, resources: Resources, runner: Runner = run) -> Iterator[int]:
+def carry_out(plan: Plan, folder: RunFolder, resources: Resources, runner: Runner | None = None) -> Iterator[int]:
     """Run, and keep the folder claimed for the block. It gets the exit status of a signal, or 0 if none came."""
     from webenv.browser import find_chromium
 
@@ -39,7 +39,7 @@ def carry_out(plan: Plan, folder: RunFolder, resources: Resources, runner: Runne
         status = 0
         try:
             with progress(done, len(plan.jobs)) as tell:
-                runner(plan, folder, resources, tell)
+                (runner or run)(plan, folder, resources, tell)
         except KeyboardInterrupt as interrupt:
             status = 128 + (signal.SIGTERM if isinstance(interrupt, Terminated) else signal.SIGINT)
         except (EnvError, UsageError):

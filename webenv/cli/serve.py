@@ -1,5 +1,6 @@
 """`webenv serve`"""
 
+import math
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from webenv.api import IDLE_SECONDS, MAX_OPEN
 from webenv.cli import flags
 from webenv.errors import UsageError
 from webenv.options import Options
@@ -19,8 +21,9 @@ def serve(
     host: Annotated[str, Option(help="The API's address. Off loopback, set WEBENV_TOKEN.")] = "127.0.0.1",
     sites: Annotated[bool, Option(help="Serve the sites for browsing. A run never does.")] = True,
     sites_host: Annotated[str, Option(help="The sites' address. They ask for no token.")] = "127.0.0.1",
-    max_open: Annotated[int, Option(min=1, max=1000, help="The most episodes at once.")] = 16,
-    idle_seconds: Annotated[float, Option(min=0.1, help="Then an idle episode is graded as it stands.")] = 600,
+    max_open: Annotated[int, Option(min=1, max=1000, help="The most episodes at once.")] = MAX_OPEN,
+    idle_seconds: Annotated[float, Option(min=0.1, help="Then an idle episode expires.")] = IDLE_SECONDS,
+    quit_after: Annotated[float | None, Option(min=1, help="Stop if no agent calls for so many seconds.")] = None,
     own_browser: Annotated[bool, Option("--own-browser", help="Agents bring a browser, and get a proxy.")] = False,
     proxy_port: Annotated[int, Option(min=0, max=65535, help="That proxy's port. By default any free one.")] = 0,
     out: Annotated[Path | None, Option(help="Deal each episode once, into this run folder, and then stop.")] = None,
@@ -73,6 +76,7 @@ def serve(
             token=token,
             max_open=max_open,
             idle_seconds=idle_seconds,
+            patience=quit_after or math.inf,
         )
         if out is None:
             return service.train(TrainingDeck(task or (), suite, world_seed, options, own_browser))

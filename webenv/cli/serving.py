@@ -26,6 +26,7 @@ class Service:
     token: str | None
     max_open: int
     idle_seconds: float
+    patience: float
 
     def __post_init__(self) -> None:
         if self.sites and port_of(self.sites) in [port_of(other) for other in (self.api, self.proxy) if other]:
@@ -53,7 +54,7 @@ class Service:
         return browsing
 
     def _serve(self, dealer: Dealer, supply: str, browsing: Browsing | None) -> None:
-        api = Api(dealer, self.token, port_of(self.proxy) if self.proxy else 0)
+        api = Api(dealer, self.token, port_of(self.proxy) if self.proxy else 0, self.patience)
         apps: dict[socket.socket, ASGIApp] = {self.api: api}
         if self.proxy:
             apps[self.proxy] = WorldProxy(dealer)

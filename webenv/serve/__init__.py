@@ -2,6 +2,6 @@
 
 from webenv.serve.browsing import Browsing
 from webenv.serve.play import Play
-from webenv.serve.server import listen, port_of, serve, url_of
+from webenv.serve.server import listen, port_of, serve, serving, url_of
 
-__all__ = ["Browsing", "Play", "listen", "port_of", "serve", "url_of"]
+__all__ = ["Browsing", "Play", "listen", "port_of", "serve", "serving", "url_of"]

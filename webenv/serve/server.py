@@ -2,7 +2,9 @@
 
 import errno
 import socket
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -54,3 +56,16 @@ def serve(apps: Mapping[socket.socket, ASGIApp], until: Callable[[], bool] = lam
         timeout_graceful_shutdown=2,
     )
     Server(config).run(list(apps))
+
+
+@contextmanager
+def serving(apps: Mapping[socket.socket, ASGIApp]) -> Iterator[None]:
+    """Serve on a thread, for as long as the block lasts."""
+    stop = threading.Event()
+    thread = threading.Thread(target=serve, args=(apps, stop.is_set), name="webenv-server", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

@@ -1,0 +1,73 @@
+"""What needs no Docker engine. `make test-docker` runs on_an_engine.py."""
+
+import json
+import os
+
+import pytest
+
+from support.model_server import ModelServer, fails
+from support.running import BORROW, borrowing, results, run, summary
+from support.serving import serve_command, served_run
+from webenv.cli import main
+from webenv.containers import agent
+from webenv.containers.environment import prepare
+from webenv.containers.playback import Playback
+from webenv.observation import TEXTS
+
+
+@pytest.fixture(autouse=True)
+def _own_variables(monkeypatch, tmp_path):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("DOCKER_")}
+    monkeypatch.setattr(os, "environ", kept | {"DOCKER_HOST": f"unix://{tmp_path}/none.sock"})
+
+
+@pytest.mark.parametrize(
+    ("image", "flags", "status", "said"),
+    [
+        ("mine", "", 1, "No Docker engine answers. Start one, or set DOCKER_HOST."),
+        ("", "", 2, "Name the image"),
+        ("mine", "--workers 2", 2, "no use for --workers"),
+        ("mine", "--max-cost 0", 2, "no use for --max-cost"),
+        ("mine", "--agent-arg no-name=1", 2, "NAME=value"),
+        ("mine", "--agent-arg WEBENV_TOKEN=1", 2, "set already"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_no_folder(image, flags, status, said, tmp_path, capsys):
+    assert run(tmp_path / "run", f"docker:{image}", *flags.split()) == status
+    [line] = capsys.readouterr().err.splitlines()
+    assert said in line and not (tmp_path / "run").exists()
+
+
+def test_the_two_programs_of_compose_make_an_unranked_run_that_verifies(tmp_path):
+    episodes = [{"task": BORROW, "seed": seed} for seed in (0, 1)]
+    (suite := tmp_path / "pair.json").write_text(json.dumps({"name": "pair", "episodes": episodes}))
+    os.environ |= {"WEBENV_SUITE": str(suite), "WEBENV_HANDOVER": str(tmp_path)}
+    with serve_command(*prepare(tmp_path, out := tmp_path / "run")) as (process, url):
+        del os.environ["WEBENV_TOKEN"]
+        os.environ["WEBENV_URL"] = url
+        assert agent.main() == process.wait(120) == 0
+    assert (summary(out)["passed"], summary(out)["settings"]["reference"]) == (2, True)
+    assert main(["submit", str(out), "--out", str(tmp_path / "run.zip")]) == 0
+    assert main(["verify", str(tmp_path / "run.zip"), "--suite", str(suite)]) == 0
+
+
+def test_with_a_model_no_solution_is_handed_over(tmp_path):
+    (tmp_path / "actions.json").touch()
+    os.environ["WEBENV_MODEL"] = "big"
+    assert prepare(tmp_path, tmp_path / "run")[-4:] == ["--agent", "react", "--model", "big"]
+    assert [path.name for path in tmp_path.iterdir()] == ["token"]
+
+
+def test_playback_says_when_a_page_is_not_the_recorded_one():
+    with pytest.raises(LookupError, match="No action was recorded"):
+        Playback({}).act(dict.fromkeys(TEXTS, ""))
+
+
+def test_the_agents_program_reports_turns_and_gives_up_on_a_broken_model(tmp_path, capsys):
+    replies = [lambda heard: f"Action: {borrowing(heard.user)}"] * 3
+    with served_run(tmp_path, seeds=(0, 1, 2)) as api, ModelServer(*replies, fails(401, "Bad key")) as model:
+        os.environ |= {"WEBENV_URL": api.url, "WEBENV_MODEL": "scripted", "OPENAI_BASE_URL": model.url}
+        assert agent.main() == 1
+    passed, lost = results(tmp_path)
+    assert (passed["success"], passed["usage"]["input"], lost["end"]) == (True, 300, "agent_error")
+    assert len(capsys.readouterr().err.splitlines()) == 1

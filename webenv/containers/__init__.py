@@ -1,0 +1,3 @@
+"""Agents in containers: `--agent docker:IMAGE`, and the programs of our own two images."""
+
+PREFIX = "docker:"

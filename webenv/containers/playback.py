@@ -1,0 +1,46 @@
+"""Records the solutions' actions, and plays them back to show that a set-up works without a model."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from webenv import registry
+from webenv.errors import UsageError
+from webenv.observation import Observation
+from webenv.run import Plan, observation_hash
+from webenv.run.storage import FORMAT, read_object, replace_file
+from webenv.solution import Player
+
+
+class Playback:
+    """It is told no task's name, so it finds each action by all that it has seen in the episode."""
+
+    def __init__(self, actions: Mapping[str, str]) -> None:
+        self._actions, self._seen = actions, ""
+
+    def act(self, observation: Observation) -> str:
+        self._seen += observation_hash(observation)
+        if self._seen not in self._actions:
+            raise LookupError(f"No action was recorded for this page at {observation['url']}")
+        return self._actions[self._seen]
+
+
+def record(plan: Plan, path: Path) -> None:
+    from webenv.run.recording import make_env  # Playing back needs no browser.
+
+    actions = {}
+    with make_env(plan.settings, plan.jobs[0]) as env:
+        for job in plan.jobs:
+            observation, info = env.reset(seed=job.seed, options={"task": registry.template(job.source)})
+            if (solution := env.instance.task.solution) is None:
+                raise UsageError(f"{job.task} has no solution to record. Give a model.")
+            player, seen = Player(solution), ""
+            while "end" not in info:
+                seen += observation_hash(observation)
+                actions[seen] = player.act(observation)
+                observation, _, _, _, info = env.step(actions[seen])
+    replace_file(path, json.dumps({"format": FORMAT, "actions": actions}))
+
+
+def read_recording(path: Path) -> dict[str, str]:
+    return dict(read_object(path)["actions"])
