@@ -59,6 +59,14 @@ def image_of(engine, program):
         image.remove()
 
 
+@contextmanager
+def model_for_containers(reply):
+    with AgentImage(AGENT).listening() as (listener, _):
+        host = listener.getsockname()[0]
+    with ModelServer(reply, host=host) as model:
+        yield model.url.replace(host, "host.docker.internal")
+
+
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
     """A folder with the Compose file, and the command that runs Compose there."""
@@ -90,10 +98,8 @@ def test_an_image_takes_a_run(agents, tmp_path):
         assert container.attrs["Mounts"] == []
         return f"Action: {borrowing(heard.user)}"
 
-    with AgentImage(AGENT).listening() as (listener, _):
-        host = listener.getsockname()[0]
-    with ModelServer(reply, host=host) as model:
-        flags = ("--model", "scripted", "--base-url", model.url.replace(host, "host.docker.internal"))
+    with model_for_containers(reply) as url:
+        flags = ("--model", "scripted", "--base-url", url)
         assert run(tmp_path, f"docker:{AGENT}", *flags, "--seeds", "0-1", "--min-success", "1") == 0
     assert [line["usage"]["input"] for line in results(tmp_path)] == [300, 300]
     assert summary(tmp_path)["settings"]["agent_image"].startswith("sha256:")
@@ -127,6 +133,15 @@ def test_compose_runs_the_smoke_suite_and_ends(checkout):
     assert ran["settings"]["suite"]["name"] == "smoke"
     owners = {path.stat().st_uid for path in (folder / "runs", *out.rglob("*"))}
     assert owners == {(folder / "docker-compose.yml").stat().st_uid}
+
+
+def test_with_a_model_compose_runs_react(checkout):
+    folder, compose = checkout
+    with model_for_containers("Action: stop [unknown]") as url:
+        compose("up", "--no-build", WEBENV_MODEL="scripted", OPENAI_BASE_URL=url)
+    ran = summary(max((folder / "runs").iterdir()))
+    assert (ran["agent"], ran["settings"]["reference"], ran["ends"].keys()) == ("react", False, {"stopped"})
+    assert ran["complete"] and ran["usage"]["input"] == 100 * ran["episodes"]
 
 
 def test_the_profile_serves_the_sites(checkout):

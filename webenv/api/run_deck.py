@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http import HTTPStatus
 from random import SystemRandom
+from typing import Any
 
 from webenv import registry
 from webenv.agent import Turn
@@ -73,6 +74,11 @@ class RunDeck:
             self._tell(job, result)
             return not self._ungraded_trials[job.task, job.seed]
 
+    def add_reference_steps(self, job: Job, steps: int | None) -> None:
+        """They are written by `tidy`."""
+        with self._lock:
+            self._results[job.key] = replace(self._results[job.key], reference_steps=steps)
+
     def tidy(self) -> None:
         """Put the results in the plan's order, as any run leaves them."""
         with self._lock:
@@ -113,11 +119,12 @@ class RecordedGame:
 
     def finish(self, broken: BrokenOff | None, hurried: bool) -> Ending:
         result = self._recording.finish(broken)
+        may_tell = self._deck.store(self._job, result)  # First, since what follows takes a whole episode's time.
         if result.success and self._deck.plan.record["reference"]:
-            result = replace(result, reference_steps=result.steps)
+            self._deck.add_reference_steps(self._job, result.steps)
         elif result.success and self._settings.reference_steps and not hurried:
-            result = replace(result, reference_steps=reference_steps(self.env, self._job.seed))
-        if not self._deck.store(self._job, result):
+            self._deck.add_reference_steps(self._job, reference_steps(self.env, self._job.seed))
+        if not may_tell:
             return Ending(end=result.end)
         return Ending(
             end=result.end,
@@ -141,7 +148,8 @@ def for_own_browser(plan: Plan) -> Plan:
     if not jobs:
         raise UsageError(f"Each of these episodes {NOT_GRADABLE}.")
     left_out = len(plan.jobs) - len(jobs)
-    record = plan.record | {"episodes": len(jobs), "episodes_of_all_shards": len(jobs), "left_out": left_out}
+    record: dict[str, Any] = {**plan.record, "left_out": left_out}
+    record["episodes"] = record["episodes_of_all_shards"] = len(jobs)
     if left_out and record["suite"]:
         record["suite"] = record["suite"] | {"whole": False}
     return replace(plan, jobs=jobs, record=record)

@@ -46,10 +46,11 @@ class AgentImage:
             raise EnvError(f"No Docker engine answers. {advice}") from error
         with engine_errors(f"The image {name} is not here, and cannot be pulled"):
             try:
-                self.id = self._engine.images.get(name).id
+                self._image = self._engine.images.get(name)
             except ImageNotFound:
                 print(f"Pulling {name}", flush=True)
-                self.id = self._engine.images.pull(name).id
+                self._image = self._engine.images.pull(name)
+        self.id = self._image.id
 
     @contextmanager
     def listening(self) -> Iterator[tuple[socket.socket, str]]:
@@ -74,7 +75,7 @@ class AgentImage:
         try:
             with engine_errors(f"The image {self.name} did not start"):
                 container = self._engine.containers.create(
-                    self.id,
+                    self._image,
                     name=name,
                     labels=[LABEL],
                     environment=dict(variables),
