@@ -74,7 +74,7 @@ def test_the_proxy_serves_only_its_own_login_and_sites_until_the_end():
 
 def test_the_user_is_signed_in_and_files_are_handed_over(monkeypatch):
     site = replace(tiny_site.SITE, app=who_am_i, sign_in=lambda world, name: {"user": name})
-    monkeypatch.setitem(registry._registered_sites, "tiny", site)
+    monkeypatch.setattr(registry, "site", lambda name: site)
     task = checked_by(Answer(Number(1)), user="Ada", files={"a.txt": b"hi"})
     with served(TrainingDeck([task], None, 0, Options(), own_browser=True)) as api:
         response = through(episode := api.create(), tiny_site.HOME)
