@@ -11,8 +11,13 @@ if TYPE_CHECKING:
 
 __all__ = ["AsyncEnv", "EnvError", "EvaluatorError", "UsageError"]
 
+# Without Gymnasium's checking wrappers, which would not know that `restore` has started an episode.
 gymnasium.register(
-    "webenv/Task-v0", "webenv.envs:TaskEnv", vector_entry_point="webenv.vector:TaskVectorEnv", order_enforce=False
+    "webenv/Task-v0",
+    "webenv.envs:TaskEnv",
+    vector_entry_point="webenv.vector:TaskVectorEnv",
+    order_enforce=False,
+    disable_env_checker=True,
 )
 gymnasium.register("webenv/Open-v0", "webenv.envs:OpenEnv")
 gymnasium.register("webenv/Remote-v0", "webenv.api.remote:RemoteEnv")

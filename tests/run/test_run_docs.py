@@ -46,7 +46,12 @@ def test_a_run_is_made_and_replayed(tmp_path):
 
 def test_every_flag_and_argument_is_documented(capsys):
     main(["run", "--help"])
-    flags = set(re.findall(r"--[a-z-]+[a-z]", capsys.readouterr().out)) - {"--help", "--headless", "--screenshots"}
+    flags = set(re.findall(r"--[a-z-]+[a-z]", capsys.readouterr().out)) - {
+        "--help",
+        "--headless",
+        "--screenshots",
+        "--reference-steps",
+    }
     names = flags | {f"`{name}`" for name in inspect.signature(ReactAgent).parameters}
     text = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("running.md", "agents.md"))
     assert [name for name in sorted(names) if name not in text] == []

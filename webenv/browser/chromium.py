@@ -118,6 +118,8 @@ async def _start_driver() -> Playwright:
     os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=2 --require {_PRELOAD} {given or ''}"
     try:
         return await async_playwright().start()
+    except Exception as error:  # Playwright has no narrower kind for this.
+        raise EnvError(f"Playwright's driver did not start ({error}). On Debian, it needs libatomic1.") from error
     finally:
         if given is None:
             os.environ.pop("NODE_OPTIONS", None)

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from webenv.cli.terminal import print_table
 from webenv.errors import EnvError, UsageError
+from webenv.metrics.phrases import counted, printable, words
 from webenv.report import write_report
 from webenv.run import Job, Plan, Resources, Result, RunFolder, pending, run
 from webenv.run.junit import write_junit
@@ -98,10 +99,9 @@ def progress(done: int, total: int) -> Iterator[Callable[[Job, Result], None]]:
 
 
 def _outcome(result: Result) -> str:
-    steps = f"{result.steps} step{'' if result.steps == 1 else 's'}"
+    steps = counted(result.steps, "step")
     if result.error:
-        printable = "".join(letter if letter.isprintable() else " " for letter in result.error[:300])
-        return f"{result.end.replace('_', ' ')} after {steps}: {printable}"
+        return f"{words(result.end)} after {steps}: {printable(result.error[:300])}"
     if result.success:
         return f"passed in {steps}"
     return f"failed in {steps}" + (" (out of steps)" if result.end == "out_of_steps" else "")
