@@ -18,6 +18,9 @@ EXTERNAL = "external"
 """The tag of templates whose pages and graders were written elsewhere. They have no solution and are not audited."""
 FIXED = "fixed"
 """The tag of templates that have few instances by nature. The audit does not ask them for twenty."""
+VISUAL = "visual"
+"""The tag of templates that need eyes. The audit proves it with a twin that differs only in its pictures."""
+PHONE = (390, 720)
 _HELD_OUT_PERCENT = 30
 
 
@@ -49,6 +52,10 @@ class Task:
     """The solution aimed at a near miss. The audit proves that it fails."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """What `upload` may send, by file name."""
+    goal_images: Sequence[bytes] = ()
+    """Pictures that belong to the goal, as JPEG or PNG files."""
+    viewport: tuple[int, int] | None = None
+    """Takes the place of the env's: `PHONE`, or the size at which a goal's "second row" is true."""
     page_grader: PageGrader | None = None
 
     @property

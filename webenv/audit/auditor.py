@@ -13,13 +13,14 @@ from webenv.audit.play import Env, Run, current_instance, play
 from webenv.audit.problem import Faults, Problem, Report
 from webenv.audit.reading import goal_faults
 from webenv.audit.shortcuts import cut_faults, decoy_faults, guess_faults, kind_faults
+from webenv.audit.sight import sight_faults
 from webenv.audit.strays import stray_faults
 from webenv.audit.variety import SURVEYED_SEEDS, pack_problems, variety_faults
 from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.instance import Instance, NoSoundDraw
 from webenv.sample import Sample, sample, sampled
 from webenv.seeding import stream
-from webenv.task import EXTERNAL, FIXED, Template
+from webenv.task import EXTERNAL, FIXED, VISUAL, Template
 
 _SEEDS_DRAWN_TWICE = 5
 
@@ -116,6 +117,8 @@ def _played_faults(env: Env, seed: int) -> Faults:
         yield from name_faults(instance, reference.observations)
         if reference.success and not reference.breakdown:
             yield from _derived_faults(instance, reference)
+            if VISUAL in instance.template.tags:
+                yield from sight_faults(env, instance.template, seed, instance.world.seed, reference)
     routes = [reference.actions]
     for number in range(1, len(task.other_solutions) + 1):
         with play(env, seed, number) as other:

@@ -13,6 +13,7 @@ from webenv.instance import Instance
 from webenv.observation import Observation
 from webenv.outcome import Outcome
 from webenv.solution import Player, SolutionError
+from webenv.task import Template
 
 Env = gymnasium.Env[Observation, str]
 
@@ -50,9 +51,9 @@ def current_instance(env: Env) -> Instance:
     return instance
 
 
-def play(env: Env, seed: int, route: int | None, *, every_step: bool = False) -> Run:
+def play(env: Env, seed: int, route: int | None, *, every_step: bool = False, template: Template | None = None) -> Run:
     """Play the instance's solution with this index, where 0 is the reference, or else its decoy."""
-    observation, _ = env.reset(seed=seed)
+    observation, _ = env.reset(seed=seed, options={"task": template})
     inner: Any = env.unwrapped
     task = current_instance(env).task
     chosen = task.decoy if route is None else (task.solution, *task.other_solutions)[route]

@@ -1,0 +1,1 @@
+"""Templates on the classifieds site, one module a theme."""

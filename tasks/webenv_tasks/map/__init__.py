@@ -1,0 +1,1 @@
+"""Templates on the map site, one module a theme."""

@@ -1,0 +1,1 @@
+"""Templates on the wiki site, one module a theme."""

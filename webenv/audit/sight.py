@@ -1,0 +1,63 @@
+"""Text must not be enough for a visual task: its twin reads the same at every step, and has another right outcome."""
+
+from collections.abc import Iterator
+
+from webenv.audit.fairness import solution_faults
+from webenv.audit.play import Env, Run, play
+from webenv.audit.problem import Faults
+from webenv.instance import Instance
+from webenv.observation import TEXTS
+from webenv.sample import sampled
+from webenv.task import Template
+from webenv.twins import twin_of
+from webenv.world import Change
+
+PICTURES = "pictures"
+"""The one table of a store that may differ between twins."""
+
+
+def sight_faults(env: Env, template: Template, seed: int, world_seed: int, reference: Run) -> Faults:
+    """The env must still hold the reference's episode."""
+    twin = twin_of(template)
+    with sampled(template, seed, world_seed) as (_, one), sampled(twin, seed, world_seed) as (_, other):
+        if not (one.task.possible or other.task.possible):
+            return
+        differing = _differing_rows(one, other)
+        causes = list(_unlike(one, other, differing))
+        same_goal_images = list(one.task.goal_images) == list(other.task.goal_images)
+    if same_goal_images and not causes and not _showed_any(env, differing):
+        causes.append("The solution opens no page with a picture that differs in the twin. Use `twinned`, and look.")
+    yield from (("sight", cause) for cause in causes or _replayed(env, twin, seed, reference))
+    if not causes:
+        with play(env, seed, 0, template=twin) as solved:
+            yield from solution_faults(solved, "The twin's solution")
+
+
+def _differing_rows(one: Instance, other: Instance) -> list[Change]:
+    ours, theirs = one.world.changes(), other.world.changes()
+    return [change for change in (*ours, *theirs) if change not in ours or change not in theirs]
+
+
+def _unlike(one: Instance, other: Instance, differing: list[Change]) -> Iterator[str]:
+    for field in ("goal", "user", "start", "max_steps", "viewport"):
+        if getattr(one.task, field) != getattr(other.task, field):
+            yield f"The twin has another {field}. Only pictures may differ."
+    if row := next((change for change in differing if change.table != PICTURES), None):
+        yield f"Only one of the twins has {row.describe()}. Only pictures may differ."
+
+
+def _showed_any(env: Env, pictures: list[Change]) -> bool:
+    keys = [str(value).encode() for change in pictures for _, value in change.key]
+    entries = env.get_wrapper_attr("snapshot")().journal.entries
+    return any(key in response.body for entry in entries for _, response in entry.answers for key in keys)
+
+
+def _replayed(env: Env, twin: Template, seed: int, reference: Run) -> Iterator[str]:
+    observation, info = env.reset(seed=seed, options={"task": twin})
+    for step, (seen, action) in enumerate(zip(reference.observations, reference.actions, strict=True), 1):
+        if any(seen[key] != observation[key] for key in TEXTS):
+            yield f"The twin reads differently before step {step}, at {seen['url']}, so text gives the picture away."
+            return
+        observation, _, _, _, info = env.step(str(action))
+    if info["verdict"]["success"]:
+        yield "The same actions pass in the twin, so the pictures decide nothing."
