@@ -14,6 +14,7 @@ class Agent(Protocol):
     A class with `needs_solution = True` is given the task's `solution`, and its runs are marked.
     So are those of a class with `needs_template = True`, which is given the id of the task's `template`,
     and those of a class with `needs_forks = True`, which is given `forks`.
+    A class's `options`, such as `{"image": "marks"}`, are what `webenv run` shows it unless a flag says otherwise.
     """
 
     def act(self, observation: Observation, /) -> str:

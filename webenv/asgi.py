@@ -1,7 +1,7 @@
 """Calls a site's app directly, with no server between."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -40,6 +40,27 @@ async def call_app(app: ASGIApp, world: World, request: Request) -> Response:
     await app(_scope(world, request), receive, send)
     start, *parts = outgoing
     return Response(start["status"], start.get("headers", []), b"".join(part.get("body", b"") for part in parts))
+
+
+def as_app(respond: Callable[[World, Request], Awaitable[Response]]) -> ASGIApp:
+    """The reverse of `call_app`, for whatever stands in front of a site."""
+
+    async def app(
+        scope: Message, receive: Callable[[], Awaitable[Message]], send: Callable[[Message], Awaitable[None]]
+    ) -> None:
+        parts = [await receive()]
+        while parts[-1].get("more_body"):
+            parts.append(await receive())
+        target = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))
+        body = b"".join(part.get("body", b"") for part in parts)
+        response = await respond(
+            scope["world"], Request(scope["server"][0], target, scope["method"], scope["headers"], body)
+        )
+        headers = [pair for pair in response.headers if pair[0] != b"content-length"]
+        await send({"type": "http.response.start", "status": response.status, "headers": headers})
+        await send({"type": "http.response.body", "body": response.body})
+
+    return app
 
 
 def _scope(world: World, request: Request) -> Message:

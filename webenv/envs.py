@@ -106,6 +106,8 @@ class OpenEnv(BrowserEnv, EzPickle):
         paths = [files] if isinstance(files, str | Path) else list(files)
         EzPickle.__init__(self, start_url, goal, urls, paths, **options)
         super().__init__(options)
+        if self.options.variation:
+            raise UsageError("Variations change our own sites, so Open-v0 takes none.")
         self.start_url, self.goal = start_url, goal
         self._origins = [_origin(url) for url in (*urls, start_url) if url != "about:blank"]
         self._files = _read_files(paths)

@@ -1,5 +1,7 @@
 """One episode, from its first observation to its end."""
 
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 
 from webenv import actions
@@ -24,14 +26,22 @@ class Step:
 class Episode:
     """An ungraded episode on any sites."""
 
-    def __init__(self, session: Session, options: Options, opening: Opening, goal: str, max_steps: int | None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        options: Options,
+        opening: Opening,
+        goal: str,
+        max_steps: int | None,
+        goal_images: Sequence[bytes] = (),
+    ) -> None:
         self.session = session
         self.goal = goal
         self.steps = 0
         self.answer: str | None = None
         self.last: Step
         self._options, self._opening, self._max_steps = options, opening, max_steps
-        self._observer = Observer(session, options)
+        self._observer = Observer(session, options, goal_images)
         self._view: View
 
     async def start(self) -> Observation:
@@ -47,9 +57,7 @@ class Episode:
         await self._before(action)
         if isinstance(action, actions.Stop):
             self.answer = action.answer
-            observation = {**self.last.observation, "error": ""}
-            if "image" in observation:
-                observation["image"] = observation["image"].copy()
+            observation = {**deepcopy(self.last.observation), "error": ""}
         else:
             observation = await self._act(action)
         finished = await self._after(action)

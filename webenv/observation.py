@@ -10,7 +10,7 @@ VERSION = 1
 """Rises whenever the same page would read differently."""
 
 Observation = dict[str, Any]
-"""The strings of `TEXTS`, and the array `image` on request."""
+"""The strings of `TEXTS`, and on request the arrays `image`, `goal_images` and `pictures`."""
 TEXTS = ("goal", "url", "tabs", "text", "error")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -11,8 +11,9 @@ from webenv.rendering.pictures import as_array
 
 
 class Observer:
-    def __init__(self, session: Session, options: Options) -> None:
+    def __init__(self, session: Session, options: Options, goal_images: Sequence[bytes] = ()) -> None:
         self._session, self._options = session, options
+        self._goal_images = [as_array(file) for file in goal_images if options.has_eyes]
         self._renderer = TextRenderer(options)
         self._last: View | None = None
         self._turned_to: int | None = None
@@ -38,7 +39,11 @@ class Observer:
         }
         if self._options.image:
             marked = view.lines if self._options.image == "marks" else ()
-            observation["image"] = as_array(await self._session.screenshot(), marked)
+            observation["image"] = as_array(await self._session.screenshot(), marked, self._options.viewport)
+        if self._options.has_eyes:
+            observation["goal_images"] = tuple(pixels.copy() for pixels in self._goal_images)
+        if self._options.pictures:
+            observation["pictures"] = tuple((id, as_array(png)) for id, png in await self._session.pictures())
         return observation
 
     def _text(self, view: View, notices: Sequence[str]) -> str:

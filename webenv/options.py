@@ -8,6 +8,7 @@ from webenv.errors import UsageError, unknown
 
 TextMode = Literal["tree", "html", "marks"]
 ImageMode = Literal["screenshot", "marks"]
+VariationName = Literal["theme", "banner", "slow", "outage"]
 MIN_CHARS = 500
 VIEWPORT_SIDES = range(200, 4001)
 
@@ -24,17 +25,27 @@ class Options:
     headless: bool = True
     partial_credit: bool = False
     """Whether the last reward is a share of the checks, and not 0 or 1."""
+    pictures: bool = False
+    """Whether observations hold the page's own pictures, also those that are out of sight."""
+    variation: VariationName | None = None
 
     def __post_init__(self) -> None:
         if self.text not in get_args(TextMode):
             raise unknown("text mode", str(self.text), get_args(TextMode))
         if self.image is not None and self.image not in get_args(ImageMode):
             raise unknown("image mode", str(self.image), get_args(ImageMode))
+        if self.variation is not None and self.variation not in get_args(VariationName):
+            raise unknown("variation", str(self.variation), get_args(VariationName))
         for name, least in (("max_steps", 1), ("max_chars", MIN_CHARS)):
             value = getattr(self, name)
             if value is not None and (not hasattr(value, "__index__") or value < least):
                 raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}.")
         object.__setattr__(self, "viewport", _size(self.viewport))
+
+    @property
+    def has_eyes(self) -> bool:
+        """Whether observations hold any pixels, and so the goal's pictures."""
+        return bool(self.image or self.pictures)
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> "Options":

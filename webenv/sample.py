@@ -114,7 +114,7 @@ def _content(instance: Instance) -> str:
     user = task.user if task.user is None or isinstance(task.user, str) else sorted(task.user.items())
     planted = [(change.store, change.table, change.key, change.after) for change in instance.world.changes()]
     expected = [finding.expected for finding in idle_verdict(instance, "").findings]
-    # Only their number, since the bytes of one picture differ between versions of its encoder. Checks tell pictures apart.
+    # Only their number, since the bytes of one picture differ between versions of its encoder.
     shown = [(len(task.goal_images), task.viewport)] if task.goal_images or task.viewport else []
     files = sorted(task.files.items())
     return digest(user, task.start, task.max_steps, files, planted, expected, right_answers(task), *shown)

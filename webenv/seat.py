@@ -18,6 +18,7 @@ from webenv.observation import Observation
 from webenv.options import Options
 from webenv.rendering import Box
 from webenv.task_episode import Snapshot, TaskEpisode
+from webenv.variations import varied
 
 Result = TypeVar("Result")
 Info = dict[str, Any]
@@ -84,6 +85,7 @@ class Seat:
                     previous.close()
 
     async def begin_task(self, instance: Instance) -> tuple[Observation, Info]:
+        instance = varied(instance, self.options.variation)
         info = {"task": instance.template.id, "seed": instance.seed}
         return await self.begin(lambda session: TaskEpisode(session, self.options, instance), info, fixed_clock=True)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from operator import gt
 from typing import Any
 
 from webenv import actions
@@ -16,6 +17,7 @@ from webenv.observer import Observer
 from webenv.options import Options
 from webenv.outcome import LogEntry, Outcome
 from webenv.proxy import Downloads, WorldSites
+from webenv.task import Task
 from webenv.world import World
 
 
@@ -35,10 +37,9 @@ class TaskEpisode(Episode):
     ) -> None:
         task, self.instance = instance.task, instance
         self._sites = WorldSites(instance.sites, instance.world)
-        opening = Opening(
-            self._sites, task.start, Downloads(task.files), origin.cookies if origin else _logins(instance)
-        )
-        super().__init__(session, options, opening, task.goal, options.max_steps or task.max_steps)
+        cookies = origin.cookies if origin else _logins(instance)
+        opening = Opening(self._sites, task.start, Downloads(task.files), cookies, viewport=_viewport(task, options))
+        super().__init__(session, options, opening, task.goal, options.max_steps or task.max_steps, task.goal_images)
         self._past = origin.past if origin else Past(instance.world.fork())
         self._journal = origin.journal if origin else Journal()
         instance.world.start_recording(origin.changesets if origin else None)
@@ -104,6 +105,13 @@ class TaskEpisode(Episode):
         window = self.session.window
         entry = Entry(action, self._sites.tape.cut(), self._view, window.proxy.downloads.copy(), window.clipboard)
         self._journal = self._journal.plus(entry)
+
+
+def _viewport(task: Task, options: Options) -> tuple[int, int] | None:
+    if task.viewport and options.image and any(map(gt, task.viewport, options.viewport)):
+        ours, theirs = ("x".join(map(str, size)) for size in (options.viewport, task.viewport))
+        raise UsageError(f"This task is shown at {theirs}, which does not fit in an image of {ours}. Raise viewport.")
+    return task.viewport
 
 
 def _logins(instance: Instance) -> list[Cookie]:
@@ -175,7 +183,8 @@ class _RestoredEpisode(TaskEpisode):
         tape, opening = self._sites.tape, self._opening
         if first:
             opening = replace(opening, urls=[entry.url], downloads=entry.downloads, clipboard=entry.clipboard)
-        self._observer, self._lacks_history = Observer(self.session, self._options), first > 0
+        self._observer = Observer(self.session, self._options, self.instance.task.goal_images)
+        self._lacks_history = first > 0
         with tape.playing():
             tape.cue(entry.loading if first else entry.answers)
             view = await self.session.start(opening)

@@ -79,8 +79,10 @@ class Prompt:
         system, user = self._texts()
         content: Any = user
         if with_image and self.observation.get("image") is not None:
-            image = {"type": "image_url", "image_url": {"url": _data_url(self.observation["image"])}}
-            content = [{"type": "text", "text": user}, image]
+            content = [text_part(user)]
+            for number, pixels in enumerate(goal_images := self.observation.get("goal_images", ()), 1):
+                content += [text_part(f"Picture {number} of the goal:"), image_part(pixels)]
+            content += [*([text_part("The screen:")] if goal_images else []), image_part(self.observation["image"])]
         return [{"role": "system", "content": system}, {"role": "user", "content": content}]
 
     def within(self, size: int) -> "Prompt":
@@ -105,7 +107,12 @@ class Prompt:
         return f"{self.instructions}\n\n{self.examples}".strip(), render("situation.md", self.folder, **values)
 
 
-def _data_url(pixels: Any) -> str:
+def text_part(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text}
+
+
+def image_part(pixels: Any) -> dict[str, Any]:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "JPEG", quality=85)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    url = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}

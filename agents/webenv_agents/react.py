@@ -22,6 +22,9 @@ class ReactOptions(ModelOptions, total=False):
 
 
 class ReactAgent:
+    instructions_file = "react.md"
+    examples_file = "react_examples.md"
+
     def __init__(
         self,
         *,
@@ -38,8 +41,8 @@ class ReactAgent:
         values = {"tools": actions == "tools", "impossible_hint": impossible_hint, "action_help": help_text()}
         self.dialogue = Dialogue(
             model=Model(**options),
-            instructions=render("react.md", folder, **values),
-            examples=render("react_examples.md", folder, **values) if examples else "",
+            instructions=render(self.instructions_file, folder, **values),
+            examples=render(self.examples_file, folder, **values) if examples else "",
             tools=tool_schemas() if actions == "tools" else (),
             remembered_steps=history,
             folder=folder,

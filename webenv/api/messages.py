@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from webenv import agent
 from webenv.actions import MAX_ACTION_CHARS
-from webenv.options import MIN_CHARS, VIEWPORT_SIDES, ImageMode, TextMode
+from webenv.options import MIN_CHARS, VIEWPORT_SIDES, ImageMode, TextMode, VariationName
 
 MAX_REQUEST_BYTES = 8 * 2**20
 OVER = "The episode is over, so nothing was done."
@@ -30,6 +30,8 @@ class Options(Request):
     max_chars: Annotated[int, Field(ge=MIN_CHARS, le=10**12)] | None = None
     viewport: tuple[_Side, _Side] = (1280, 720)
     partial_credit: bool = False
+    pictures: bool = False
+    variation: VariationName | None = None
 
 
 class Create(Request):
@@ -83,6 +85,8 @@ class Observation(BaseModel):
     text: str = ""
     error: str = ""
     image: str | None = Field(default=None, description="A PNG in base64, if the option `image` is set.")
+    goal_images: list[str] | None = Field(default=None, description="PNGs in base64, with `image` or `pictures`.")
+    pictures: list[tuple[int, str]] | None = Field(default=None, description="Each an id and a PNG in base64.")
 
 
 class Ending(BaseModel):

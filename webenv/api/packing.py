@@ -4,6 +4,7 @@ import base64
 import io
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from webenv.api import messages
@@ -11,15 +12,31 @@ from webenv.observation import TEXTS, Observation
 
 
 def pack(observation: Observation) -> messages.Observation:
-    image = None
+    packed = {key: observation[key] for key in TEXTS}
     if "image" in observation:
-        Image.fromarray(observation["image"]).save(png := io.BytesIO(), "PNG", compress_level=1)
-        image = base64.b64encode(png.getvalue()).decode()
-    return messages.Observation(**{key: observation[key] for key in TEXTS}, image=image)
+        packed["image"] = _png(observation["image"])
+    if "goal_images" in observation:
+        packed["goal_images"] = list(map(_png, observation["goal_images"]))
+    if "pictures" in observation:
+        packed["pictures"] = [(id, _png(pixels)) for id, pixels in observation["pictures"]]
+    return messages.Observation(**packed)
 
 
 def unpack(packed: messages.Observation) -> Observation:
     observation: Observation = {key: getattr(packed, key) for key in TEXTS}
     if packed.image:
-        observation["image"] = np.array(Image.open(io.BytesIO(base64.b64decode(packed.image)), formats=["PNG"]))
+        observation["image"] = _pixels(packed.image)
+    if packed.goal_images is not None:
+        observation["goal_images"] = tuple(map(_pixels, packed.goal_images))
+    if packed.pictures is not None:
+        observation["pictures"] = tuple((id, _pixels(png)) for id, png in packed.pictures)
     return observation
+
+
+def _png(pixels: NDArray[np.uint8]) -> str:
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_level=1)
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _pixels(png: str) -> NDArray[np.uint8]:
+    return np.array(Image.open(io.BytesIO(base64.b64decode(png)), formats=["PNG"]))

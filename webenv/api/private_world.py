@@ -17,6 +17,7 @@ from webenv.outcome import Outcome
 from webenv.seat import Info, Transition
 from webenv.serve.logins import Logins
 from webenv.task import Template
+from webenv.variations import varied
 
 NOT_GRADABLE = "is graded on more than the answer and the database, so an agent's own browser cannot take it"
 _UNSEEN = {field.name for field in fields(Outcome)} - {"before", "after", "changes", "answer"}
@@ -76,7 +77,7 @@ class PrivateWorld:
             try:
                 return grade(task.checks, Watched(before, after, self._world.changes(), answer), task.permits)
             finally:
-                if task.page_grader or touched & _UNSEEN:
+                if task.page_grader or task.goal_images or task.viewport or touched & _UNSEEN:
                     raise NeedsOurBrowser(f"This task {NOT_GRADABLE}.")
 
     async def close(self) -> None:
@@ -102,7 +103,8 @@ class OwnBrowserEnv(TaskEnv):
     world: PrivateWorld | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        self.world = PrivateWorld(instantiate(*self._pool.draw(self.np_random, seed, options)))
+        instance = instantiate(*self._pool.draw(self.np_random, seed, options))
+        self.world = PrivateWorld(varied(instance, self.options.variation))
         self._idle = self.world.judge("") if self.options.partial_credit else None
         return self._observation(), {}
 

@@ -47,8 +47,8 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
             raise UsageError("The list of tasks is empty.")
         self.options = Options.read(options)
         self.observation_space, self.action_space = observation_space(self.options), action_space()
-        # The observation space depends on the last two, so they are never left to the server.
-        named = {*options, "image", *(["viewport"] if self.options.image else [])} - {"render_mode"}
+        # The observation space depends on the last three, so they are never left to the server.
+        named = {*options, "image", "pictures", *(["viewport"] if self.options.image else [])} - {"render_mode"}
         self._asked = {name: _plain(getattr(self.options, name)) for name in named}
         self._client = Client(url, token)
         self._server: Status | None = None

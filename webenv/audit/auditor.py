@@ -26,7 +26,12 @@ _SEEDS_DRAWN_TWICE = 5
 
 
 def audit(
-    templates: Iterable[Template | str], *, seeds: Iterable[int] = (0,), world_seed: int = 0, whole_pack: bool = False
+    templates: Iterable[Template | str],
+    *,
+    seeds: Iterable[int] = (0,),
+    world_seed: int = 0,
+    variation: str | None = None,
+    whole_pack: bool = False,
 ) -> list[Problem]:
     """Every problem of these templates: none, if they are sound. `whole_pack` adds the rules on a pack's make-up."""
     given = [templates] if isinstance(templates, Template | str) else templates
@@ -34,16 +39,16 @@ def audit(
     played = list(seeds)
     if not chosen or not played:
         raise UsageError("There is nothing to audit: give a seed, and a template that is not external.")
-    reports = [audit_template(template, played, world_seed) for template in chosen]
+    reports = [audit_template(template, played, world_seed, variation) for template in chosen]
     problems = [problem for report in reports for problem in report.problems]
     return [*problems, *pack_problems(reports)] if whole_pack else problems
 
 
-def audit_template(template: Template, seeds: Sequence[int], world_seed: int) -> Report:
+def audit_template(template: Template, seeds: Sequence[int], world_seed: int, variation: str | None = None) -> Report:
     survey = _Survey(template, world_seed)
     problems = survey.take(sorted({*SURVEYED_SEEDS, *seeds}))
     if played := survey.seeds_to_play(seeds):
-        with gymnasium.make("webenv/Task-v0", task=template, world_seed=world_seed, disable_env_checker=True) as env:
+        with gymnasium.make("webenv/Task-v0", task=template, world_seed=world_seed, variation=variation) as env:
             for seed in played:
                 problems += (Problem(template.id, seed, *fault) for fault in _play(env, seed))
     impossible = sum(not each.possible for each in survey.samples) / max(1, len(survey.samples))

@@ -1,7 +1,7 @@
 """Audits many templates, named as on the command line, in several processes."""
 
 import multiprocessing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from fnmatch import fnmatchcase
 from functools import partial
@@ -11,6 +11,7 @@ from webenv.audit.auditor import audit_template
 from webenv.audit.problem import Report
 from webenv.errors import UsageError, unknown
 from webenv.processes import end_with_parent
+from webenv.suites import load_suite
 from webenv.task import EXTERNAL, Template
 
 
@@ -40,17 +41,38 @@ def _named(name: str) -> list[Template]:
     raise unknown("task", name, (template.id for template in registry.templates()))
 
 
-def reports(names: Sequence[str], seeds: Sequence[int], world_seed: int, workers: int) -> Iterator[Report]:
-    """Each template's report, in order, as soon as it is ready."""
-    ids = list(select(names))
+def seeds_in_suite(name: str, world_seed: int) -> dict[str, list[int]]:
+    """By template."""
+    seeds: dict[str, list[int]] = {}
+    for entry in load_suite(name, world_seed=world_seed).episodes:
+        seeds.setdefault(entry.task, []).append(entry.seed)
+    if not seeds:
+        raise UsageError(f"The suite {name} is endless. Audit its templates with --task and --seeds.")
+    return seeds
+
+
+def reports(
+    names: Sequence[str],
+    seeds: Sequence[int] | Mapping[str, Sequence[int]],
+    world_seed: int,
+    workers: int,
+    variation: str | None = None,
+) -> Iterator[Report]:
+    """Each template's report, in order, as soon as it is ready. The seeds are for all, or by name."""
+    if isinstance(seeds, Mapping):
+        seeds_of = {id: seeds[name] for name in names for id in select([name])}
+    else:
+        seeds_of = dict.fromkeys(select(names), seeds)
     # A template cannot be pickled, so each process finds it again by name.
-    job = partial(_audit_one, names, seeds, world_seed)
-    if min(workers, len(ids)) == 1:
-        yield from map(job, ids)
+    job = partial(_audit_one, names, world_seed, variation)
+    if (workers := min(workers, len(seeds_of))) == 1:
+        yield from map(job, seeds_of, seeds_of.values())
         return
-    with ProcessPoolExecutor(min(workers, len(ids)), multiprocessing.get_context("spawn"), end_with_parent) as pool:
-        yield from pool.map(job, ids)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), end_with_parent) as pool:
+        yield from pool.map(job, seeds_of, seeds_of.values())
 
 
-def _audit_one(names: Sequence[str], seeds: Sequence[int], world_seed: int, template_id: str) -> Report:
-    return audit_template(select(names)[template_id], seeds, world_seed)
+def _audit_one(
+    names: Sequence[str], world_seed: int, variation: str | None, template_id: str, seeds: Sequence[int]
+) -> Report:
+    return audit_template(select(names)[template_id], seeds, world_seed, variation)

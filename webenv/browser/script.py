@@ -18,6 +18,7 @@ _PARTS = (
     "names",
     "walk",
     "snapshot",
+    "pictures",
     "aim",
     "controls",
     "api",

@@ -1,9 +1,10 @@
 """The browser as an episode uses it: start on some pages, take a step, look. Every call has a deadline."""
 
 import asyncio
+from base64 import b64decode
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -48,6 +49,8 @@ class Opening:
     downloads: Downloads
     cookies: Sequence[Cookie] = ()
     clipboard: str = ""
+    viewport: tuple[int, int] | None = None
+    """By default, the env's."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class Session:
 
     def __init__(self, options: Options, fixed_clock: bool) -> None:
         self._options, self._fixed_clock = options, fixed_clock
+        self._usual_viewport = options.viewport
         self._chromium = shared_chromium(options.headless)
         self._window: Window | None = None
         self._reading = Reading()
@@ -88,6 +92,9 @@ class Session:
 
     async def start(self, opening: Opening) -> View:
         """Forget the last episode, and open the tabs."""
+        if (viewport := opening.viewport or self._usual_viewport) != self._options.viewport:
+            await self._discard_window()
+            self._options = replace(self._options, viewport=viewport)
         await self._clean_window(opening.backend.tame)
         window, urls = self.window, opening.urls
         window.proxy.begin(opening.backend, opening.downloads.copy())
@@ -111,6 +118,13 @@ class Session:
             return draw_dialog(self._dialog.lines(), self._options.viewport)
         picture = await self._briefly(self._capture(self.window.active), STEP_SECONDS)
         return picture or draw_dialog([], self._options.viewport)
+
+    async def pictures(self) -> list[tuple[int, bytes]]:
+        """The pictures of the top frame as PNG files, each with the id of the element that it is, or belongs to."""
+        top = self.window.active.top
+        ids = {target.index: target.line.id for target in self._reading.targets if target.frame is top}
+        found = await self._briefly(top.call("pictures"), STEP_SECONDS) or ()
+        return [(id, b64decode(png)) for line, png in found if (id := ids.get(line))]
 
     async def evaluate(self, expression: str) -> Any:
         return await self._briefly(self.window.active.top.evaluate(expression), RECOVERY_SECONDS)

@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from webenv.cli import flags
+from webenv.errors import UsageError
+from webenv.options import Options
+
 if TYPE_CHECKING:
     from webenv.audit import Problem
 
@@ -14,18 +18,25 @@ def audit(
     task: Annotated[
         list[str] | None, Option(help="An id, a pattern such as 'shop.*', file.py or file.py:object. By default, all.")
     ] = None,
-    seeds: Annotated[str, Option(help="The seeds to play in the browser, as 0-19 or 0,3,7-9.")] = "0",
+    seeds: Annotated[str | None, Option(help="The seeds to play, as 0-19 or 0,3,7-9. By default 0.")] = None,
+    suite: Annotated[str | None, Option(help="A suite's templates, on its own seeds unless others are given.")] = None,
+    variation: flags.Variation = None,
     world_seed: Annotated[int, Option(help="Audit in another world.")] = 0,
     workers: Annotated[int, Option(min=1, help="Processes, each with a browser.")] = 1,
 ) -> None:
     """Prove templates sound. The exit status is 1 if one is not."""
-    from webenv.audit.batch import reports
+    from webenv.audit.batch import reports, seeds_in_suite
     from webenv.audit.variety import pack_problems
     from webenv.run.plan import parse_seeds
 
-    names = task or []
+    if suite and task:
+        raise UsageError("Give either --task or --suite, not both.")
+    Options.read({"variation": variation})
+    in_suite = seeds_in_suite(suite, world_seed) if suite else {}
+    names = task or list(in_suite)
+    played = in_suite if in_suite and seeds is None else parse_seeds("0" if seeds is None else seeds)
     done = []
-    for report in reports(names, parse_seeds(seeds), world_seed, workers):
+    for report in reports(names, played, world_seed, workers, variation):
         done.append(report)
         print(f"{'FAIL' if report.problems else 'ok  '} {report.template}", flush=True)
         _print(report.problems)

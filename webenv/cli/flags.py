@@ -21,6 +21,8 @@ Deadline = Annotated[float, Option(min=0, help="The seconds that an episode may 
 Prices = Annotated[Path | None, Option(help="A JSON file of dollars for a million tokens, by model.")]
 
 Text = Annotated[str, Option(help="The page as tree, html or marks.")]
+Pictures = Annotated[bool, Option("--pictures", help="Also give the agent each picture of the page.")]
+Variation = Annotated[str | None, Option(help="Change the sites by seed: theme, banner, slow or outage.")]
 Image = Annotated[str | None, Option(help="Also show the agent a screenshot, or one with marks.")]
 ViewportOnly = Annotated[bool, Option("--viewport-only", help="Describe only what is in the viewport.")]
 MaxChars = Annotated[int | None, Option(help="Cut the page's text; scrolling reaches the rest.")]

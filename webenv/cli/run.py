@@ -18,7 +18,7 @@ _PER_WORKER = 4
 
 
 def run(
-    agent: Annotated[str, Option(help="reference, react, docs, or your own as my.py:Agent or docker:IMAGE.")],
+    agent: Annotated[str, Option(help="reference, react, som, or your own as my.py:Agent or docker:IMAGE.")],
     suite: flags.Suite = None,
     task: flags.Task = None,
     seeds: flags.Seeds = None,
@@ -44,8 +44,10 @@ def run(
     max_repeats: Annotated[int | None, Option(min=2, help="Stop after the same action this many times.")] = None,
     max_unparsable: Annotated[int | None, Option(min=1, help="Stop after this many unreadable ones.")] = None,
     partial_credit: Annotated[bool, Option("--partial-credit", help="Also record the share of checks won.")] = False,
-    text: flags.Text = "tree",
+    text: Annotated[str | None, Option(help="The page as tree, html or marks. By default, tree.")] = None,
     image: flags.Image = None,
+    pictures: flags.Pictures = False,
+    variation: flags.Variation = None,
     viewport_only: flags.ViewportOnly = False,
     max_chars: flags.MaxChars = None,
     viewport: flags.Viewport = "1280x720",
@@ -58,14 +60,15 @@ def run(
     """Run an agent on tasks and grade it, or resume such a run."""
     from webenv.cli.running import carry_out, conclude
     from webenv.run import Limits, Resources, RunFolder, Settings, make_plan, parse_seeds
-    from webenv.run.agents import needs, read_arguments
+    from webenv.run.agents import agent_class, needs, read_arguments
     from webenv.run.plan import parse_shard
     from webenv.run.prices import price_of
 
     amounts = {"deadline": deadline, "max-cost": max_cost, "max-episode-cost": max_episode_cost}
     flags.check_finite(amounts | {"min-success": min_success})
     model_flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens}
-    seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
+    modes = {name: mode for name, mode in {"text": text, "image": image, "pictures": pictures}.items() if mode}
+    seeing = {"viewport_only": viewport_only, "max_chars": max_chars, "variation": variation}
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
     if is_image := agent.startswith(containers.PREFIX):
         from webenv.containers.image_run import ImageRun, read_variables
@@ -77,6 +80,7 @@ def run(
         arguments = read_variables(agent_arg or (), model_flags)
     else:
         arguments = read_arguments(agent, agent_arg or (), model_flags | {"docs": docs})
+        modes = {**getattr(agent_class(agent), "options", {}), **modes}
     settings = Settings(
         agent=agent,
         agent_args=arguments,
@@ -86,7 +90,7 @@ def run(
         trials=trials,
         shard=None if shard is None else parse_shard(shard),
         world_seed=world_seed,
-        options=Options.read(seeing | playing),
+        options=Options.read(seeing | playing | modes),
         limits=Limits(
             deadline=deadline, max_episode_cost=max_episode_cost, max_repeats=max_repeats, max_unparsable=max_unparsable
         ),

@@ -40,6 +40,7 @@ def serve(
     prices: flags.Prices = None,
     text: flags.Text = "tree",
     image: flags.Image = None,
+    variation: flags.Variation = None,
     viewport_only: flags.ViewportOnly = False,
     max_chars: flags.MaxChars = None,
     viewport: flags.Viewport = "1280x720",
@@ -62,7 +63,7 @@ def serve(
     if out is None and (seeds or trials > 1 or model or reference or prices or junit or min_success):
         raise UsageError("Those flags are for a run, which needs a folder. Give --out DIR.")
     seeing = {"text": text, "image": image, "viewport_only": viewport_only, "max_chars": max_chars}
-    options = Options.read(seeing | {"max_steps": max_steps, "viewport": viewport})
+    options = Options.read(seeing | {"max_steps": max_steps, "viewport": viewport, "variation": variation})
     token, sites = token_for(host), sites and out is None
     api_flag = "--port" if api_port is None and not sites else "--api-port"
     if api_port is None:

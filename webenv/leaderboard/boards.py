@@ -64,9 +64,9 @@ def track_of(given: Given) -> str:
     """Entries compete only with those that were given the same."""
     budget = given.options.max_steps
     extras = {"docs": given.docs, "forks": given.forks, f"a budget of {budget} steps": budget}
-    return ", ".join(
-        ["Text and images" if given.options.image else "Text", *(f"with {x}" for x in extras if extras[x])]
-    )
+    extras[f"the variation {given.options.variation}"] = bool(given.options.variation)
+    seen = "Text and images" if given.options.has_eyes else "Text"
+    return ", ".join([seen, *(f"with {extra}" for extra in extras if extras[extra])])
 
 
 def _board(verified: Mapping[str, Verification]) -> Board:

@@ -42,8 +42,7 @@ async def _converse(tools: Tools, wire: TextIO) -> None:
         async with in_order:
             answer = await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {})
         content: list[types.ContentBlock] = [types.TextContent(text=answer.text.encode(errors="replace").decode())]
-        if answer.image:
-            content.append(types.ImageContent(data=answer.image, mime_type="image/png"))
+        content += (types.ImageContent(data=image, mime_type="image/png") for image in answer.images)
         return types.CallToolResult(content=content, is_error=answer.is_error)
 
     server: Server[Any] = Server(

@@ -1,7 +1,7 @@
 """The tools, and what they answer. There is one episode at a time."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,8 +31,8 @@ TOOLS: list[dict[str, Any]] = [
 class Answer:
     text: str
     is_error: bool = False
-    image: str | None = None
-    """A PNG in base64."""
+    images: Sequence[str] = ()
+    """PNGs in base64: the goal's, then the screenshot."""
 
 
 class Tools:
@@ -79,7 +79,7 @@ class Tools:
         seen = episode.observation
         error = reason or seen.error
         lines = [*([f"Error: {error}"] if error else []), f"Goal: {seen.goal}", seen.tabs, "", seen.text]
-        return Answer("\n".join(lines), bool(error), seen.image)
+        return Answer("\n".join(lines), bool(error), [*(seen.goal_images or ()), *filter(None, [seen.image])])
 
     def _ended(self, ending: Ending) -> str:
         said = f"The task is over ({ending.end.replace('_', ' ')})."

@@ -1,4 +1,4 @@
-"""Screenshots as arrays, with numbered marks on request."""
+"""Pictures as arrays, and a picture of a native dialog."""
 
 import io
 import textwrap
@@ -8,48 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from webenv.rendering.formats import is_marked
-from webenv.rendering.line import Box, Line
-
-_MARK_COLORS = ("#d7263d", "#1b6ca8", "#2e7d32", "#8e24aa", "#c75b00", "#00796b")
-_LABEL_HEIGHT = 14
-_DIGIT_WIDTH = 7
+from webenv.rendering.line import Line
+from webenv.rendering.marks import draw_marks
 
 
-def as_array(screenshot: bytes, marked: Sequence[Line] = ()) -> NDArray[np.uint8]:
-    image: Image.Image = Image.open(io.BytesIO(screenshot))
+def as_array(file: bytes, marked: Sequence[Line] = (), size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
+    """A picture that is smaller than `size`, as a phone's screen is, stands at its top left on black."""
+    image: Image.Image = Image.open(io.BytesIO(file))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     if image.mode != "RGB":
         image = image.convert("RGB")
     if marked:
-        _draw_marks(image, marked)
+        draw_marks(image, marked)
+    if size and size != image.size:
+        image = image.crop((0, 0, *size))
     return np.array(image)
-
-
-def _draw_marks(image: Image.Image, lines: Sequence[Line]) -> None:
-    draw, font = ImageDraw.Draw(image), ImageFont.load_default(12)
-    marks = [(line.id, line.box) for line in lines if line.id and line.box and is_marked(line)]
-    for number, box in marks:
-        draw.rectangle(box, outline=_MARK_COLORS[number % len(_MARK_COLORS)], width=2)
-    labels: list[Box] = []
-    for number, box in marks:
-        label = _free_spot(box, _DIGIT_WIDTH * len(str(number)) + 4, labels, image.size)
-        labels.append(label)
-        draw.rectangle(label, fill=_MARK_COLORS[number % len(_MARK_COLORS)])
-        draw.text((label[0] + 2, label[1]), str(number), fill="white", font=font)
-
-
-def _free_spot(box: Box, width: int, taken: Sequence[Box], size: tuple[int, int]) -> Box:
-    """A place for a label at the box's edge, if possible one that hides no other label."""
-    left, top, right, bottom = box
-    spots = []
-    for y in (top - _LABEL_HEIGHT, top, bottom, bottom - _LABEL_HEIGHT):
-        for x in (left, right - width, left - width, right):
-            x, y = max(0, min(x, size[0] - width)), max(0, min(y, size[1] - _LABEL_HEIGHT))
-            spot = (x, y, x + width, y + _LABEL_HEIGHT)
-            if not any(spot[0] < b[2] and b[0] < spot[2] and spot[1] < b[3] and b[1] < spot[3] for b in taken):
-                return spot
-            spots.append(spot)
-    return spots[0]
 
 
 def draw_dialog(lines: Sequence[Line], size: tuple[int, int]) -> bytes:

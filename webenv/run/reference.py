@@ -1,9 +1,10 @@
 """How many steps an instance's own solution takes, which an agent's are compared with."""
 
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 
 from webenv.envs import TaskEnv
-from webenv.options import Options
 from webenv.solution import play
 
 
@@ -14,8 +15,9 @@ def reference_steps(env: TaskEnv, seed: int) -> int | None:
         if env.instance.task.solution is None:
             return None
         # A solution reads the whole tree, and needs its whole budget.
-        fits = options == Options(image=options.image, headless=options.headless, viewport=options.viewport)
-        with nullcontext(env) if fits else TaskEnv(template, world_seed=env.world_seed) as used:
+        fits = options == replace(options, text="tree", viewport_only=False, max_chars=None, max_steps=None)
+        plain = partial(TaskEnv, template, world_seed=env.world_seed, variation=options.variation)
+        with nullcontext(env) if fits else plain() as used:
             observation, _ = used.reset(seed=seed, options={"task": template})
             assert isinstance(used, TaskEnv) and used.instance.task.solution
             steps = list(play(used.instance.task.solution, observation, used.step))

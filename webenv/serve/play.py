@@ -44,6 +44,9 @@ class Play(Gateway):
         if (name := path.removeprefix("/files/")) in task.files:
             download = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
             return Response(task.files[name], headers=download, media_type="application/octet-stream")
+        for index, picture in enumerate(task.goal_images):
+            if path == f"/goal-images/{index}":
+                return Response(picture, media_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg")
         if path == "/finish" and request.method == "POST":
             async with request.form() as form:
                 if form.get("game") != self._game:

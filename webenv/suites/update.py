@@ -11,7 +11,10 @@ from webenv.suites.compose import as_suite, pick_lite, pick_smoke, pick_test
 from webenv.suites.files import read_suite, write_suite
 from webenv.suites.lock import Lock, pin, read_lock, seed_data_of, unversioned_changes, write_lock
 from webenv.suites.suite import Suite
-from webenv.task import EXTERNAL, Template
+from webenv.task import EXTERNAL, VISUAL, Template
+
+TAGGED_SUITES = (VISUAL, "hard", "knowledge", "dialogue", "safety")
+"""Each is the part of `test` whose templates have that tag."""
 
 
 def builtin() -> tuple[Path, list[Template]]:
@@ -23,7 +26,7 @@ def builtin() -> tuple[Path, list[Template]]:
 
 
 def update(folder: Path, templates: Sequence[Template], *, force: bool = False) -> list[Suite]:
-    """Write `test`, `lite`, `smoke`, `train` and the lock. A suite's version rises if its content changed."""
+    """Write `test`, its subsets, `train` and the lock. A suite's version rises if its content changed."""
     if not templates:
         raise UsageError("There are no templates to make suites of.")
     templates = sorted(templates, key=lambda template: template.id)
@@ -32,6 +35,9 @@ def update(folder: Path, templates: Sequence[Template], *, force: bool = False) 
         raise UsageError(f"{' '.join(changes)} To keep the versions as they are, add --force.")
     test = pick_test(templates)
     picked = {"test": test, "lite": pick_lite(test), "smoke": pick_smoke(test)}
+    picked |= {
+        tag: units for tag in TAGGED_SUITES if (units := [unit for unit in test if tag in unit[0].template.tags])
+    }
     suites = [as_suite(name, units, seed_data) for name, units in picked.items()]
     seeds = {each.id: [entry.seed for entry in suites[0].episodes if entry.task == each.id] for each in templates}
     if unused := [name for name in seeds if not seeds[name]]:

@@ -19,6 +19,8 @@ class World:
     def __init__(self, stores: Iterable[Store], seed: int = 0) -> None:
         self.seed = seed
         self.clock = Clock()
+        self.happened: frozenset[str] = frozenset()
+        """Things that come about only once, and belong to no site."""
         self.stores = {store.name: store for store in stores}
         self._overlays: dict[str, Overlay] = {}
         self._databases: dict[str, Database] = {}
@@ -69,7 +71,7 @@ class World:
     def fork(self) -> "World":
         """An independent world in the same state, which is not recording. It costs a copy of a dict."""
         twin = World(self.stores.values(), self.seed)
-        twin.clock = replace(self.clock)
+        twin.clock, twin.happened = replace(self.clock), self.happened
         twin._overlays = {name: overlay.copy() for name, overlay in self._overlays.items()}
         return twin
 

@@ -19,6 +19,12 @@ _SENT = re.compile(
     r"n_prompt_tokens'?: (\d+)|(?:resulted in|requested|request has|too long:) (\d+) (?:input )?tokens|\(length (\d+)\)"
 )
 _NO_SUCH_MODEL = re.compile(r"model_not_found|model\b.{0,120}(not found|not exist)|(invalid|unknown) model", re.I)
+_NO_IMAGES = re.compile(
+    r"(image|vision|multi-?modal).{0,80}(not supported|unsupported|only supported)|mmproj|is not a multimodal model"
+    r"|(not|n't) (support|accept|have).{0,40}(image|vision|multi-?modal)|that support image"
+    r"|unknown variant .image_url",
+    re.IGNORECASE,
+)
 _LONGEST_QUOTE = 300
 _LONGEST_WAIT = 120
 """In seconds. The library does not wait longer for a retry, and the next episode would only be refused too."""
@@ -54,6 +60,9 @@ def explain(error: openai.APIError, endpoint: Endpoint, model: str, served: Call
         return ModelSetupError(f"{endpoint} asks for a pause of {wait} seconds. Resume the run then. It said: {quote}")
     if status == 413 or (status != 429 and _TOO_LONG.search(body)):
         return _too_long(body, quote)
+    if status != 429 and _NO_IMAGES.search(body):
+        advice = "Choose one that does, or an agent that sends none, such as react without --image"
+        return ModelSetupError(f"The model {model!r} takes no images. {advice}. It said: {quote}")
     if status in (400, 403, 404) and _NO_SUCH_MODEL.search(body):
         nearest = ", ".join(get_close_matches(model, served(), n=5, cutoff=0))
         hint = f" Nearest: {nearest}." if nearest else ""

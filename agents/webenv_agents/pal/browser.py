@@ -27,7 +27,7 @@ class Browser:
         """Pages are kept for their elements' sake, and their pictures are not."""
         earlier = self.page.earlier
         if self.page.observation:
-            self.page.observation = {**self.page.observation, "image": None}
+            self.page.observation = {**self.page.observation, "image": None, "pictures": ()}
             earlier = (*earlier, self.page)
         self.page = Page(observation, earlier)
 

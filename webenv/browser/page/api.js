@@ -45,6 +45,7 @@ const calls = {
   },
 
   prepareScreenshot,
+  pictures,
   awaitChange,
   formStates,
   mayLeaveTraces: () => wall.outlivesPage || window.length > 0,

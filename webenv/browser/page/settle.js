@@ -64,7 +64,10 @@ function shortAnimations() {
 async function settlePictures() {
   if (!scriptsRun) return;
   const inSight = ({ top, bottom, width }) => width > 0 && bottom > 0 && top < innerHeight;
-  const images = [...document.images].filter((image) => !image.complete && inSight(image.getBoundingClientRect()));
+  await awaitPictures([...document.images].filter((image) => !image.complete && inSight(image.getBoundingClientRect())));
+}
+
+async function awaitPictures(images) {
   for (const image of images) image.loading = "eager";
   document.documentElement?.getBoundingClientRect(); // Fonts start to load only at layout.
   if (!images.length && document.fonts.status !== "loading") return;
