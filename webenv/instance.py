@@ -5,6 +5,7 @@ from random import Random
 
 from webenv import registry
 from webenv.errors import EnvError
+from webenv.hidden import drawing
 from webenv.seeding import stream
 from webenv.site import Site, new_world
 from webenv.task import Redraw, Task, Template
@@ -44,7 +45,8 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, rng: Random 
     for _ in range(MAX_DRAWS):
         world = new_world(sites, world_seed)
         try:
-            task = _draw(template, world, rng)
+            with drawing(template.id, seed):
+                task = _draw(template, world, rng)
         except Redraw as redraw:
             world.close()
             reason = str(redraw)

@@ -9,6 +9,7 @@ from decimal import Decimal
 from random import Random
 
 from webenv.grading import IMPOSSIBLE, Verdict, grade
+from webenv.hidden import Hidden
 from webenv.instance import Instance, instance_stream, instantiate
 from webenv.outcome import Outcome, TabState
 from webenv.task import Task, Template
@@ -45,6 +46,11 @@ def idle_verdict(instance: Instance, answer: str | None) -> Verdict:
     return grade(task.checks, Outcome(instance.world, instance.world, (), answer, tabs), task.permits)
 
 
+def expectations(instance: Instance) -> tuple[list[str], list[str]]:
+    """What the checks expect, in their words, and the right answers."""
+    return [finding.expected for finding in idle_verdict(instance, "").findings], right_answers(instance.task)
+
+
 @dataclass(frozen=True)
 class Sample:
     template: Template
@@ -62,6 +68,7 @@ class Sample:
     """The same for two instances that differ in wording alone."""
     digest: str
     """Covers the goal, user, start, step budget, files, planted rows and what the checks expect."""
+    hidden: Hidden[object] | None = None
 
     @property
     def wording_key(self) -> str | None:
@@ -106,6 +113,7 @@ def _describe(instance: Instance, watcher: WordingWatcher) -> Sample:
         guesses=frozenset(answers + passing),
         identity=digest(plain_goal, content),
         digest=digest(task.goal, content),
+        hidden=task.hidden,
     )
 
 
@@ -113,8 +121,7 @@ def _content(instance: Instance) -> str:
     task = instance.task
     user = task.user if task.user is None or isinstance(task.user, str) else sorted(task.user.items())
     planted = [(change.store, change.table, change.key, change.after) for change in instance.world.changes()]
-    expected = [finding.expected for finding in idle_verdict(instance, "").findings]
     # Only their number, since the bytes of one picture differ between versions of its encoder.
     shown = [(len(task.goal_images), task.viewport)] if task.goal_images or task.viewport else []
     files = sorted(task.files.items())
-    return digest(user, task.start, task.max_steps, files, planted, expected, right_answers(task), *shown)
+    return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from webenv.errors import unknown
 from webenv.grading import IMPOSSIBLE, Check
+from webenv.hidden import Hidden
 from webenv.premises import Premise
 from webenv.seeding import stable_hash
 from webenv.solution import Solution
@@ -20,6 +21,8 @@ FIXED = "fixed"
 """The tag of templates that have few instances by nature. The audit does not ask them for twenty."""
 VISUAL = "visual"
 """The tag of templates that need eyes. The audit proves it with a twin that differs only in its pictures."""
+DIALOGUE, KNOWLEDGE = "dialogue", "knowledge"
+"""The tags of templates with a hidden fact, which the user or a page tells. The audit proves that guesses fail."""
 PHONE = (390, 720)
 _HELD_OUT_PERCENT = 30
 
@@ -56,6 +59,8 @@ class Task:
     """Pictures that belong to the goal, as JPEG or PNG files."""
     viewport: tuple[int, int] | None = None
     """Takes the place of the env's: `PHONE`, or the size at which a goal's "second row" is true."""
+    hidden: Hidden[object] | None = None
+    """What only asking or reading tells, as `hide` returned it."""
     page_grader: PageGrader | None = None
 
     @property

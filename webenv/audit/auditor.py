@@ -8,6 +8,7 @@ import gymnasium
 
 from webenv import registry
 from webenv.audit.fairness import solution_faults
+from webenv.audit.guessing import blind_faults, hides_a_fact, learning_faults, luck_faults, twin_faults
 from webenv.audit.names import name_faults
 from webenv.audit.play import Env, Run, current_instance, play
 from webenv.audit.problem import Faults, Problem, Report
@@ -74,7 +75,7 @@ class _Survey:
             except EnvError as error:
                 return [*first.values(), Problem(self.template.id, seed, *_as_fault(error))]
         surveyed = [each for each in self.samples if each.seed in SURVEYED_SEEDS]
-        faults = variety_faults(self.template, surveyed)
+        faults = (*variety_faults(self.template, surveyed), *luck_faults(surveyed))
         return [*first.values(), *(Problem(self.template.id, None, *fault) for fault in faults)]
 
     def _faults(self, seed: int) -> Faults:
@@ -82,6 +83,8 @@ class _Survey:
             self.samples.append(drawn)
             self.has_second_solution |= bool(instance.task.other_solutions)
             yield from goal_faults(instance)
+            if hides_a_fact(self.template):
+                yield from twin_faults(instance)
         if instance.task.solution is None:
             self.unsolved.add(seed)
             yield "solution", "The task has no solution."
@@ -124,6 +127,8 @@ def _played_faults(env: Env, seed: int) -> Faults:
             yield from _derived_faults(instance, reference)
             if VISUAL in instance.template.tags:
                 yield from sight_faults(env, instance.template, seed, instance.world.seed, reference)
+            if task.hidden:
+                yield from learning_faults(env, instance, reference)
     routes = [reference.actions]
     for number in range(1, len(task.other_solutions) + 1):
         with play(env, seed, number) as other:
@@ -131,9 +136,11 @@ def _played_faults(env: Env, seed: int) -> Faults:
         if other.actions in routes and not other.breakdown:
             yield "routes", f"Other solution {number} takes the same actions as an earlier one. Use another route."
         routes.append(other.actions)
-    if task.possible and task.decoy:
+    if task.decoy and (task.possible or task.hidden):
         with play(env, seed, None) as decoy:
-            yield from decoy_faults(instance.template.kind, decoy)
+            yield from decoy_faults(instance, decoy)
+            if task.hidden and not decoy.breakdown and not decoy.success:
+                yield from blind_faults(env, instance, decoy)
 
 
 def _derived_faults(instance: Instance, reference: Run) -> Faults:

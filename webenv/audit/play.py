@@ -10,7 +10,7 @@ import gymnasium
 from webenv import actions, solution
 from webenv.actions import Action, Invalid, Stop
 from webenv.instance import Instance
-from webenv.observation import Observation
+from webenv.observation import TEXTS, Observation
 from webenv.outcome import Outcome
 from webenv.solution import Player, SolutionError
 from webenv.task import Template
@@ -75,6 +75,23 @@ def play(env: Env, seed: int, route: int | None, *, every_step: bool = False, te
             if not isinstance(action, Stop):
                 run.breakdown = f"used all {task.max_steps} steps before it could stop. Raise max_steps."
             return run
+
+
+@dataclass(frozen=True)
+class Replayed:
+    parted_at: int | None
+    """The index of the first observation that read differently, where the replay ended."""
+    success: bool = False
+
+
+def replay(env: Env, template: Template, seed: int, run: Run) -> Replayed:
+    """Take a finished run's actions in another template's instance, for as long as that reads the same."""
+    observation, info = env.reset(seed=seed, options={"task": template})
+    for index, (seen, action) in enumerate(zip(run.observations, run.actions, strict=True)):
+        if any(seen[key] != observation[key] for key in TEXTS):
+            return Replayed(index)
+        observation, _, _, _, info = env.step(str(action))
+    return Replayed(None, info["verdict"]["success"])
 
 
 def _next_action(player: Player, observation: Observation) -> Action | Invalid:

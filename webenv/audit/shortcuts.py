@@ -6,6 +6,7 @@ from webenv.actions import Select, Type, Upload
 from webenv.audit.play import Run
 from webenv.audit.problem import Faults, excerpt
 from webenv.grading import IMPOSSIBLE, grade
+from webenv.instance import Instance
 from webenv.outcome import Outcome
 from webenv.sample import CONSTANTS, plain_answer, right_answers
 from webenv.task import Kind, Task
@@ -60,13 +61,15 @@ def kind_faults(task: Task, kind: Kind, run: Run) -> Faults:
         yield "kind", "A mutate task must need a write or an unsent form value, and this one passes with neither."
 
 
-def decoy_faults(kind: Kind, run: Run) -> Faults:
+def decoy_faults(instance: Instance, run: Run) -> Faults:
+    """A guess at a hidden fact may be that nothing can be done. That it is a real try shows in the twin."""
+    kind = instance.template.kind
     if run.breakdown:
         yield "decoy", f"The decoy must run to its end, but it {run.breakdown}"
     elif run.success:
         answer = f" with {excerpt(run.answer)}" if run.answer else ""
         yield "decoy", f"The decoy passes{answer}. Either the checks are too loose or it is aimed at the right target."
-    elif _is_idle(kind, run):
+    elif _is_idle(kind, run) and not instance.task.hidden:
         yield "decoy", f"The decoy does not try to {kind} at all. Make it do the task on a near miss."
 
 

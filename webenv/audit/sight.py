@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from webenv.audit.fairness import solution_faults
-from webenv.audit.play import Env, Run, play
+from webenv.audit.play import Env, Run, play, replay
 from webenv.audit.problem import Faults
+from webenv.audit.twins import differing_rows, differing_terms
 from webenv.instance import Instance
-from webenv.observation import TEXTS
 from webenv.sample import sampled
 from webenv.task import Template
 from webenv.twins import twin_of
@@ -22,7 +22,7 @@ def sight_faults(env: Env, template: Template, seed: int, world_seed: int, refer
     with sampled(template, seed, world_seed) as (_, one), sampled(twin, seed, world_seed) as (_, other):
         if not (one.task.possible or other.task.possible):
             return
-        differing = _differing_rows(one, other)
+        differing = differing_rows(one, other)
         causes = list(_unlike(one, other, differing))
         same_goal_images = list(one.task.goal_images) == list(other.task.goal_images)
     if same_goal_images and not causes and not _showed_any(env, differing):
@@ -33,15 +33,9 @@ def sight_faults(env: Env, template: Template, seed: int, world_seed: int, refer
             yield from solution_faults(solved, "The twin's solution")
 
 
-def _differing_rows(one: Instance, other: Instance) -> list[Change]:
-    ours, theirs = one.world.changes(), other.world.changes()
-    return [change for change in (*ours, *theirs) if change not in ours or change not in theirs]
-
-
 def _unlike(one: Instance, other: Instance, differing: list[Change]) -> Iterator[str]:
-    for field in ("goal", "user", "start", "max_steps", "viewport"):
-        if getattr(one.task, field) != getattr(other.task, field):
-            yield f"The twin has another {field}. Only pictures may differ."
+    for term in differing_terms(one, other):
+        yield f"The twin has another {term}. Only pictures may differ."
     if row := next((change for change in differing if change.table != PICTURES), None):
         yield f"Only one of the twins has {row.describe()}. Only pictures may differ."
 
@@ -53,11 +47,9 @@ def _showed_any(env: Env, pictures: list[Change]) -> bool:
 
 
 def _replayed(env: Env, twin: Template, seed: int, reference: Run) -> Iterator[str]:
-    observation, info = env.reset(seed=seed, options={"task": twin})
-    for step, (seen, action) in enumerate(zip(reference.observations, reference.actions, strict=True), 1):
-        if any(seen[key] != observation[key] for key in TEXTS):
-            yield f"The twin reads differently before step {step}, at {seen['url']}, so text gives the picture away."
-            return
-        observation, _, _, _, info = env.step(str(action))
-    if info["verdict"]["success"]:
+    replayed = replay(env, twin, seed, reference)
+    if (index := replayed.parted_at) is not None:
+        url = reference.observations[index]["url"]
+        yield f"The twin reads differently before step {index + 1}, at {url}, so text gives the picture away."
+    elif replayed.success:
         yield "The same actions pass in the twin, so the pictures decide nothing."

@@ -1,0 +1,95 @@
+"""Guessing must not be enough for a task with a hidden fact. Its twins, each with another value, prove that."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from webenv.audit.play import Env, Run, replay
+from webenv.audit.problem import Faults, excerpt
+from webenv.audit.shortcuts import passes
+from webenv.audit.twins import differing_rows, differing_terms
+from webenv.hidden import turned
+from webenv.instance import Instance, instantiate
+from webenv.sample import Sample, expectations, sampled
+from webenv.task import DIALOGUE, KNOWLEDGE, Task, Template
+from webenv.world import World
+
+RULE = "guess"
+SEEDS_PER_LUCKY_GUESS = 3
+
+
+def hides_a_fact(template: Template) -> bool:
+    return DIALOGUE in template.tags or KNOWLEDGE in template.tags
+
+
+def twin_faults(instance: Instance) -> Faults:
+    """Without a browser, against one twin. The instance's world must have recorded what was planted."""
+    template, task, hidden = instance.template, instance.task, instance.task.hidden
+    if hidden is None:
+        if task.possible:
+            yield RULE, "The task hides nothing. Pick the fact with `hide(candidates)`, and pass that as `hidden`."
+        return
+    if task.decoy is None:
+        yield RULE, "The task has no decoy. Give it one that acts on `hidden.wrong`, without asking or reading."
+    if hidden.told_in and KNOWLEDGE not in template.tags:
+        yield RULE, "Only the user may know the fact of a dialogue task, so no table may tell it."
+    turns = 1 + instance.seed % (len(hidden.candidates) - 1)
+    with sampled(_twin(template, turns), instance.seed, instance.world.seed) as (_, twin):
+        yield from ((RULE, cause) for cause in _leaks(instance, twin, hidden.told_in))
+
+
+def _leaks(instance: Instance, twin: Instance, told_in: Sequence[str]) -> Iterator[str]:
+    for term in differing_terms(instance, twin, "files", "goal_images"):
+        yield f"With another hidden value the task has another {term}. No draw and no premise may depend on the value."
+    if row := next((row for row in differing_rows(instance, twin) if f"{row.store}.{row.table}" not in told_in), None):
+        yield f"The hidden value decides this row, whose table is not in `told_in`: {row.describe()}."
+    if expectations(instance) == expectations(twin):
+        yield "The checks expect the same with another hidden value. Each candidate must lead to another outcome."
+
+
+def luck_faults(samples: Sequence[Sample]) -> Faults:
+    """An impossible instance that hides nothing counts for every guess, since nobody needs to ask there."""
+    facts = [each.hidden for each in samples if each.hidden]
+    free = sum(not each.possible and not each.hidden for each in samples)
+    guesses = Counter(f"the value {excerpt(str(fact.value))}" for fact in facts)
+    guesses.update(f"candidate {fact.position + 1}" for fact in facts)
+    guesses.update(f"candidate {len(fact.candidates) - fact.position} from the end" for fact in facts)
+    guesses.update(f"the answer {excerpt(each.answer)}" for each in samples if each.hidden and each.answer)
+    for guess, wins in guesses.most_common(1):
+        if (wins + free) * SEEDS_PER_LUCKY_GUESS > len(samples):
+            cause = f"Always guessing {guess} passes {wins + free} of {len(samples)} seeds, which is over a third."
+            yield RULE, f"{cause} Give `hide` more candidates."
+
+
+def learning_faults(env: Env, instance: Instance, reference: Run) -> Faults:
+    """The solution must come to see the fact, and what it then does must fail for every other value."""
+    template, seed, hidden = instance.template, instance.seed, instance.task.hidden
+    assert hidden
+    for turns in range(1, len(hidden.candidates)):
+        twin = instantiate(_twin(template, turns), seed, instance.world.seed)
+        with twin.world:
+            if twin.task.hidden and passes(twin.task, reference.outcomes[-1], reference.answer):
+                other = excerpt(str(twin.task.hidden.value))
+                yield RULE, f"What the solution does passes for the value {other} too, so that guess does not fail."
+                return
+    if replay(env, _twin(template, 1), seed, reference).parted_at is None:
+        yield RULE, "The solution sees the same whatever the hidden value is. It must ask, or read where that is told."
+
+
+def blind_faults(env: Env, instance: Instance, decoy: Run) -> Faults:
+    """The decoy is a guess. It has failed here, and must pass in the twin that it guessed, seeing no difference."""
+    replayed = replay(env, _twin(instance.template, 1), instance.seed, decoy)
+    if (step := replayed.parted_at) is not None:
+        place = f"before step {step + 1}, at {decoy.observations[step]['url']}"
+        yield RULE, f"The decoy can tell the hidden value {place}. It must not ask or read, and no other page may tell."
+    elif not replayed.success:
+        yield RULE, "The decoy fails even where its guess is right. Make it do the whole task on `hidden.wrong`."
+
+
+def _twin(template: Template, turns: int) -> Template:
+    def make(world: World, rng: Random) -> Task:
+        with turned(turns):
+            return template.make(world, rng)
+
+    return replace(template, make=make)
