@@ -23,6 +23,7 @@ from webenv_sites.kit.pictures import (
     picture_row,
     picture_url,
 )
+from webenv_sites.kit.pictures.figures import EMBLEM_DIVISIONS, EMBLEM_SHAPES, EMBLEM_SYMBOLS
 from webenv_sites.kit.pictures.shapes import sources
 
 MUG = Traits("mug", "red")
@@ -87,7 +88,8 @@ def test_another_process_draws_the_same_pixels():
 
 
 def test_every_drawing_has_a_name_in_the_traits():
-    assert set(sources()) == {*KINDS, *(f"{scene} scene" for scene in SCENES if scene != "studio")}
+    parts = {"scene": SCENES[1:], "outline": EMBLEM_SHAPES, "division": EMBLEM_DIVISIONS[1:], "symbol": EMBLEM_SYMBOLS}
+    assert set(sources()) == {*KINDS, "emblem disc", *(f"{name} {part}" for part in parts for name in parts[part])}
 
 
 @pytest.mark.parametrize("kind", KINDS)

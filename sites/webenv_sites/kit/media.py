@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from webenv_sites.kit.assets import immutable
 from webenv_sites.kit.errors import NotFound
-from webenv_sites.kit.pictures import picture_bytes
+from webenv_sites.kit.pictures import picture_file, picture_row, stored_picture
 from webenv_sites.kit.routing import Router
 from webenv_sites.kit.visit import Visit
 
@@ -13,7 +13,12 @@ MEDIA = Router()
 
 @MEDIA.get("/media/{name}.jpg")
 def picture(visit: Visit, name: str) -> Response:
-    content = picture_bytes(visit.db, name.removesuffix("-s"), small=name.endswith("-s"))
-    if content is None:
+    key = name.removesuffix("-s")
+    shown = stored_picture(visit.db, key)
+    if shown is None:
         raise NotFound
-    return immutable(content, "image/jpeg")
+    content = picture_file(shown, small=key != name)
+    if key == picture_row(shown)["key"]:
+        return immutable(content, "image/jpeg")
+    # A template planted it. The browser's cache outlives the episode, and the next may show another under this key.
+    return Response(content, media_type="image/jpeg", headers={"Cache-Control": "no-store"})

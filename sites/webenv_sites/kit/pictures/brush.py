@@ -21,7 +21,7 @@ class Brush:
 
     def flat(self, shape: Shape, contours: list[Points]) -> None:
         ring = np.concatenate(contours)
-        self.pen.polygon(_xy(ring), GLAZES.get(shape.paint) or self.paints[shape.paint])
+        self.pen.polygon(corners(ring), GLAZES.get(shape.paint) or self.paints[shape.paint])
 
     def solid(self, shape: Shape, contours: list[Points], thickness: float) -> None:
         """Fill with light and shade, and edge in a darker tone, which sets white off from a pale backdrop."""
@@ -31,7 +31,7 @@ class Brush:
         right, bottom = int(outline.real.max()) + 2 * cell, int(outline.imag.max()) + 2 * cell
         mask = Image.new("1", (right - left, bottom - top))
         for contour, fill in zip(contours, (255, 0), strict=False):
-            ImageDraw.Draw(mask).polygon(_xy(contour - complex(left, top)), fill)
+            ImageDraw.Draw(mask).polygon(corners(contour - complex(left, top)), fill)
         light = _light(mask, cell)
         light.putpalette(tones(paint))
         self.canvas.paste(light.convert("RGB"), (left, top), mask)
@@ -40,7 +40,7 @@ class Brush:
             marks = ImageChops.logical_and(mask, self.pattern.crop((left, top, right, bottom)))
             self.canvas.paste(light.convert("RGB"), (left, top), marks)
         for contour in contours:
-            self.pen.line(_xy(contour), mix(paint, BLACK, 0.42), max(1, self.canvas.width // 400))
+            self.pen.line(corners(contour), mix(paint, BLACK, 0.42), max(1, self.canvas.width // 400))
 
     def paint(self, shapes: Iterable[Shape], scale: complex, offset: complex, mirrored: bool = False) -> None:
         for shape in shapes:
@@ -50,12 +50,12 @@ class Brush:
             elif shape.thickness < 9 and shape.paint != "body":
                 self.flat(shape, contours)
                 for contour in contours:
-                    self.pen.line(_xy(contour), GLAZES["seam"], max(1, self.canvas.width // 400))
+                    self.pen.line(corners(contour), GLAZES["seam"], max(1, self.canvas.width // 400))
             else:
                 self.solid(shape, contours, shape.thickness * abs(scale))
 
 
-def _xy(points: Points) -> list[float]:
+def corners(points: Points) -> list[float]:
     return list(points.view(np.float64).round().tolist())
 
 

@@ -1,6 +1,5 @@
 """Pictures as JPEG files, drawn when first asked for and kept on disk."""
 
-import json
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -10,45 +9,57 @@ from uuid import uuid4
 from webenv.cache import cache_folder
 from webenv.errors import EnvError
 from webenv.world import Database
-from webenv_sites.kit.pictures.traits import Traits, picture_row
+from webenv_sites.kit.pictures.figures import read_picture
+from webenv_sites.kit.pictures.traits import Picture, picture_row
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 LARGE, SMALL = 400, 200
+EDITION = 1
+"""Part of every cached file's name. Raise it when a drawing changes, or the cache goes on serving the old one."""
 _END_OF_JPEG = b"\xff\xd9"
 
 
-def draw(traits: Traits, size: int) -> "Image":
+def draw(picture: Picture, size: int) -> "Image":
     """The picture as a square RGB image, `size` pixels a side."""
     # Imported late, so that importing this package loads neither Pillow nor the drawings.
-    from webenv_sites.kit.pictures.photo import photograph
+    from webenv_sites.kit.pictures.painters import PAINTERS
 
-    return photograph(traits, size)
+    return PAINTERS[type(picture)](picture, size)
+
+
+def stored_picture(db: Database, key: str) -> Picture | None:
+    """What a key of the database's `pictures` table shows, or None if there is no such key."""
+    stored = db.value("SELECT traits FROM pictures WHERE key = ?", key)
+    return None if stored is None else read_picture(stored)
 
 
 def picture_bytes(db: Database, key: str, small: bool = False) -> bytes | None:
     """The JPEG for a key of the database's `pictures` table, or None if there is no such key."""
-    stored = db.value("SELECT traits FROM pictures WHERE key = ?", key)
-    if stored is None:
-        return None
-    traits, size = Traits(**json.loads(stored)), SMALL if small else LARGE
+    picture = stored_picture(db, key)
+    return None if picture is None else picture_file(picture, small)
+
+
+def picture_file(picture: Picture, small: bool = False) -> bytes:
+    """The picture as a JPEG file, just as a site serves it."""
+    size = SMALL if small else LARGE
     try:
-        # Named by the traits and not by the key: a world may hold other traits under the same key.
-        path = cache_folder("pictures") / f"{picture_row(traits)['key']}-{size}.jpg"
+        # Named by the content and not by a world's key, under which another world may hold another picture.
+        path = cache_folder("pictures") / f"{picture_row(picture)['key']}-{size}-{EDITION}.jpg"
     except EnvError:
-        return _jpeg(traits, size)
+        return _jpeg(picture, size)
     with suppress(OSError):
         if (cached := path.read_bytes()).endswith(_END_OF_JPEG):
             return cached
-    jpeg = _jpeg(traits, size)
+    jpeg = _jpeg(picture, size)
     _keep(path, jpeg)
     return jpeg
 
 
-def _jpeg(traits: Traits, size: int) -> bytes:
+def _jpeg(picture: Picture, size: int) -> bytes:
     file = BytesIO()
-    draw(traits, size).save(file, "JPEG", quality=88, subsampling=0)
+    draw(picture, size).save(file, "JPEG", quality=88, subsampling=0)
     return file.getvalue()
 
 

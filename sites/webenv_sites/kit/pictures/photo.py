@@ -10,7 +10,7 @@ from webenv_sites.kit.pictures.paints import BLACK, paints, rgb
 from webenv_sites.kit.pictures.shapes import drawing, turn
 from webenv_sites.kit.pictures.traits import Traits
 
-_SUPERSAMPLING = 2
+SUPERSAMPLING = 2
 # For each view, the studio's paper from top to bottom.
 _STUDIO = (("#f3f4f6", "#eff0f3", "#e2e4e9"), ("#f4ede4", "#efe6da", "#e1d5c5"), ("#e6ecf1", "#dfe6ed", "#d0d9e3"))
 # For each count, the objects in each row, and the share of the picture's side that one takes up.
@@ -27,15 +27,14 @@ _CLOSE_UP = 1.4
 
 
 def photograph(traits: Traits, size: int) -> Image.Image:
-    side = size * _SUPERSAMPLING
+    side = size * SUPERSAMPLING
     rows, share = _LAYOUTS[traits.count]
-    canvas = _backdrop(traits.scene, traits.view, side, from_above=len(rows) > 1).copy()
+    canvas = backdrop(traits.scene, traits.view, side, from_above=len(rows) > 1).copy()
     room = share * side
     if traits.view == 2:
         # A group is never cropped: it must stay countable.
         room *= _CLOSE_UP if traits.count == 1 else 1.06
-    pattern = None if traits.pattern == "plain" else pattern_mask(traits.pattern, side, max(3, round(room / 11)))
-    brush = Brush(canvas, paints(traits.color), pattern)
+    brush = brush_for(traits, canvas, room)
     pitch = share * side * 1.15
     middle = complex(0.5, 0.49) * side
     if traits.view == 2 and traits.count == 1:
@@ -45,12 +44,18 @@ def photograph(traits: Traits, size: int) -> Image.Image:
     for row, length in enumerate(rows):
         for column in range(length):
             place = complex(column - (length - 1) / 2, row - (len(rows) - 1) / 2)
-            _stand(brush, traits, middle + place * pitch, room)
-    return canvas.reduce(_SUPERSAMPLING)
+            stand(brush, traits, middle + place * pitch, room)
+    return canvas.reduce(SUPERSAMPLING)
 
 
-def _stand(brush: Brush, traits: Traits, centre: complex, room: float) -> None:
-    """Paint one object over its shadow, fitted to a square `room` pixels a side."""
+def brush_for(traits: Traits, canvas: Image.Image, room: float) -> Brush:
+    step = max(3, round(room / 11))
+    pattern = None if traits.pattern == "plain" else pattern_mask(traits.pattern, canvas.width, step)
+    return Brush(canvas, paints(traits.color), pattern)
+
+
+def stand(brush: Brush, traits: Traits, centre: complex, room: float) -> complex:
+    """Paint one object over its shadow, fitted to a square `room` pixels a side, and return its width and height."""
     shapes, mirrored = drawing(traits.kind), traits.view == 1
     rotation = turn(_TILT if mirrored else 0)
     points = np.concatenate([shape.contours[0] for shape in shapes])
@@ -64,6 +69,7 @@ def _stand(brush: Brush, traits: Traits, centre: complex, room: float) -> None:
     corner = round((feet.min() + feet.max() - width) / 2), round(high.imag * scale + offset.imag - height * 0.6)
     brush.canvas.paste(BLACK, corner, _shadow().resize((width, height), Image.Resampling.BILINEAR))
     brush.paint(shapes, rotation * scale, offset, mirrored)
+    return extent * scale
 
 
 @cache
@@ -73,7 +79,7 @@ def _shadow() -> Image.Image:
 
 
 @lru_cache(maxsize=32)
-def _backdrop(scene: str, view: int, side: int, from_above: bool) -> Image.Image:
+def backdrop(scene: str, view: int, side: int, from_above: bool) -> Image.Image:
     """Seen from above, the horizon is higher, which leaves ground for a back row to stand on."""
     paper = Image.frombytes("RGB", (1, 3), b"".join(bytes(rgb(code)) for code in _STUDIO[view]))
     canvas = paper.resize((1, side), Image.Resampling.BILINEAR).resize((side, side), Image.Resampling.NEAREST)

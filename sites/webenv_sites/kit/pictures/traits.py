@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webenv.errors import UsageError, unknown
 
-# Part of every key. Raise it when a drawing changes, or caches go on serving the old one.
+# Part of every key, and so of the sites' data. When a drawing changes, raise `media.EDITION` instead.
 VERSION = 3
 
 KINDS = (
@@ -30,7 +30,12 @@ VIEWS = range(3)
 
 
 @dataclass(frozen=True)
-class Traits:
+class Picture:
+    """What a picture shows: `Traits` for a photo, or one of the classes in `figures`."""
+
+
+@dataclass(frozen=True)
+class Traits(Picture):
     """`count` objects of one kind. View 0 is straight, 1 is mirrored and tilted, 2 is a close-up."""
 
     kind: str
@@ -53,9 +58,10 @@ class Traits:
                 )
 
 
-def picture_row(traits: Traits) -> dict[str, str]:
-    """The row for a `pictures` table. Equal traits give equal rows, so insert each key once."""
-    text = json.dumps(vars(traits), sort_keys=True, separators=(",", ":"))
+def picture_row(picture: Picture) -> dict[str, str]:
+    """The row for a `pictures` table. Equal pictures give equal rows, so insert each key once."""
+    figure = {} if isinstance(picture, Traits) else {"figure": type(picture).__name__}
+    text = json.dumps(vars(picture) | figure, default=vars, sort_keys=True, separators=(",", ":"))
     return {"key": hashlib.sha256(f"{VERSION}{text}".encode()).hexdigest()[:16], "traits": text}
 
 
