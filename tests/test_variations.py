@@ -56,8 +56,13 @@ def test_no_other_wording_is_a_label_of_a_site_or_of_two_buttons():
 
 def test_a_banner_blocks_the_page_once(usual):
     first, *rest = texts_of_a_pass("banner")
-    assert "cookies" in first and "link" not in first
+    assert "We use cookies" in first
     assert rest == usual
+    with TaskEnv(TASK, variation="banner") as env:
+        home = env.reset(seed=0)[0]["url"]
+        link = re.search(r"\[(\d+)\] link 'Cart", first)[1]
+        obs, *_ = env.step(f"click [{link}]")
+    assert obs["error"] and obs["url"] == home
 
 
 def test_slow_pages_read_the_same(usual, monkeypatch):

@@ -8,6 +8,8 @@ from webenv.browser.tab import Frame, Interrupted, Tab
 from webenv.rendering import Box, Line
 
 _DEEPEST_FRAME = 30
+_DOCUMENTS_PER_COLLECTION = 6
+"""Left to itself, Chromium lets dozens of earlier pages pile up in each tab, at about 3 MB each."""
 
 
 class Missed(Exception):
@@ -78,6 +80,8 @@ async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> 
     """Let each frame settle and read it. Raises `Interrupted` if the top frame is leaving."""
     tab.picture = None
     await tab.release_objects()
+    if tab.uncollected_documents >= _DOCUMENTS_PER_COLLECTION:
+        tab.uncollected_documents, request = 0, request | {"collect": True}
     top = await _read_frame(tab.top, request, 0)
     tab.title = top.report["title"]
     tab.url = tab.unreachable_url or top.report["url"]

@@ -103,6 +103,7 @@ class Tab:
         """The screenshot that was begun with the last reading, if one was."""
         self.through_history = False
         """Whether the last navigation went back or forward, or reloaded the page."""
+        self.uncollected_documents = 0
         self.holds_objects = False
         self.has_pointer = False
         self._top_id = ""
@@ -171,6 +172,7 @@ class Tab:
         if frame["id"] == self._top_id:
             self.unreachable_url = frame.get("unreachableUrl", "")
             self.url = self.unreachable_url or frame["url"] + frame.get("urlFragment", "")
+            self.uncollected_documents += 1
             self.navigating.clear()
             self.stayed = self.stirred = False
         self.navigating.discard(frame["id"])

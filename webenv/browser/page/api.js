@@ -31,6 +31,7 @@ const calls = {
       // Other threads raster and encode the picture while this one walks the page. Inner frames are yet to settle.
       if (window === top && !window.length && scriptsRun) await nextFrame("screenshot");
     } else if (options.boxes) await settlePictures();
+    if (options.collect && window === top) window.__webenvCollect?.({ type: "major", execution: "async" });
     const { downloading } = activity;
     activity.downloading = false;
     const page = { url: location.href, title: document.title.toWellFormed(), place: [performance.timeOrigin, scrollX, scrollY] };
