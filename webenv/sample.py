@@ -19,6 +19,7 @@ from webenv.world import World
 CONSTANTS = (IMPOSSIBLE, "0", "1", "yes", "no")
 """The answers that an agent which never looks would try first."""
 _QUANTITY = re.compile(r"[$€£#]?(\d[\d,]*(?:\.\d+)?)\s*(?:%|[a-z]+)?")
+_JPEG = b"\xff\xd8"
 _SYNONYMS = {"true": "yes", "false": "no", "none": "0", "n/a": IMPOSSIBLE}
 
 
@@ -121,7 +122,7 @@ def _content(instance: Instance) -> str:
     task = instance.task
     user = task.user if task.user is None or isinstance(task.user, str) else sorted(task.user.items())
     planted = [(change.store, change.table, change.key, change.after) for change in instance.world.changes()]
-    # Only their number, since the bytes of one picture differ between versions of its encoder.
+    # Pictures count only by number or name, since the bytes of one differ between versions of its encoder.
     shown = [(len(task.goal_images), task.viewport)] if task.goal_images or task.viewport else []
-    files = sorted(task.files.items())
+    files = sorted((name, b"" if content.startswith(_JPEG) else content) for name, content in task.files.items())
     return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown)

@@ -37,4 +37,5 @@ class Site:
 
 def new_world(sites: Iterable[Site], seed: int = 0) -> World:
     """A fresh world for these sites."""
-    return World((site.store for site in sites if site.store), seed)
+    served = tuple(sites)
+    return World((site.store for site in served if site.store), seed, (site.name for site in served))

@@ -24,6 +24,9 @@ VISUAL = "visual"
 DIALOGUE, KNOWLEDGE = "dialogue", "knowledge"
 """The tags of templates with a hidden fact, which the user or a page tells. The audit proves that guesses fail."""
 PHONE = (390, 720)
+HARD = "hard"
+HARD_STEPS = range(25, 81)
+"""How long the solution of a template with that tag is, its `stop` included."""
 _HELD_OUT_PERCENT = 30
 
 

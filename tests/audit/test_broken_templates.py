@@ -184,6 +184,7 @@ BROKEN = {
     ),
     "mutate without write": ("kind", "neither", replace(tiny.open_book, kind="mutate")),
     "no instruction": ("kind", "instruction", loose(lambda *_: False, instruction="")),
+    "short though hard": ("length", "3 steps", replace(tiny.borrow, tags=("hard",))),
     "no decoy": ("decoy", "no decoy", altered(tiny.borrow, decoy=None)),
     "decoy passes": ("decoy", "passes", altered(tiny.borrow, decoy=From(lambda task: task.solution))),
     "decoy breaks": ("decoy", "run to its end", altered(tiny.borrow, decoy=doing(actions.Click(999)))),

@@ -21,7 +21,7 @@ from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.instance import Instance, NoSoundDraw
 from webenv.sample import Sample, sample, sampled
 from webenv.seeding import stream
-from webenv.task import EXTERNAL, FIXED, VISUAL, Template
+from webenv.task import EXTERNAL, FIXED, HARD, HARD_STEPS, VISUAL, Template
 
 _SEEDS_DRAWN_TWICE = 5
 
@@ -147,6 +147,8 @@ def _derived_faults(instance: Instance, reference: Run) -> Faults:
     task, template = instance.task, instance.template
     yield from guess_faults(task, reference)
     yield from kind_faults(task, template.kind, reference)
+    if HARD in template.tags and task.possible and (steps := len(reference.actions)) not in HARD_STEPS:
+        yield "length", f"The solution takes {steps} steps. A hard one takes {HARD_STEPS[0]} to {HARD_STEPS[-1]}."
     if task.possible:
         yield from cut_faults(task, template.kind, reference)
     solved = replace(reference.outcomes[-1], answer=reference.answer)

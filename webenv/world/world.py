@@ -16,8 +16,10 @@ from webenv.world.store import Store
 class World:
     """Private copies of some stores' databases: `world["shop"]`. Each is opened on first use."""
 
-    def __init__(self, stores: Iterable[Store], seed: int = 0) -> None:
+    def __init__(self, stores: Iterable[Store], seed: int = 0, sites: Iterable[str] = ()) -> None:
         self.seed = seed
+        self.sites = tuple(sites)
+        """The names of the sites that are served. The stores do not tell, since sites may share one."""
         self.clock = Clock()
         self.happened: frozenset[str] = frozenset()
         """Things that come about only once, and belong to no site."""
@@ -70,7 +72,7 @@ class World:
 
     def fork(self) -> "World":
         """An independent world in the same state, which is not recording. It costs a copy of a dict."""
-        twin = World(self.stores.values(), self.seed)
+        twin = World(self.stores.values(), self.seed, self.sites)
         twin.clock, twin.happened = replace(self.clock), self.happened
         twin._overlays = {name: overlay.copy() for name, overlay in self._overlays.items()}
         return twin

@@ -22,7 +22,7 @@ class HelpPage:
 
 
 @cache
-def _pages(folder: Path) -> dict[str, HelpPage]:
+def help_pages(folder: Path) -> dict[str, HelpPage]:
     pages = {}
     for path in sorted(folder.glob("*.md")):
         heading, _, body = path.read_text(encoding="utf-8-sig").strip().partition("\n")
@@ -37,11 +37,11 @@ def help_routes(folder: Path) -> Router:
 
     @router.get("/help")
     def index(visit: Visit) -> Response:
-        return visit.render("kit/help_index.html", pages=_pages(folder).values())
+        return visit.render("kit/help_index.html", pages=help_pages(folder).values())
 
     @router.get("/help/{slug}")
     def page(visit: Visit, slug: str) -> Response:
-        pages = _pages(folder)
+        pages = help_pages(folder)
         if slug not in pages:
             raise NotFound
         return visit.render("kit/help_page.html", pages=pages.values(), page=pages[slug])

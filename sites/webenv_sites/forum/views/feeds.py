@@ -20,7 +20,10 @@ def front_page(visit: Visit) -> Response:
     where = Where()
     # With the plus sign, SQLite walks the index of the chosen order and stops after a page, instead of sorting.
     where.among("+p.forum_id", tuple(forum.id for forum in subscribed))
-    page = _page(visit, post_filters(visit), where, sum(forum.post_count for forum in subscribed))
+    filters, total = post_filters(visit), sum(forum.post_count for forum in subscribed)
+    # With many posts it would still sort for this one, from the index by forum.
+    source = "posts p INDEXED BY posts_new" if filters["sort"] == "new" else "posts p"
+    page = _page(visit, filters, where, total, source=source)
     return visit.render("feed.html", title="Your front page", page=page, forums=subscribed, personal=True)
 
 
@@ -41,6 +44,6 @@ def forum_page(visit: Visit, name: str) -> Response:
     return visit.render("forum.html", standing=standing_in(visit, forum), page=page)
 
 
-def _page(visit: Visit, filters: Filters, where: Where, total: int, order: str = "") -> Page:
+def _page(visit: Visit, filters: Filters, where: Where, total: int, order: str = "", source: str = "posts p") -> Page:
     hide_blocked(visit, where, "p.author_id")
-    return page_of_posts(visit, filters, where, order=order, total=None if blocked_ids(visit) else total)
+    return page_of_posts(visit, filters, where, order=order, source=source, total=None if blocked_ids(visit) else total)
