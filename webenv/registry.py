@@ -27,9 +27,14 @@ def plugins(kind: str) -> tuple[EntryPoint, ...]:
 
 
 def load(kind: str, name: str) -> Any:
-    """The site or agent with this entry point name, or the object at `module:object` or `file.py:object`."""
+    """The site or agent with this entry point name, or the object at `module:object` or `file.py:object`.
+
+    An agent that was written for another tool has its adapter's name in front, as in `webarena:file.py:object`.
+    """
     if (kind, name) in _registered:
         return _registered[kind, name]
+    if kind == "agent" and (path := unadapted(name)) != name:
+        return _registered.setdefault((kind, name), load("adapter", name.partition(":")[0])(load_path(path)))
     if ":" in name:
         return load_path(name)
     for point in plugins(f"{kind}s"):
@@ -38,6 +43,12 @@ def load(kind: str, name: str) -> Any:
     if is_source_file(name):
         raise UsageError(f"Name the {kind} in that file too, as in {name}:{kind.title()}.")
     raise unknown(kind, name, (point.name for point in plugins(f"{kind}s")))
+
+
+def unadapted(name: str) -> str:
+    """An agent's name without that of its adapter."""
+    prefix, _, path = name.partition(":")
+    return path if ":" in path and any(point.name == prefix for point in plugins("adapters")) else name
 
 
 def load_path(path: str) -> Any:
@@ -88,6 +99,12 @@ def register_agent(agent: type) -> str:
     return name
 
 
+def register_template(template: Template) -> str:
+    """Make a template known to this process, and return the name that finds it. `templates` does not list it."""
+    _registered["template", template.id] = template
+    return template.id
+
+
 def site(name: str) -> Site:
     found = load("site", name)
     if not isinstance(found, Site):
@@ -109,8 +126,8 @@ def template(name: str | Template) -> Template:
     """The template with this id, or the one at `module:object` or `file.py:object`."""
     if isinstance(name, Template):
         return name
-    if ":" in name:
-        found = load_path(name)
+    if ":" in name or ("template", name) in _registered:
+        found = load("template", name)
         if not isinstance(found, Template):
             raise UsageError(f"{name} is not a template: decorate it with @template.")
         return found

@@ -14,6 +14,7 @@ WorldSeed = Annotated[int, Option(min=0, help="Seeds the sites' data.")]
 
 Suite = Annotated[str | None, Option(help="A suite, such as smoke, or a suite's file.")]
 Task = Annotated[list[str] | None, Option(help="A template's id, or my.py:template. Repeat it for more.")]
+TasksFile = Annotated[Path | None, Option(help="A file or folder of WebArena tasks, or of its Visual or Verified.")]
 Seeds = Annotated[str | None, Option(help="As 0-4 or 0,3,7-9. By default a suite's own, or 0.")]
 Trials = Annotated[int, Option(min=1, help="Episodes for each task and seed.")]
 MaxSteps = Annotated[int | None, Option(help="The step budget. By default each task's own.")]
