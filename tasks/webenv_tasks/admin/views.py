@@ -1,5 +1,6 @@
 """Bringing up a list, a theme or a report."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from random import Random
@@ -121,7 +122,9 @@ def report_for_dates(world: World, rng: Random) -> Task:
     report, other = draw_several(rng, REPORTS, 2)
     period = days_around(rng, TODAY - timedelta(rng.randint(20, 300)))
 
-    def solve(page: Page, title: str = report.title, by: str = "") -> Steps:
+    a_day_short = replace(period, last=period.last - timedelta(1))
+
+    def solve(page: Page, title: str = report.title, period: Period = period, by: str = "") -> Steps:
         yield from run_report(page, title, period, {"Period": by})
 
     return Task(
@@ -131,7 +134,8 @@ def report_for_dates(world: World, rng: Random) -> Task:
         premises=[Settled("Bestsellers", because="it is the name of a report")],
         solution=solve,
         other_solutions=[partial(solve, by="Year")],
-        decoy=partial(solve, title=other.title),
+        # The user may have no right to the other report.
+        decoy=partial(solve, title=other.title) if other.right == report.right else partial(solve, period=a_day_short),
     )
 
 
