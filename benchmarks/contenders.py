@@ -120,6 +120,7 @@ class BarePlaywright:
 CONTENDERS = {
     "webenv": Webenv,
     "webenv with a screenshot": lambda chromium: Webenv(chromium, image="screenshot"),
+    "webenv with marks": lambda chromium: Webenv(chromium, image="marks"),
     "BrowserGym": BrowserGym,
     "bare Playwright": BarePlaywright,
 }

@@ -49,6 +49,11 @@ def report(resets: dict[str, list[float]], steps: dict[str, list[float]]) -> Non
         for peer in (name for name in resets if not name.startswith("webenv")):
             reset, step = (statistics.median(times[peer]) / statistics.median(times[ours]) for times in (resets, steps))
             print(f"{peer} takes {reset:.1f} times as long as {ours} to reset, and {step:.2f} times as long to step.")
+    marked, plain = (steps.get(f"webenv with {image}") for image in ("marks", "a screenshot"))
+    if marked and plain:
+        print(
+            f"A step with marks takes {statistics.median(marked) / statistics.median(plain):.2f} times a plain one's."
+        )
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ FLAGS = (
     "--disable-checker-imaging",  # Or a screenshot may lack a picture that is still being decoded.
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",
-    # The walk recurses, and must go as deep as layout can: the size is in kB. For the other, see `reading.py`.
+    # The walk recurses, and must go as deep as layout can: the size is in kB. `observe` in page/api.js collects.
     "--js-flags=--stack-size=3800 --expose-gc-as=__webenvCollect",
     # Nothing may go round the proxy.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
