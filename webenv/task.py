@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from webenv.errors import unknown
 from webenv.grading import IMPOSSIBLE, Check
@@ -85,6 +85,8 @@ class Template:
     tags: tuple[str, ...] = ()
     summary: str = ""
     make: Callable[[World, Random], Task]
+    env: Callable[..., Any] | None = None
+    """What a run makes in place of a `TaskEnv`, for a task that is set on servers elsewhere."""
 
     @property
     def split(self) -> Literal["train", "held-out"]:

@@ -21,6 +21,7 @@ def run(
     agent: Annotated[str, Option(help="reference, react, som, or your own as my.py:Agent or docker:IMAGE.")],
     suite: flags.Suite = None,
     task: flags.Task = None,
+    tasks_file: flags.TasksFile = None,
     seeds: flags.Seeds = None,
     trials: flags.Trials = 1,
     shard: Annotated[str | None, Option(help="Run one part of the episodes, as 2/4. `merge` joins them.")] = None,
@@ -58,6 +59,7 @@ def run(
     min_success: flags.MinSuccess = 0,
 ) -> None:
     """Run an agent on tasks and grade it, or resume such a run."""
+    from webenv import registry
     from webenv.cli.running import carry_out, conclude
     from webenv.run import Limits, Resources, RunFolder, Settings, make_plan, parse_seeds
     from webenv.run.agents import agent_class, needs, read_arguments
@@ -70,6 +72,8 @@ def run(
     modes = {name: mode for name, mode in {"text": text, "image": image, "pictures": pictures}.items() if mode}
     seeing = {"viewport_only": viewport_only, "max_chars": max_chars, "variation": variation}
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
+    if tasks_file and agent.startswith(containers.PREFIX):
+        raise UsageError("An agent in a container cannot run a --tasks-file. Give its class instead.")
     if is_image := agent.startswith(containers.PREFIX):
         from webenv.containers.image_run import ImageRun, read_variables
 
@@ -104,8 +108,10 @@ def run(
     per_worker = per_worker or (_PER_WORKER if (workers or ray) and not needs(agent, "solution") else 1)
     resources = Resources(workers=workers, per_worker=per_worker, ray=ray, retries=retries, max_cost=max_cost)
     name = "docker" if is_image else re.split(r"\W", agent)[-1].lower()
-    plan = image_run.plan if image_run else make_plan(settings)
     folder = RunFolder(out or Path(f"runs/{name}-{datetime.now():%Y%m%d-%H%M%S}"))
+    if tasks_file:
+        raise typer.Exit(registry.load("taskfile", "run")(tasks_file, settings, resources, folder, junit, min_success))
+    plan = image_run.plan if image_run else make_plan(settings)
     with carry_out(plan, folder, resources, image_run.run if image_run else None) as interrupted:
         status = conclude(folder, junit, min_success, [job.key for job in plan.jobs])
     raise typer.Exit(interrupted or status)

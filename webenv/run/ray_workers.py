@@ -62,7 +62,7 @@ def cluster(address: str, plan: Plan, per_worker: int) -> Iterator[tuple[Callabl
 
 def _code(*names: str) -> dict[str, dict[str, bytes]]:
     code = {}
-    for file in filter(registry.is_source_file, {name.rpartition(":")[0] for name in names}):
+    for file in filter(registry.is_source_file, {registry.unadapted(name).rpartition(":")[0] for name in names}):
         folder = Path(file).resolve().parent
         paths = [path for path in folder.iterdir() if registry.is_source_file(path.name) and path.is_file()]
         if sum(path.stat().st_size for path in paths) > MOST_CODE_BYTES:
@@ -145,5 +145,5 @@ class _Actor:
         shutil.rmtree(self._home, ignore_errors=True)
 
     def _here(self, name: str) -> str:
-        file, _, attribute = name.rpartition(":")
-        return f"{self._places[file]}:{attribute}" if file in self._places else name
+        file, _, attribute = (path := registry.unadapted(name)).rpartition(":")
+        return f"{name.removesuffix(path)}{self._places[file]}:{attribute}" if file in self._places else name

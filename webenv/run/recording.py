@@ -50,7 +50,8 @@ def blaming(end: End) -> Iterator[None]:
 
 def make_env(settings: Settings, job: Job) -> TaskEnv:
     """It serves any job of these settings."""
-    return TaskEnv(registry.template(job.source), world_seed=settings.world_seed, **asdict(settings.options))
+    template = registry.template(job.source)
+    return (template.env or TaskEnv)(template, world_seed=settings.world_seed, **asdict(settings.options))
 
 
 class Recording:
