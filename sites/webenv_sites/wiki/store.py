@@ -1,0 +1,28 @@
+"""The wiki's database."""
+
+from functools import cache
+from pathlib import Path
+
+from webenv.world import Database, Store
+from webenv_sites.kit import landmarks
+from webenv_sites.kit.stores import site_store
+
+_HERE = Path(__file__).parent
+_BORROWED = ("../shop/seed", "../gitlab/seed", "../kit/pictures/figures.py", *map(str, landmarks.SOURCES))
+"""The articles on brands, software and places are written from the other sites' own seed data."""
+
+
+def _build(db: Database, world_seed: int, scale: int) -> None:
+    # Imported late, since it loads the shop and the code host, which only a build needs.
+    from webenv_sites.wiki.seed import populate
+
+    populate(db, world_seed, scale)
+
+
+@cache
+def store(scale: int = 1) -> Store:
+    """With `scale` times the usual number of films and of people who make them."""
+    return site_store(_HERE, _build, sources=("seed", "articles.py", "markup.py", *_BORROWED), scale=scale)
+
+
+STORE = store()
