@@ -35,6 +35,8 @@ class Landmark:
     address: Address
     out_of_town: bool
     """Airports and national parks lie at the end of a road of their own, which is not among the city's streets."""
+    stem: str
+    """The invented word in its name, which no other landmark has."""
 
     @property
     def region(self) -> str:
@@ -62,4 +64,4 @@ def _of_city(city: City, stems: list[str], world_seed: int) -> Iterator[Landmark
                 house = "1 " + grammar.expand(rule["road"], rng, stem=stem)
             name = grammar.expand(pick(rng, rule["names"]), rng, stem=stem)
             address = Address(house, "", city.name, city.region, street.postcode)
-            yield Landmark(name, kind, city.name, street.district, address, out_of_town)
+            yield Landmark(name, kind, city.name, street.district, address, out_of_town, stem)
