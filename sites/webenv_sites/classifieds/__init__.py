@@ -1,5 +1,10 @@
-from starlette.applications import Starlette
+"""Trestle: second-hand listings at classifieds.test."""
 
 from webenv.site import Site
+from webenv_sites.classifieds.addresses import HOST
+from webenv_sites.classifieds.store import STORE
+from webenv_sites.classifieds.views import APP, LOGINS, MANUAL
 
-SITE = Site("classifieds", ("classifieds.test",), Starlette())
+SITE = Site(name="classifieds", hosts=(HOST,), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL, tame=True)
+
+__all__ = ["SITE", "STORE"]

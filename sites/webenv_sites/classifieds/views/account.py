@@ -1,0 +1,61 @@
+"""Registering, and a member's settings."""
+
+from starlette.responses import Response
+
+from webenv_sites.classifieds.catalog import REGION_OF
+from webenv_sites.kit import Fields, Form, Router, Visit, change_password, login_routes
+from webenv_sites.kit.fields import Choice, Email, Phone, Text
+from webenv_sites.kit.passwords import hash_password
+
+router = Router(login=True)
+
+_USERNAME = Text(
+    "Username",
+    shortest=3,
+    longest=40,
+    pattern="[A-Za-z0-9][A-Za-z0-9._-]*",
+    mismatch="Start with a letter or a digit, and use only those, dots, hyphens and underscores.",
+)
+_CONTACT: Fields = {
+    "name": Text("Full name"),
+    "email": Email("Email", hint="Shown on your listings, so that buyers can reach you."),
+    "phone": Phone("Phone", required=False, hint="Optional. Also shown on your listings."),
+    "city": Choice("City", options=tuple(REGION_OF)),
+}
+_SIGN_UP: Fields = {"username": _USERNAME, **_CONTACT}
+
+
+def _reject_if_taken(visit: Visit, form: Form, name: str) -> None:
+    if form.submitted and any(user != visit.user for user in visit.db.find("users", **{name: form[name]})):
+        form.reject(name, f"Another account has this {name}.")
+
+
+def _register(visit: Visit, form: Form) -> int | None:
+    _reject_if_taken(visit, form, "username")
+    _reject_if_taken(visit, form, "email")
+    if not form.accepted:
+        return None
+    values = {name: form[name] for name in _SIGN_UP}
+    password_hash = hash_password(form["username"], form["password"])
+    return visit.db.insert("users", password_hash=password_hash, created_at=visit.now, **values)
+
+
+login_router = login_routes(sign_up=_SIGN_UP, register=_register)
+
+
+@router.form("/my/settings")
+def contact_details(visit: Visit) -> Response:
+    form = visit.form(_CONTACT, visit.me)
+    _reject_if_taken(visit, form, "email")
+    if not form.accepted:
+        return visit.render("settings.html", title="Contact details", form=form, button="Save details")
+    visit.save("users", visit.me.id, form)
+    return visit.redirect(visit.path, "Your details were saved.")
+
+
+@router.form("/my/password")
+def password(visit: Visit) -> Response:
+    form = change_password(visit)
+    if form.accepted:
+        return visit.redirect(visit.path, "Your password was changed.")
+    return visit.render("settings.html", title="Password", form=form, button="Change password")
