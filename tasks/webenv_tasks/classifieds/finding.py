@@ -1,0 +1,125 @@
+"""Opening the listing whose photo fits a description."""
+
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from webenv.premises import Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.twins import twinned
+from webenv.world import Row, World
+from webenv_evaluators import AtPage, Impossible
+from webenv_sites.classifieds.catalog import SORTS, asking
+from webenv_sites.kit.pictures import PATTERNS, Tagged
+from webenv_tasks.classifieds.looks import NAMED_COLORS, PATTERN_WORDS, hang, has_patterns, is_single, paint, some_look
+from webenv_tasks.classifieds.records import buyer, draw_shelf, listing_url, with_own_titles
+from webenv_tasks.classifieds.steps import finding_nothing, open_shelf, open_shelf_as_gallery, opening
+from webenv_tasks.kit import draw, draw_several, is_impossible
+from webenv_tasks.kit.pictures import visual
+
+FAMILY = "classifieds-find-by-picture"
+
+BY_LOOK = (
+    "Open the listing of the {color} {noun} with {pattern} that is for sale {shelf}.",
+    "I am after a {color} {noun} with {pattern}. Look {shelf}, and open the page of the one that is for sale.",
+    "Among what is for sale {shelf}, find the {noun} that is {color} and has {pattern}. Leave its listing open.",
+)
+
+
+@template(family=FAMILY, kind="navigate", tags=visual("color"))
+def open_by_color_and_pattern(world: World, rng: Random) -> Task:
+    """Open the listing with a colour and a pattern, among others that have only one of the two."""
+    shelf, color, pattern = draw_shelf(world, rng, has_patterns), draw(rng, NAMED_COLORS), draw(rng, PATTERN_WORDS)
+    impossible = is_impossible(rng)
+    first, second, third, fourth = shelf.pick(rng, 4)
+    target, near_miss = twinned(rng, first, second)
+    other = partial(some_look, rng, shelf.goods, unlike=[color])
+    wrong_patterns = draw_several(rng, [each for each in PATTERNS if each != pattern], 3)
+    looks = {
+        target: replace(other(), color=color, pattern=wrong_patterns[0] if impossible else pattern),
+        near_miss: replace(other(), color=color, pattern=wrong_patterns[1]),
+        third: replace(other(), color=color, pattern=wrong_patterns[2]),
+        fourth: replace(other(), pattern=pattern),
+    }
+    paint(world, shelf.listings, looks, other)
+
+    def from_the_gallery(page: Page) -> Steps:
+        yield from open_shelf_as_gallery(page, shelf)
+        yield page.click("link", target.title)
+
+    return Task(
+        goal=rng.choice(BY_LOOK).format(
+            color=color, noun=shelf.goods.noun, pattern=PATTERN_WORDS[pattern], shelf=shelf
+        ),
+        user=buyer(world, rng, shelf.listings).username,
+        checks=[Impossible() if impossible else AtPage(listing_url(target))],
+        solution=finding_nothing(shelf) if impossible else opening(shelf, target),
+        other_solutions=[] if impossible else [from_the_gallery],
+        decoy=opening(shelf, near_miss),
+    )
+
+
+BY_RANK = (
+    "Open the {rank} listing for sale {shelf} whose photo shows the {noun} in {color}.",
+    "Of the listings for sale {shelf}, I only care for those where the item is {color}. Open the {rank} of them.",
+    "Look at what is for sale {shelf}, and take me to the {rank} listing of something {color}.",
+)
+RANKS = {"cheapest": "price-low", "most expensive": "price-high", "newest": "newest", "oldest": "oldest"}
+
+
+@template(family=FAMILY, kind="navigate", tags=visual("color"))
+def open_first_of_color(world: World, rng: Random) -> Task:
+    """Open the cheapest, dearest, newest or oldest listing of a colour, which is not the first of all."""
+    shelf, color, rank = draw_shelf(world, rng, is_single, 9, 20), draw(rng, NAMED_COLORS), draw(rng, RANKS)
+    lowest = rank in ("cheapest", "oldest")
+
+    def value(listing: Row) -> int | str:
+        return int(listing.price) if RANKS[rank].startswith("price") else str(listing.published_at[:10])
+
+    ranked = sorted(with_own_titles(shelf.listings), key=value, reverse=not lowest)
+    picked = sorted(draw_several(rng, ranked[1:], 4), key=ranked.index)
+    (target, near_miss), later = twinned(rng, *draw_several(rng, picked[:2], 2)), picked[2:]
+    other = partial(some_look, rng, shelf.goods, unlike=[color])
+    looks = {near_miss: other()} | {listing: replace(other(), color=color) for listing in (target, *later)}
+    paint(world, shelf.listings, looks, other)
+
+    def solve(page: Page, listing: Row = target) -> Steps:
+        yield from open_shelf(page, shelf)
+        if rank != "newest":
+            yield page.select("Sort by", SORTS[RANKS[rank]])
+        yield page.click("link", listing.title)
+
+    return Task(
+        goal=rng.choice(BY_RANK).format(rank=rank, shelf=shelf, noun=shelf.goods.noun, color=color),
+        user=buyer(world, rng, shelf.listings).username,
+        checks=[AtPage(listing_url(target))],
+        premises=[Ranked(map(value, picked), lowest=lowest, places=2)],
+        solution=solve,
+        decoy=partial(solve, listing=later[0]),
+    )
+
+
+MISPRICED = (
+    "Each listing for sale {shelf} has a price tag in its photo. Open the one whose tag differs from its asking price.",
+    "One of the sellers {shelf} asks another price than the tag in their photo says. Open that listing.",
+    "Compare the price tags in the photos with the listed prices {shelf}, and open the listing where they disagree.",
+)
+
+
+@template(family=FAMILY, kind="navigate", tags=visual("text"))
+def open_mispriced(world: World, rng: Random) -> Task:
+    """Open the listing whose price is not that on the tag in its photo."""
+    shelf = draw_shelf(world, rng, is_single, 5, 8)
+    target, near_miss = twinned(rng, *shelf.pick(rng, 2))
+    surcharge = 100 * rng.randint(2, 9)
+    for listing in shelf.listings:
+        tag = asking(listing.price + (surcharge if listing == target else 0))
+        hang(world, listing, [Tagged(some_look(rng, shelf.goods), tag)])
+    return Task(
+        goal=rng.choice(MISPRICED).format(shelf=shelf),
+        user=buyer(world, rng, shelf.listings).username,
+        checks=[AtPage(listing_url(target))],
+        solution=opening(shelf, target),
+        decoy=opening(shelf, near_miss),
+    )

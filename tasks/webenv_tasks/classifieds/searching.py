@@ -1,0 +1,109 @@
+"""Narrowing and ordering a search, and reading what it finds."""
+
+import re
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Redraw, Task, template
+from webenv.world import World
+from webenv_evaluators import Among, Answer, AtPage, Text
+from webenv_sites.classifieds.addresses import ORIGIN
+from webenv_sites.classifieds.catalog import CITIES_OF, CONDITIONS, REGION_OF, SORTS, asking
+from webenv_sites.kit.prose import slugify
+from webenv_tasks.classifieds.records import buyer, draw_shelf
+from webenv_tasks.classifieds.steps import open_shelf, open_shelf_as_gallery, read_cards
+from webenv_tasks.kit import draw, draw_several, is_impossible
+
+FAMILY = "classifieds-search"
+
+SHOW = (
+    "Show me what is for sale {shelf} at {low} to {high}, {order}.",
+    "Bring up the listings for sale {shelf} with a minimum price of {low} and a maximum of {high}, {order}.",
+    "My budget is {low} to {high}. Filter what is for sale {shelf} to that range, and sort it {order}.",
+)
+ORDERS = {"oldest": "oldest first", "price-low": "cheapest first", "price-high": "highest price first"}
+
+
+@template(family=FAMILY, kind="navigate")
+def show_filtered(world: World, rng: Random) -> Task:
+    """Show a category in one place and price range, in some order."""
+    shelf, sort = draw_shelf(world, rng, lambda goods: goods.price[1] > 100, 10, 200), draw(rng, ORDERS)
+    low, high = sorted(draw_several(rng, sorted({each.price // 500 * 500 for each in shelf.listings} - {0}), 2))
+
+    def narrow(page: Page, sort: str = sort) -> Steps:
+        yield page.fill("Min price", str(low // 100))
+        yield page.type("textbox", "Max price", text=asking(high), enter=True)
+        yield page.select("Sort by", SORTS[sort])
+
+    def solve(page: Page, sort: str = sort) -> Steps:
+        yield from open_shelf(page, shelf)
+        yield from narrow(page, sort)
+
+    def as_gallery(page: Page) -> Steps:
+        yield from open_shelf_as_gallery(page, shelf)
+        yield from narrow(page)
+
+    place: dict[str, object] = {"region": shelf.place}
+    if shelf.is_city:  # Its region narrows nothing, so that may be set as well.
+        place = {"city": shelf.place, "region": Among(["", REGION_OF[shelf.place]])}
+    elif len(CITIES_OF[shelf.place]) == 1:
+        raise Redraw("the region's only city would do as well")
+    state = {"category": slugify(shelf.goods.category), "min": low // 100, "max": high // 100, "sort": sort, **place}
+    return Task(
+        goal=rng.choice(SHOW).format(shelf=shelf, low=asking(low), high=asking(high), order=ORDERS[sort]),
+        user=buyer(world, rng, []).username,
+        checks=[AtPage(f"{ORIGIN}/search", **state).ignoring("view")],
+        solution=solve,
+        other_solutions=[as_gallery],
+        decoy=partial(solve, sort=next(each for each in ORDERS if each != sort)),
+    )
+
+
+PHONE_NUMBER = (
+    "What is the phone number of whoever has the {rank} listing for sale {shelf} with the condition {condition}?",
+    "Of the listings for sale {shelf} whose condition is {condition}, take the {rank}. Which number do I call for it?",
+    "I want to phone about the {rank} listing for sale {shelf} that is marked {condition}. Find the seller's number.",
+)
+RANKS = {"cheapest": "price-low", "most expensive": "price-high"}
+_NUMBER = re.compile(r"^\(555\) ")
+
+
+@template(family=FAMILY, kind="answer")
+def phone_of_seller(world: World, rng: Random) -> Task:
+    """Give the phone number for the cheapest or dearest listing in some condition, unless its seller shows none."""
+    shelf, rank = draw_shelf(world, rng, lambda goods: True, 25, 200), draw(rng, RANKS)
+    condition, impossible = draw(rng, ("like-new", "good", "fair")), is_impossible(rng)
+    ranked = sorted(shelf.listings, key=lambda listing: listing.price, reverse=rank != "cheapest")
+    fitting = [listing for listing in ranked if listing.condition == condition]
+    target, runner_up = draw(rng, fitting[:1]), draw(rng, fitting[1:2])
+    if impossible:
+        world["classifieds"].update("users", target.seller_id, phone="")
+
+    def solve(page: Page, place: int = 0) -> Steps:
+        yield from open_shelf(page, shelf)
+        yield page.click("checkbox", CONDITIONS[condition])
+        yield page.click("button", "Apply filters")
+        yield page.select("Sort by", SORTS[RANKS[rank]])
+        yield page.click("link", within=read_cards(page)[place])
+        if not page.has(None, "Show phone number"):
+            yield page.give_up(evidence=[target.email])
+        yield page.click(page.find(None, "Show phone number"))
+        number = page.find("StaticText", _NUMBER).name
+        yield page.answer(number, evidence=[number])
+
+    return Task(
+        goal=rng.choice(PHONE_NUMBER).format(rank=rank, shelf=shelf, condition=CONDITIONS[condition]),
+        user=buyer(world, rng, fitting).username,
+        checks=[Answer(Text(None if impossible or not target.phone else target.phone))],
+        premises=[
+            Ranked((listing.price for listing in fitting), lowest=rank == "cheapest"),
+            Given("the condition matters", target != ranked[0]),
+            Given(
+                "two sellers gave numbers", bool(target.phone and runner_up.phone) and target.phone != runner_up.phone
+            ),
+        ],
+        solution=solve,
+        decoy=partial(solve, place=1),
+    )
