@@ -1,0 +1,105 @@
+"""Adding up what one card paid for, and claiming it back."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Answer, Money
+from webenv_sites.kit.money import dollars
+from webenv_sites.shop.cards import card_name, saved_cards
+from webenv_tasks.cross.hard.setting import TAGS, tabs
+from webenv_tasks.gitlab.filing import filed
+from webenv_tasks.gitlab.steps import open_project
+from webenv_tasks.gitlab.ticket_steps import start_issue
+from webenv_tasks.kit import Period, day_of, draw, draw_several, read_cents, spoken
+from webenv_tasks.kit.composing import Sequel, composed
+from webenv_tasks.kit.facts import return_to, shown_text, stating
+from webenv_tasks.kit.scenery.projects import plant_project
+from webenv_tasks.shop.records import orders_of, regular
+from webenv_tasks.shop.steps import list_orders, order_rows
+
+SPENDING = (
+    "In the shop, add up the totals of my orders placed {period} that have the status Complete and were paid with my"
+    " work card, the {card}.",
+    "My work card is the {card}. Work out what it was charged in all for my shop orders with the status Complete that I"
+    " placed {period}.",
+    "Go through the shop orders that I placed {period}. Of those whose status is Complete, sum the totals of the ones"
+    " that I paid with the {card}, which is my work card.",
+)
+CLAIMING = (
+    'Then open an issue titled "{title}" in {project} on the code host, with just that amount as its description.',
+    'After that, file "{title}" as a new issue in the project {project}. Its description is that amount and no more.',
+    'Report it in {project} on the code host: create the issue "{title}" and give only the amount as the description.',
+)
+
+
+def _spending_on_card(world: World, rng: Random) -> Task:
+    """Only an order's own page says which card paid, so each has to be opened."""
+    customer = regular(world, rng, "customer_id IN (SELECT customer_id FROM cards GROUP BY 1 HAVING count(*) > 1)")
+    work, private = map(card_name, draw_several(rng, saved_cards(world["shop"], customer.id), 2))
+    complete, count = orders_of(world, customer, "complete"), rng.randint(11, 13)
+    newest = draw(rng, range(len(complete) - count))
+    first, last = day_of(complete[newest + count - 1].day), day_of(complete[newest].day)
+    period = Period(first, last, f"from {spoken(first)} to {spoken(last)} (both days included)")
+    # One is on the list's second page, where the decoy does not look.
+    charged = [*draw_several(rng, complete[newest:][:10], rng.randint(4, 6)), complete[newest + count - 1]]
+    for order in orders_of(world, customer):
+        if order.day in period:
+            on_work_card = order in charged or order.status != "complete"
+            world["shop"].update("orders", order.id, payment=work if on_work_card else private)
+
+    def solve(page: Page, turning: bool = True) -> Steps:
+        yield from list_orders(page, status="Complete", period=period)
+        rows = {row["Order"]: (row["Total"], page.url) for row in order_rows(page)}
+        if turning:
+            yield page.click("link", "Next")
+            rows = {row["Order"]: (row["Total"], page.url) for row in order_rows(page)} | rows
+        totals = []
+        for number, (total, listing) in rows.items():
+            yield from return_to(page, listing)
+            yield page.click("link", number)
+            totals += [total] * (work in shown_text(page))
+        yield page.answer(dollars(sum(map(read_cents, totals))), evidence=totals)
+
+    partly_refunded = any(world["shop"].find("refunds", order_id=order.id) for order in charged)
+    return Task(
+        goal=rng.choice(SPENDING).format(period=period, card=work),
+        user={"shop": customer.username},
+        start=tabs("shop"),
+        max_steps=80,
+        checks=[Answer(Money(sum(order.total for order in charged)))],
+        premises=[
+            Given("no other shares its first or last day", sum(each.day in period for each in complete) == count),
+            Given("the cards read differently, and nothing was paid back", work != private and not partly_refunded),
+        ],
+        solution=solve,
+        decoy=partial(solve, turning=False),
+    )
+
+
+def _claim(world: World, rng: Random) -> Sequel:
+    space = plant_project(world, rng, ("team-admin", "studio-office", "bookkeeping"), "Claims, invoices and receipts.")
+    title = draw(rng, ("Work card statement", "Supplies bought on the work card", "Card expenses to book"))
+    goal = rng.choice(CLAIMING).format(title=title, project=space.project.path)
+
+    def claim(amount: str) -> Task:
+        def solve(page: Page) -> Steps:
+            yield from open_project(page, space.project)
+            yield from start_issue(page, title)
+            yield page.fill("Description", amount)
+            yield page.click("button", "Create issue")
+
+        issue = filed(space.owner, space.project, title, description=stating(Money(read_cents(amount))), due_date=None)
+        user = {"gitlab": space.owner.username}
+        return Task(goal=goal, user=user, start=tabs("gitlab"), max_steps=20, checks=[issue], solution=solve)
+
+    return claim
+
+
+@template(family="hard-total-then-act", kind="mutate", sites=("shop", "gitlab"), tags=TAGS)
+def report_card_spending(world: World, rng: Random) -> Task:
+    """Open a dozen orders to total what one card paid, and file the sum as an issue."""
+    return composed(_spending_on_card(world, rng), _claim(world, rng))

@@ -1,0 +1,100 @@
+"""Clearing a forum of links to the domains that a repository lists."""
+
+from functools import partial
+from random import Random
+
+from webenv.actions import GoBack, TabFocus
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Inserted, SameText, Updated
+from webenv_sites.kit.prose import slugify
+from webenv_tasks.cross.hard.setting import ROOMY, TAGS, open_file, tabs
+from webenv_tasks.forum.steps import open_forum, read_posts
+from webenv_tasks.kit import draw, draw_several
+from webenv_tasks.kit.facts import require_shown, return_to
+from webenv_tasks.kit.scenery.forums import plant_forum, plant_post, some_members
+from webenv_tasks.kit.scenery.projects import plant_project
+
+SITES = ("gitlab", "forum")
+BLOCKED, TRUSTED, REASON = "blocked-domains.txt", "trusted-members.txt", "Blocked domain"
+NAMES = ("dealnest", "pricepond", "thriftwire", "couponloft", "saverden", "cartcrow", "tagtrail", "markdownmill")
+GOODS = (
+    "kettles", "desk lamps", "rain jackets", "board games", "tents", "headphones", "frying pans", "backpacks", "rugs",
+    "bike lights", "notebooks", "yoga mats", "suitcases", "teapots", "garden tools", "towels", "keyboards", "boots",
+)  # fmt: skip
+HEADLINES = ("Half price on {goods}", "Clearance of {goods} this week", "A good deal on {goods}", "Cheap {goods} again")
+WORDINGS = (
+    "I moderate f/{forum}. Remove every link post there that points to a domain listed in {blocked}, in {project} on"
+    " the code host, or to a subdomain of one.",
+    "Clean up my forum f/{forum} with the list {blocked} from the project {project}: each link post that leads to one"
+    " of those domains, subdomains included, has to be removed.",
+    "In {project}, {blocked} names the domains that f/{forum} does not allow, with their subdomains. As its moderator,"
+    " remove all the link posts that lead to one.",
+)
+TERMS = (
+    f"Also ban their authors from that forum with no end date, except for those in the project's {TRUSTED}, whose posts"
+    f' go all the same. Give the reason "{REASON}" every time.'
+)
+
+
+@template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=TAGS)
+def remove_blocked_links(world: World, rng: Random) -> Task:
+    """Remove the posts that link to listed domains, and ban their authors but for the trusted one."""
+    space = plant_project(world, rng, ("mod-tools", "forum-lists", "moderation"), "Lists that our moderators keep.")
+    me, trusted, *others = some_members(world, rng, 18)
+    spammers, regulars = others[: rng.randint(3, 4)], others[4:]
+    names = draw_several(rng, NAMES, len(NAMES))
+    blocked, allowed = [f"{name}.example" for name in names[:4]], [f"{name}.example" for name in names[4:]]
+    trusted_names = sorted(member.username for member in (trusted, *regulars[:3]))
+    lists = {BLOCKED: "\n".join([*sorted(blocked), ""]), TRUSTED: "\n".join([*trusted_names, ""])}
+    space.commit(lists, "Update the lists", age=1)
+
+    forum = plant_forum(world, me, "bargains", "Bargains", "Real discounts, found by real people.")
+    spam_hosts = [f"shop.{blocked[0]}", *blocked, draw(rng, blocked)]
+    look_alikes = [f"{names[1]}-watch.example", f"my{blocked[2]}"]
+    spam = list(zip([trusted, *spammers, spammers[0]], spam_hosts, strict=False))
+    links = [*spam, *zip(regulars, [*look_alikes, *allowed, *allowed], strict=False)]
+    to_remove = []
+    for age, (link, goods) in enumerate(zip(rng.sample(links, len(links)), rng.sample(GOODS, len(links)), strict=True)):
+        title, url = draw(rng, HEADLINES).format(goods=goods), f"https://{link[1]}/{slugify(goods)}"
+        post = plant_post(world, forum, link[0], title, age=len(links) - age, url=url)
+        to_remove += [post] * (link in spam)
+    plant_post(world, forum, regulars[-1], "A warning", f"Do not order from {blocked[3]}. Nothing arrives.", age=3)
+
+    def solve(page: Page, banned: list[Row] = spammers) -> Steps:
+        yield from open_file(page, space.project, BLOCKED)
+        require_shown(page, *blocked)
+        yield GoBack()
+        yield page.click("link", TRUSTED)
+        require_shown(page, *trusted_names)
+        yield TabFocus(1)
+        yield from open_forum(page, forum.name)
+        listing, hosts = (
+            page.url,
+            {post.link.name: page.all("link", within=post.article)[2].name for post in read_posts(page)},
+        )
+        for title, host in hosts.items():
+            if any(f".{host}".endswith(f".{domain}") for domain in blocked):
+                yield from return_to(page, listing)
+                yield page.click("link", title)
+                yield page.click("link", "Remove post")
+                yield page.type("textbox", "Reason", text=REASON, enter=True)
+        yield page.click("link", "Bans")
+        for member in banned:
+            yield page.type("combobox", "Username", text=member.username)
+            yield page.type("textbox", "Reason", text=REASON, enter=True)
+
+    ban = {"forum_id": forum.id, "reason": SameText(REASON), "last_day": None}
+    return Task(
+        goal=f"{rng.choice(WORDINGS).format(forum=forum.name, blocked=BLOCKED, project=space.project.path)} {TERMS}",
+        user={"gitlab": space.owner.username, "forum": me.username},
+        start=tabs(*SITES),
+        max_steps=ROOMY,
+        checks=[
+            *(Updated("forum.posts", post.id, removal_reason=SameText(REASON)) for post in to_remove),
+            *(Inserted("forum.bans", user_id=member.id, **ban) for member in spammers),
+        ],
+        solution=solve,
+        decoy=partial(solve, banned=[*spammers, trusted]),
+    )

@@ -1,0 +1,49 @@
+"""Plantings on the forum."""
+
+from random import Random
+
+from webenv.world import Row, World
+from webenv_tasks.forum.records import UNHINDERED, posts
+from webenv_tasks.kit.draws import draw_several
+from webenv_tasks.kit.scenery import days_ago, next_remark
+
+FORUM_AGE = 400
+"""In days. Nothing that is planted in a forum is older."""
+
+
+def some_members(world: World, rng: Random, count: int) -> list[Row]:
+    """Different members of long standing, who moderate nothing."""
+    db = world["forum"]
+    sql = f"SELECT id FROM users WHERE {UNHINDERED} AND id NOT IN (SELECT user_id FROM moderators) AND created_at < ?"
+    ids = draw_several(rng, db.column(f"{sql} ORDER BY id", days_ago(FORUM_AGE)), count)
+    return [db.find("users", id=user_id)[0] for user_id in ids]
+
+
+def plant_forum(world: World, founder: Row, name: str, title: str, description: str, sidebar: str = "") -> Row:
+    """Its founder is its only moderator."""
+    db, texts = world["forum"], {"name": name, "title": title, "description": description, "sidebar": sidebar}
+    forum_id = db.insert("forums", founder_id=founder.id, created_at=days_ago(FORUM_AGE), **texts)
+    for table in ("moderators", "subscriptions"):
+        db.insert(table, forum_id=forum_id, user_id=founder.id)
+    return db.find("forums", id=forum_id)[0]
+
+
+def plant_post(
+    world: World, forum: Row, author: Row, title: str, body: str = "", *, age: int, **columns: object
+) -> Row:
+    """`age` is in days."""
+    place = {"forum_id": forum.id, "author_id": author.id, "created_at": days_ago(age, author.id % 300)}
+    return posts(world, "p.id = ?", world["forum"].insert("posts", title=title, body=body, **place, **columns))[0]
+
+
+def plant_comment(world: World, post: Row, author: Row, body: str, parent: Row | None = None) -> Row:
+    """It is later than all that the post has."""
+    db = world["forum"]
+    when = next_remark(post.created_at, len(db.find("comments", post_id=post.id)))
+    place = {"post_id": post.id, "parent_id": parent.id if parent else None}
+    return db.find("comments", id=db.insert("comments", author_id=author.id, body=body, created_at=when, **place))[0]
+
+
+def plant_message(world: World, sender: Row, recipient: Row, body: str, *, age: int) -> None:
+    when = days_ago(age, sender.id % 300)
+    world["forum"].insert("messages", sender_id=sender.id, recipient_id=recipient.id, body=body, created_at=when)
