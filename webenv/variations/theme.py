@@ -15,6 +15,7 @@ from webenv.variations.variation import Call, Variation, has_type
 
 _TURNS = (60, 120, 180, 240, 300)
 _STYLESHEET = re.compile(r'(<link rel="stylesheet" href="[^"?]*)"')
+_STYLE = re.compile(r"<style>.*?</style>", re.DOTALL)
 _DECLARED_COLOR = re.compile(r"#([0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b(?=[^{}]*\})")
 _BUTTON = re.compile(
     r"(<button\b(?![^>]*aria-label)[^>]*>\s*(?:<svg\b(?:(?!</svg>).)*</svg>\s*)?)([^<]+?)(\s*</button>)"
@@ -39,7 +40,7 @@ class Theme(Variation):
         if not is_page and not (has_type(response, b"text/css") and b"?hue=" in call.request.target):
             return response
         text = response.body.decode(errors="surrogateescape")
-        text = self._reworded(text) if is_page else _DECLARED_COLOR.sub(self._turned, text)
+        text = self._themed(text) if is_page else _DECLARED_COLOR.sub(self._turned, text)
         return replace(response, body=text.encode(errors="surrogateescape"))
 
     def cope(self, page: Page) -> Steps:
@@ -47,9 +48,10 @@ class Theme(Variation):
         page.elements = parse_tree(page.text)
         yield from ()
 
-    def _reworded(self, markup: str) -> str:
+    def _themed(self, markup: str) -> str:
         # The browser keeps styles from one episode to the next, so each hue needs an address of its own.
         markup = _STYLESHEET.sub(rf'\1?hue={self._degrees}"', markup)
+        markup = _STYLE.sub(lambda style: _DECLARED_COLOR.sub(self._turned, style[0]), markup)
         return _BUTTON.sub(lambda found: found[1] + self._labels.get(found[2], found[2]) + found[3], markup)
 
     def _turned(self, color: re.Match[str]) -> str:
