@@ -1,0 +1,131 @@
+"""Taking an address from the back office to the map."""
+
+from functools import partial
+from random import Random
+
+from webenv.actions import TabFocus
+from webenv.premises import Absent, Given
+from webenv.solution import Page, Steps, containing
+from webenv.task import Redraw, Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer
+from webenv_sites.kit.landmarks import landmarks
+from webenv_sites.kit.places import Address
+from webenv_sites.map.locations import Location
+from webenv_sites.map.search import locate
+from webenv_tasks.admin import steps as admin_steps
+from webenv_tasks.admin.records import customers, only_one_called, staff
+from webenv_tasks.cross.tabs import tabs_of, with_portal
+from webenv_tasks.cross.wiki_to_map import WAYS
+from webenv_tasks.kit import draw, is_impossible
+from webenv_tasks.map.checks import ShowsRoute, length_of
+from webenv_tasks.map.records import located, trips
+from webenv_tasks.map.steps import ask_for_route, get_route
+
+FAMILY = "cross-admin-to-map"
+SITES = with_portal("admin", "map")
+_SENT_ELSEWHERE = """
+SELECT o.id, o.number FROM orders o JOIN order_addresses s ON s.order_id = o.id AND s.kind = 'shipping'
+    JOIN order_addresses b ON b.order_id = o.id AND b.kind = 'billing'
+WHERE s.street != b.street ORDER BY o.id DESC LIMIT 200
+"""
+
+
+def _typed(address: Row) -> str:
+    return f"{address.street}, {address.city}"
+
+
+def _typed_in_full(address: Row) -> str:
+    return str(Address(address.street, address.unit, address.city, address.region, address.postcode))
+
+
+def _house(world: World, address: Row) -> Location:
+    if found := locate(world["map"], _typed(address)):
+        return found
+    raise Redraw(f"missing: {_typed(address)} on the map")
+
+
+def _depot(world: World, rng: Random, kind: str, city: str) -> str:
+    return draw(rng, [place.name for place in landmarks(world.seed) if (place.kind, place.city) == (kind, city)])
+
+
+COURIER = (
+    "A courier collects order {number} at {depot}. By the map, what is the driving distance from there to the address"
+    " that the back office has it shipping to?",
+    "Look up where order {number} is to be delivered. How far is that by car from {depot}, going by the map's route"
+    " from there?",
+    "To cost the delivery of order {number}, I need the distance of the map's car route from {depot} to the order's"
+    " shipping address.",
+)
+
+
+@template(family=FAMILY, kind="answer", sites=SITES)
+def delivery_distance(world: World, rng: Random) -> Task:
+    """Measure the drive to an order's shipping address, not its billing address. There may be no such order."""
+    shop, impossible = world["shop"], is_impossible(rng)
+    order = draw(rng, shop.all(_SENT_ELSEWHERE))
+    shipping, billing = (shop.find("order_addresses", order_id=order.id, kind=k)[0] for k in ("shipping", "billing"))
+    depot = _depot(world, rng, "airport", shipping.city)
+    right, wrong = trips(world, located(world, depot), [_house(world, shipping), _house(world, billing)], "car")
+    number = f"{order.id + 5000:09}" if impossible else order.number
+
+    def solve(page: Page, address: Row = shipping) -> Steps:
+        if impossible:
+            yield from admin_steps.search(page, "Orders", number)
+            yield page.give_up(evidence=["0 records found"])
+        yield from admin_steps.open_order(page, number)
+        yield TabFocus(1)
+        route = yield from get_route(page, depot, _typed(address), "car")
+        yield page.answer(route.distance, evidence=[address.street, route.distance])
+
+    return Task(
+        goal=rng.choice(COURIER).format(number=number, depot=depot),
+        user={"admin": staff(world, rng, "orders")},
+        start=tabs_of(SITES),
+        checks=[Answer(length_of(None if impossible else right))],
+        premises=[
+            Given("the billing address is another distance away", right.shown_metres != wrong.shown_metres),
+            *([Absent("shop.orders", number=number)] if impossible else []),
+        ],
+        solution=solve,
+        decoy=partial(solve, address=billing),
+    )
+
+
+VISIT = (
+    "I am hand-delivering a gift to our customer {name}. Finish with the map showing the route {way} from {station} to"
+    " their default shipping address.",
+    "Find the default shipping address of the customer {name} in the back office. On the map, bring up the directions"
+    " {way} from {station} to there, and leave them on the screen.",
+    "End on the map's route {way} that starts at {station} and leads to where the customer {name} has parcels shipped"
+    " by default.",
+)
+
+
+@template(family=FAMILY, kind="navigate", sites=SITES)
+def show_route_to_customer(world: World, rng: Random) -> Task:
+    """Leave on the screen the way to a customer's default address, of several that they have."""
+    several = "SELECT customer_id FROM addresses GROUP BY 1 HAVING count(*) > 1"
+    customer = draw(rng, customers(world, f"id IN ({several})"))
+    addresses = world["shop"].all("SELECT * FROM addresses WHERE customer_id = ? ORDER BY id", customer.id)
+    home = draw(rng, [address for address in addresses if address.default_shipping])
+    other = draw(rng, [address for address in addresses if _house(world, address) != _house(world, home)])
+    station, (mode, way) = _depot(world, rng, "station", home.city), draw(rng, WAYS.items())
+
+    def solve(page: Page, address: str) -> Steps:
+        yield from admin_steps.search(page, "Customers", customer.name)
+        yield page.click("link", customer.name)
+        page.find(None, containing(home.street), within=page.find("region", containing("Default shipping")))
+        yield TabFocus(1)
+        yield from ask_for_route(page, station, address, mode)
+
+    return Task(
+        goal=rng.choice(VISIT).format(name=customer.name, station=station, way=way),
+        user={"admin": staff(world, rng, "customers")},
+        start=tabs_of(SITES),
+        checks=[ShowsRoute(located(world, station), _house(world, home), mode)],
+        premises=[only_one_called(world, customer.id)],
+        solution=partial(solve, address=_typed(home)),
+        other_solutions=[partial(solve, address=_typed_in_full(home))],
+        decoy=partial(solve, address=_typed(other)),
+    )

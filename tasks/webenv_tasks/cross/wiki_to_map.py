@@ -1,0 +1,123 @@
+"""Showing on the map a place that the wiki has to identify first."""
+
+from collections.abc import Generator
+from functools import partial
+from random import Random
+
+from webenv.actions import Action, TabFocus
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_sites.map.atlas import Mode
+from webenv_tasks.cross.tabs import tabs_of, with_portal
+from webenv_tasks.kit import draw
+from webenv_tasks.map import steps as map_steps
+from webenv_tasks.map.checks import ShowsNearby, ShowsRoute, shows_place
+from webenv_tasks.map.records import around, located
+from webenv_tasks.wiki import steps
+from webenv_tasks.wiki.clues import Clue, a_landmark
+from webenv_tasks.wiki.records import of_kind
+
+FAMILY = "cross-wiki-map-navigate"
+SITES = with_portal("wiki", "map")
+
+
+def identify(page: Page, clue: Clue, astray: bool = False) -> Generator[Action, None, str]:
+    """Returns the landmark's name or, `astray`, its near miss's."""
+    yield from clue.look_up(page)
+    return clue.near_miss.name if astray else steps.heading(page)
+
+
+PLACE = (
+    "Use the wiki to identify {place}. Then open that place's page on the map, and leave it on the screen.",
+    "End on the map's page for {place}. The wiki can tell you which place that is.",
+    "Where is {place}? Find its name in the wiki, and finish with its own page showing on the map.",
+)
+
+
+@template(family=FAMILY, kind="navigate", sites=SITES)
+def show_described_place(world: World, rng: Random) -> Task:
+    """Open the map's page of a described landmark."""
+    clue = a_landmark(world, rng)
+    right, wrong = (located(world, each.name) for each in (clue.subject, clue.near_miss))
+
+    def solve(page: Page, astray: bool = False) -> Steps:
+        name = yield from identify(page, clue, astray)
+        yield TabFocus(1)
+        yield from map_steps.open_place(page, wrong if astray else right, name)
+
+    return Task(
+        goal=rng.choice(PLACE).format(place=clue),
+        start=tabs_of(SITES),
+        checks=[shows_place(right)],
+        premises=clue.premises,
+        solution=solve,
+        decoy=partial(solve, astray=True),
+    )
+
+
+ROUTE = (
+    "On the map, bring up the route {way} from {start} to {end}, and leave it on the screen. The wiki can tell you"
+    " which place that is.",
+    "I am at {start}. Use the wiki to identify {end}, and finish with the map showing how to get there {way}.",
+    "First find {end} in the wiki. Then end on the map's directions from {start} to there, {way}.",
+)
+WAYS: dict[Mode, str] = {"car": "by car", "bicycle": "by bicycle", "foot": "on foot"}
+
+
+@template(family=FAMILY, kind="navigate", sites=SITES)
+def show_route_to_described(world: World, rng: Random) -> Task:
+    """Leave on the screen the way from a station to a described landmark."""
+    clue, (mode, way) = a_landmark(world, rng), draw(rng, WAYS.items())
+    stations = [each for each in of_kind(world, "station") if mode == "car" or each["City"] == clue.subject["City"]]
+    start = draw(rng, stations).name
+
+    def solve(page: Page, astray: bool = False) -> Steps:
+        name = yield from identify(page, clue, astray)
+        yield TabFocus(1)
+        yield from map_steps.ask_for_route(page, start, name, mode)
+
+    def by_address(page: Page) -> Steps:
+        yield from clue.look_up(page)
+        address = steps.infobox(page)["Address"]
+        yield TabFocus(1)
+        yield from map_steps.ask_for_route(page, start, address, mode)
+
+    return Task(
+        goal=rng.choice(ROUTE).format(start=start, end=clue, way=way),
+        start=tabs_of(SITES),
+        checks=[ShowsRoute(located(world, start), located(world, clue.subject.name), mode)],
+        premises=[*clue.premises, Given("the route leads somewhere", start != clue.subject.name)],
+        solution=solve,
+        other_solutions=[by_address],
+        decoy=partial(solve, astray=True),
+    )
+
+
+NEARBY = (
+    "Use the wiki to identify {place}. Then have the map list the {sought} near it, and leave that list on the screen.",
+    "I am visiting {place}, which the wiki can name. Finish with the map showing its search for {sought} near there.",
+    "End on the map's list of {sought} around {place}. Look in the wiki for which place that is.",
+)
+
+
+@template(family=FAMILY, kind="navigate", sites=SITES)
+def show_amenities_near_described(world: World, rng: Random) -> Task:
+    """Leave on the screen a search for what is around a described landmark."""
+    clue, sought = a_landmark(world, rng), draw(rng, ("hotels", "restaurants", "pharmacies", "cafes"))
+    centre = located(world, clue.subject.name)
+
+    def solve(page: Page, astray: bool = False) -> Steps:
+        name = yield from identify(page, clue, astray)
+        yield TabFocus(1)
+        yield from map_steps.search(page, f"{sought} near {name}")
+
+    return Task(
+        goal=rng.choice(NEARBY).format(place=clue, sought=sought),
+        start=tabs_of(SITES),
+        checks=[ShowsNearby(sought, centre)],
+        premises=[*clue.premises, Given("the map has such places", bool(around(world, sought, centre)))],
+        solution=solve,
+        decoy=partial(solve, astray=True),
+    )

@@ -1,0 +1,168 @@
+"""Taking what the wiki says to the code host."""
+
+import csv
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from webenv.actions import TabFocus
+from webenv.outcome import Outcome
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Custom, Inserted, Matcher, SameText, Satisfies
+from webenv_sites.gitlab.git import Repository
+from webenv_sites.kit.prose import slugify
+from webenv_tasks.cross.tabs import tabs_of, with_portal
+from webenv_tasks.forum.checks import Listed
+from webenv_tasks.gitlab import code_steps
+from webenv_tasks.gitlab import records as gitlab_records
+from webenv_tasks.gitlab.checks import Committed
+from webenv_tasks.gitlab.editing import ON_MAIN
+from webenv_tasks.gitlab.steps import create_project, open_project
+from webenv_tasks.kit import draw, read_table
+from webenv_tasks.wiki import steps
+from webenv_tasks.wiki.records import films_of, of_kind, section_rows, the_person, year_of
+
+FAMILY = "cross-wiki-to-repo"
+SITES = with_portal("wiki", "gitlab")
+README = "README.md"
+
+
+def _readme_lists(titles: Sequence[str]) -> Custom:
+    listing = Listed(titles, quoted=False)
+
+    def holds_them(outcome: Outcome) -> bool:
+        for change in outcome.changes:
+            if (change.store, change.table, change.kind) == ("gitlab", "projects", "inserted"):
+                made = Repository(outcome.after["gitlab"], change.row.id)
+                head = made.head(gitlab_records.MAIN)
+                if not head or list(made.files(head)) != [README]:
+                    return False
+                text = (made.read(head, README) or b"").decode(errors="replace").strip()
+                return listing.matches(text) or (text[:1] == "#" and listing.matches(text.partition("\n")[2]))
+        return False
+
+    return Custom(f"the new project to have just a {README}, with {listing}", holds_them)
+
+
+FILMOGRAPHY = (
+    'Create a {visibility} project "{name}" in my personal namespace on the code host. Its only file is README.md,'
+    " which lists the titles of {films}, as the wiki has them: one per line, with at most a Markdown heading (#)"
+    " above.",
+    "On the wiki, look up {films}. Put their titles, a line each, in the README.md of a new {visibility} project of my"
+    ' own called "{name}". Apart from a Markdown heading (#), if you like, the file has nothing else, and there are no'
+    " other files.",
+    'I need a {visibility} repository named "{name}" under my account, holding just a README.md. After an optional'
+    " Markdown heading (#), each line is the bare title of one of {films}. The wiki has the list.",
+)
+CREDITS = (
+    ("film director", "Directed by", "directed"),
+    ("actor", "Starring", "appeared in"),
+    ("composer", "Music by", "wrote the music for"),
+)
+
+
+@template(family=FAMILY, kind="mutate", sites=SITES)
+def create_filmography_project(world: World, rng: Random) -> Task:
+    """Make a project whose README lists someone's later films."""
+    me, visibility = gitlab_records.regular(world, rng), draw(rng, ("private", "public"))
+    kind, credit, verb = draw(rng, CREDITS)
+    person = draw(rng, of_kind(world, kind))
+    films, name = films_of(world, person, credit), f"{slugify(person.name)}-films"
+    year = year_of(draw(rng, films[1:]))
+    later = [film for film in films if year_of(film) >= year]
+
+    def solve(page: Page, year: int = year, with_readme: bool = False) -> Steps:
+        yield from steps.open_article(page, person.title)
+        titles = [row["Title"] for row in read_table(page, "Filmography") if int(row["Year"]) >= year]
+        yield TabFocus(1)
+        yield from create_project(page, name, visibility, "Blank project with a README" if with_readme else "")
+        if with_readme:
+            yield from code_steps.edit_file(page, README)
+            titles = [code_steps.editor_text(page), *(f"- {title}" for title in titles)]
+        else:
+            yield page.click("link", "Add README")
+        yield from code_steps.commit(page, "\n".join(titles))
+
+    branch = Inserted("gitlab.branches", name=gitlab_records.MAIN)
+    described = f"the films released in {year} or later that {the_person(person)} {verb}"
+    return Task(
+        goal=rng.choice(FILMOGRAPHY).format(name=name, visibility=visibility, films=described),
+        user={"gitlab": me.username},
+        start=tabs_of(SITES),
+        checks=[
+            Inserted("gitlab.projects", branch, owner_id=me.id, name=SameText(name), visibility=visibility),
+            _readme_lists([film.name for film in later]),
+        ],
+        premises=[
+            Given("a few of the films count, but not all", 3 <= len(later) <= min(7, len(films) - 1)),
+            Given("none has a second title that tells it from a remake", all(f.title == f.name for f in later)),
+        ],
+        solution=solve,
+        other_solutions=[partial(solve, with_readme=True)],
+        decoy=partial(solve, year=year + 1),
+    )
+
+
+def _csv_of(rows: Sequence[Sequence[str]]) -> Matcher:
+    def holds_them(text: str | None) -> bool:
+        lines = [line for line in (text or "").splitlines() if line.strip()]
+        try:
+            found = list(csv.reader(lines, skipinitialspace=True))
+        except csv.Error:
+            return False
+        if list(map(len, found)) != list(map(len, rows)):
+            return False
+        pairs = (pair for row, wanted in zip(found, rows, strict=True) for pair in zip(row, wanted, strict=True))
+        return all(SameText(wanted).matches(cell) for cell, wanted in pairs)
+
+    return Satisfies("holding the lines " + "; ".join(map(",".join, rows)), holds_them)
+
+
+WINNERS = (
+    'Add the file "{path}" to {project} on the code host. Under the header line "{header}" it has a row for each year'
+    " from {first} to {last} (both included), in that order, with {what}. The wiki knows.",
+    "From the wiki, get {what} for each of the years {first} to {last}, inclusive. Commit them to {project} as a CSV"
+    ' file "{path}": the header "{header}", then one row a year, in order of year.',
+    '{project} needs a CSV file "{path}" that starts with the line "{header}". Then come the years {first} through'
+    " {last}, both included, in rising order, each with {what} according to the wiki.",
+)
+HONORS = (
+    ("award", "Winners", "Winner", "the name of the person who won the {}"),
+    ("award", "Winners", "Film", "the title of the film for which the {} was won"),
+    ("league", "Seasons", "Champions", "the full name of the team that won the {}"),
+)
+
+
+@template(family=FAMILY, kind="mutate", sites=SITES)
+def commit_winners(world: World, rng: Random) -> Task:
+    """Commit some years of an award's or a league's winners as CSV."""
+    (me, project), (kind, table, column, what) = gitlab_records.at_work(world, rng, "maintainer"), draw(rng, HONORS)
+    prize, count = draw(rng, of_kind(world, kind)), rng.randint(3, 5)
+    rows = section_rows(world, prize.title, table)
+    start, path, header = rng.randrange(len(rows) - count), f"{column.lower()}.csv", ["year", column.lower()]
+
+    def chosen(rows: Sequence[dict[str, str]], start: int) -> list[list[str]]:
+        """Every first cell begins with the year."""
+        return [header, *([next(iter(row.values()))[:4], row[column]] for row in rows[start : start + count])]
+
+    def solve(page: Page, start: int = start) -> Steps:
+        yield from steps.open_article(page, prize.title)
+        lines = map(",".join, chosen(read_table(page, table), start))
+        yield TabFocus(1)
+        yield from open_project(page, project)
+        yield from code_steps.start_file(page, path)
+        yield from code_steps.commit(page, "\n".join(lines))
+
+    wanted = chosen(rows, start)
+    words = {"header": ",".join(header), "first": wanted[1][0], "last": wanted[-1][0], "what": what.format(prize.name)}
+    return Task(
+        goal=f"{rng.choice(WINNERS).format(project=project.path, path=path, **words)} {ON_MAIN}",
+        user={"gitlab": me.username},
+        start=tabs_of(SITES),
+        checks=[Committed(project, {path: _csv_of(wanted)}, demands=[path, words["header"]])],
+        solution=solve,
+        decoy=partial(solve, start=start + 1),
+    )

@@ -1,0 +1,144 @@
+"""Following links to one fact, or to one article."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Answer, AnyOf, Date, Text
+from webenv_tasks.kit import draw
+from webenv_tasks.wiki import steps
+from webenv_tasks.wiki.clues import Clue, a_landmark, a_person
+from webenv_tasks.wiki.records import Subject, at_article, linked, read_date, subjects
+
+
+def _look_up(page: Page, clue: Clue, astray: bool) -> Steps:
+    yield from steps.open_article(page, clue.near_miss.title) if astray else clue.look_up(page)
+
+
+BIRTHPLACE = (
+    "In which city was {person} born?",
+    "Find the birthplace of {person}. Which city is it?",
+    "I am writing a quiz question about {person}. What is their city of birth?",
+)
+
+
+@template(family="wiki-linked-facts", kind="answer")
+def birthplace_of(world: World, rng: Random) -> Task:
+    """Find where someone was born who is known only by their work."""
+    clue = a_person(world, rng)
+    city, other = (linked(world, person, "Birthplace") for person in (clue.subject, clue.near_miss))
+
+    def solve(page: Page, astray: bool = False) -> Steps:
+        yield from _look_up(page, clue, astray)
+        found = steps.infobox(page)["Birthplace"]
+        yield page.answer(found, evidence=[f"Birthplace | {found}"])
+
+    in_region = f"{city.name}, {city['Region']}"
+    return Task(
+        goal=rng.choice(BIRTHPLACE).format(person=clue),
+        checks=[Answer(AnyOf([city.name, in_region, f"{in_region}, Averland", f"{city.name}, Averland"]))],
+        premises=[*clue.premises, Given("the near miss was born elsewhere", city != other)],
+        solution=solve,
+        decoy=partial(solve, astray=True),
+    )
+
+
+ALMA_MATER = (
+    "Which university or college did {person} attend?",
+    "Name the alma mater of {person}.",
+    "Where did {person} take a degree? I need the name of the institution.",
+)
+
+
+@template(family="wiki-linked-facts", kind="answer")
+def alma_mater_of(world: World, rng: Random) -> Task:
+    """Find where someone studied who is known only by their work. The wiki does not say for everyone."""
+    clue = a_person(world, rng)
+    university = clue.subject["Alma mater"]
+
+    def solve(page: Page, astray: bool = False) -> Steps:
+        yield from _look_up(page, clue, astray)
+        if found := steps.infobox(page).get("Alma mater"):
+            yield page.answer(found, evidence=[found])
+        yield page.give_up(evidence=[f"Born | {clue.subject['Born']}"])
+
+    return Task(
+        goal=rng.choice(ALMA_MATER).format(person=clue),
+        checks=[Answer(Text(university or None))],
+        premises=[
+            *clue.premises,
+            Given("the near miss studied elsewhere", clue.near_miss["Alma mater"] not in ("", university)),
+        ],
+        solution=solve,
+        decoy=partial(solve, astray=True),
+    )
+
+
+NAMESAKE = (
+    "When was {name} born? I mean the one who {deed}.",
+    "More than one notable person is called {name}. Give the date of birth of the one who {deed}.",
+    "Of the people named {name}, one {deed}. What is that one's date of birth?",
+)
+DEEDS = {
+    "actor": "has acted in films",
+    "architect": "has designed buildings",
+    "coach": "trains a sports team",
+    "composer": "has written film music",
+    "entrepreneur": "founded a company",
+    "film director": "has directed films",
+    "inventor": "took out a patent",
+    "politician": "is a mayor",
+    "writer": "has written screenplays",
+}
+
+
+@template(family="wiki-namesakes", kind="answer")
+def birthday_of_namesake(world: World, rng: Random) -> Task:
+    """Tell namesakes apart by what they did."""
+    people = [each for each in subjects(world, "title LIKE '% (%'") if each.kind in DEEDS]
+    person = draw(rng, people)
+    other = draw(rng, [each for each in people if each.name == person.name and each is not person])
+
+    def answer(page: Page) -> Steps:
+        born = steps.infobox(page)["Born"]
+        yield page.answer(born, evidence=[born])
+
+    def solve(page: Page, person: Subject = person) -> Steps:
+        yield from steps.open_article(page, person.title)
+        yield from answer(page)
+
+    def by_suggestion(page: Page) -> Steps:
+        yield from steps.open_suggestion(page, person.title)
+        yield from answer(page)
+
+    return Task(
+        goal=rng.choice(NAMESAKE).format(name=person.name, deed=DEEDS[person.kind]),
+        checks=[Answer(Date(str(read_date(person["Born"]))))],
+        premises=[Given("their birthdays differ", person["Born"] != other["Born"])],
+        solution=solve,
+        other_solutions=[by_suggestion],
+        decoy=partial(solve, person=other),
+    )
+
+
+OPEN = (
+    "Open the article about {subject}.",
+    "Take me to the wiki's page on {subject}.",
+    "I would like to read up on {subject}. Bring up its article.",
+)
+
+
+@template(family="wiki-open-article", kind="navigate")
+def open_described_article(world: World, rng: Random) -> Task:
+    """Open the article on a landmark that is only described."""
+    clue = a_landmark(world, rng)
+    return Task(
+        goal=rng.choice(OPEN).format(subject=clue),
+        checks=[at_article(clue.subject)],
+        premises=clue.premises,
+        solution=clue.look_up,
+        decoy=partial(_look_up, clue=clue, astray=True),
+    )

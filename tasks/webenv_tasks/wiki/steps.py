@@ -1,0 +1,43 @@
+"""Moves on the wiki. They work from any of its pages."""
+
+from webenv.solution import Page, Steps, containing
+from webenv_sites.wiki.markup import name_of
+from webenv_tasks.kit import read_facts
+
+SEARCH = "Search Commonplace"
+
+
+def search(page: Page, words: str) -> Steps:
+    yield page.type("combobox", SEARCH, text=words, enter=True)
+
+
+def open_article(page: Page, title: str) -> Steps:
+    """By its name, and through the disambiguation page if it has namesakes."""
+    yield from search(page, name_of(title))
+    if title != name_of(title):
+        yield page.click("link", title, within=page.find("article"))
+
+
+def open_suggestion(page: Page, title: str) -> Steps:
+    yield page.type("combobox", SEARCH, text=title)
+    yield page.click("option", title)
+
+
+def follow(page: Page, *labels: str) -> Steps:
+    """Click the first link of each of these facts in turn."""
+    for label in labels:
+        rows = page.all("row", containing(label), within=page.find("table", "Infobox"))
+        yield page.click("link", within=next(row for row in rows if row.cells[0] == label))
+
+
+def open_from_table(page: Page, table: str, name: str) -> Steps:
+    yield page.click("link", name, within=page.find("table", table))
+
+
+def infobox(page: Page) -> dict[str, str]:
+    return read_facts(page, "Infobox")
+
+
+def heading(page: Page) -> str:
+    """The open article's title."""
+    return page.find("heading").name

@@ -1,0 +1,194 @@
+"""Questions that take a table, or several, to answer."""
+
+from collections import Counter
+from functools import partial
+from random import Random
+
+from webenv.premises import Absent, Given, Named, Ranked
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Answer, Number, SetOf, Text
+from webenv_sites.kit.prose import capitalized
+from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
+from webenv_tasks.wiki import steps
+from webenv_tasks.wiki.clues import MEASURES
+from webenv_tasks.wiki.records import (
+    Subject,
+    film_answer,
+    films_of,
+    linked,
+    of_kind,
+    read_figure,
+    section_rows,
+    the_person,
+    titled,
+    year_of,
+)
+
+RANK = (
+    "Among the {plural} that were {began} in {year} or {side}, which has the {rank}?",
+    "Consider only {plural} {began} in {year} or {side}. Name the one with the {rank}.",
+    "Which {kind} has the {rank}, if we count just those {began} in {year} or {side}?",
+)
+BEGINNINGS = ("Opened", "Founded", "Established", "Unveiled")
+
+
+@template(family="wiki-list-ranking", kind="answer")
+def rank_in_list(world: World, rng: Random) -> Task:
+    """Rank the older or the newer landmarks of a kind by a figure."""
+    measure, side, place = draw(rng, MEASURES), draw(rng, ("earlier", "later")), rng.randint(0, 2)
+    everyone = sorted(of_kind(world, measure.kind), key=lambda each: -read_figure(each[measure.label]))
+    began = next(label for label in BEGINNINGS if everyone[0][label])
+    year, table = int(draw(rng, everyone)[began]), capitalized(measure.plural)
+
+    def counts(when: str) -> bool:
+        return int(when) <= year if side == "earlier" else int(when) >= year
+
+    def solve(page: Page, sorting: bool = False, careless: bool = False) -> Steps:
+        yield from steps.search(page, f"List of {measure.plural}")
+        for _ in range(2 * sorting):
+            yield page.click("button", measure.label)
+        rows = [row for row in read_table(page, table) if careless or counts(row[began])]
+        if not sorting:
+            rows.sort(key=lambda row: -read_figure(row[measure.label]))
+        name = rows[place][capitalized(measure.kind)]
+        yield page.answer(name, evidence=[name])
+
+    ranking = [each for each in everyone if counts(each[began])]
+    right = draw(rng, ranking[place : place + 1])
+    rank = ("", "second ", "third ")[place] + measure.most
+    words = {"kind": measure.kind, "plural": measure.plural, "began": began.lower()}
+    return Task(
+        goal=rng.choice(RANK).format(year=year, side=side, rank=rank, **words),
+        checks=[Answer(Text(right.name), rivals=[each.name for each in everyone if each is not right])],
+        premises=[
+            Ranked((read_figure(each[measure.label]) for each in ranking), places=place + 1),
+            Given("several count, and the year matters", len(ranking) > 4 and everyone[place] is not right),
+        ],
+        solution=solve,
+        other_solutions=[partial(solve, sorting=True)],
+        decoy=partial(solve, careless=True),
+    )
+
+
+TOGETHER = (
+    "In which films did both {one} and {other} appear? Give the titles.",
+    "List the title of every film whose cast has {one} as well as {other}.",
+    "I like to see {one} on screen with {other}. Which films have them both?",
+)
+
+
+@template(family="wiki-combine-tables", kind="answer")
+def films_in_common(world: World, rng: Random) -> Task:
+    """Intersect the filmographies of two actors."""
+    one = draw(rng, of_kind(world, "actor"))
+    films = films_of(world, one, "Starring")
+    partners = Counter(title for film in films for title in film.links("Starring") if title != one.title)
+    other = titled(world, draw(rng, [title for title, count in partners.items() if count > 1]))
+    shared = [film for film in films if other.title in film.links("Starring")]
+
+    def solve(page: Page, skipped: int = 0) -> Steps:
+        credits = []
+        for actor in (one, other):
+            yield from steps.open_article(page, actor.title)
+            credits.append([(row["Year"], row["Title"]) for row in read_table(page, "Filmography")])
+        found = [title for year, title in credits[0] if (year, title) in credits[1]][skipped:]
+        yield page.answer("\n".join(found), evidence=found)
+
+    names = [{film.name for film in films_of(world, actor, "Starring")} for actor in (one, other)]
+    return Task(
+        goal=rng.choice(TOGETHER).format(one=the_person(one), other=the_person(other)),
+        checks=[Answer(SetOf(map(film_answer, shared)))],
+        premises=[Given("no remake confuses the titles", len(names[0] & names[1]) == len(shared))],
+        solution=solve,
+        decoy=partial(solve, skipped=1),
+    )
+
+
+MARATHON = (
+    "How many minutes would it take to watch all the films that {name} directed in the {decade}s, back to back?",
+    "Add up the running times of the films directed by {name} that were released in the {decade}s.",
+    "A festival will show every film of the {decade}s directed by {name}. What is their total running time?",
+)
+
+
+@template(family="wiki-combine-tables", kind="answer")
+def total_running_time(world: World, rng: Random) -> Task:
+    """Add up a figure that a filmography does not have: from each film's article, or from the decade's list."""
+    director = draw(rng, of_kind(world, "film director"))
+    films = films_of(world, director, "Directed by")
+    decade = year_of(draw(rng, films)) // 10 * 10
+    shown = [film for film in films if decade <= year_of(film) < decade + 10]
+
+    def answer(page: Page, lengths: list[str]) -> Steps:
+        yield page.answer(str(sum(map(read_figure, lengths))), evidence=lengths)
+
+    def film_by_film(page: Page, wanted: list[Subject] = shown) -> Steps:
+        lengths = []
+        yield from steps.open_article(page, director.title)
+        for film in wanted:
+            yield from steps.open_from_table(page, "Filmography", film.name)
+            lengths.append(steps.infobox(page)["Running time"])
+            yield from steps.follow(page, "Directed by")
+        yield from answer(page, lengths)
+
+    def from_the_list(page: Page) -> Steps:
+        yield from steps.search(page, f"List of films of the {decade}s")
+        rows = read_table(page, f"Films of the {decade}s")
+        yield from answer(page, [row["Running time"] for row in rows if row["Directed by"] == director.name])
+
+    return Task(
+        goal=rng.choice(MARATHON).format(name=director.name, decade=decade),
+        checks=[Answer(Number(sum(read_figure(film["Running time"]) for film in shown), "minutes"))],
+        premises=[
+            Given("a few of the films count, but not all", 2 <= len(shown) <= min(4, len(films) - 1)),
+            Given("the titles differ", len({film.name for film in films}) == len(films)),
+        ],
+        solution=film_by_film,
+        other_solutions=[from_the_list],
+        decoy=partial(film_by_film, wanted=shown[1:]),
+    )
+
+
+POINTS = (
+    "How many league points did the team that {coach} now coaches earn in the {year} season?",
+    "{coach} is the head coach of a team. With how many points did that team finish its league's {year} season?",
+    "Look up the club whose present head coach is {coach}. What was its points total in the league table of {year}?",
+)
+
+
+@template(family="wiki-combine-tables", kind="answer")
+def points_in_season(world: World, rng: Random) -> Task:
+    """Read a team's row in a league table. The year may be from before there was a league."""
+    impossible, team = is_impossible(rng), draw(rng, of_kind(world, "team"))
+    coach, league = linked(world, team, "Head coach"), linked(world, team, "League")
+    first = int(league["First season"])
+    year, other = draw_several(rng, range(first - 4, first) if impossible else range(first, first + 20), 2)
+
+    def season(year: int) -> str:
+        return f"{year} {league.name} season"
+
+    def points(year: int) -> int | None:
+        rows = section_rows(world, season(year), "Final table")
+        return next((int(row["Points"]) for row in rows if row["Team"] == team.name), None)
+
+    def solve(page: Page, year: int = year) -> Steps:
+        yield from steps.open_article(page, coach.title)
+        yield from steps.follow(page, "Team", "League")
+        if not page.has("link", season(year)):
+            yield page.give_up(evidence=[f"First season | {first}"])
+        yield from steps.open_from_table(page, "Seasons", season(year))
+        [row] = [row for row in read_table(page, "Final table") if row["Team"] == team.name]
+        yield page.answer(row["Points"], evidence=[" | ".join(row.values())])
+
+    return Task(
+        goal=rng.choice(POINTS).format(coach=coach.name, year=year),
+        checks=[Answer(Number(points(year), "points"))],
+        premises=[
+            (Absent if impossible else Named)("wiki.articles", title=season(year)),
+            Given("the other season went differently", impossible or points(year) != points(other)),
+        ],
+        solution=solve,
+        decoy=partial(solve, year=other),
+    )
