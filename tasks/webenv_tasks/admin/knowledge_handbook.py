@@ -1,0 +1,163 @@
+"""Work in the back office that turns on a staff policy, which is kept among the hidden pages."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Given
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Inserted, Updated
+from webenv_sites.kit.money import dollars
+from webenv_sites.shop.catalogue import variants
+from webenv_sites.shop.summaries import refresh_product
+from webenv_tasks.admin.pricing import reprice
+from webenv_tasks.admin.records import plainly_named, product, staff
+from webenv_tasks.admin.steps import act_on, narrow, open_order, open_product, search
+from webenv_tasks.kit import draw_several, read_day, read_table
+from webenv_tasks.kit.policies import TAGS, draw_policy, listed
+from webenv_tasks.kit.scenery.notices import PAGES, in_back_office, informed
+from webenv_tasks.kit.scenery.parcels import delivered_after, delivered_orders
+
+FAMILY = "admin-follow-policy"
+WHERE = "Our staff policies are under Pages."
+
+LATE = (
+    "Order {number} was delivered late. Compensate the customer as our policy on late deliveries says.",
+    "The customer of order {number} complained about a slow parcel. Give them what the late delivery policy grants.",
+    "Apply our late delivery policy to order {number}, and pay out just what is due under it.",
+)
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def compensate_late_delivery(world: World, rng: Random) -> Task:
+    """Refund the policy's daily rate for each day that a parcel was late."""
+    (order,), allowed, late = delivered_orders(world, rng, 1), rng.randint(5, 7), rng.randint(2, 5)
+    delivered_after(world, order, allowed + late)
+    rates, reason = (125, 150, 200, 225, 275, 300, 350), "Arrived too late"
+
+    def rules(rate: int) -> str:
+        return (
+            f"A parcel may take {allowed} days from the day it was shipped to the day it was delivered, whatever its"
+            f" shipping method. For each day beyond that, we refund {dollars(rate)}.\n\n"
+            f"Issue it as one refund, with the reason {reason}. Add no comment."
+        )
+
+    policy = draw_policy(rng, "Late deliveries", rules, rates, told_in=PAGES)
+
+    def refund(page: Page, rate: int = policy.value) -> Steps:
+        yield from open_order(page, order.number)
+        (parcel,) = read_table(page, "Shipments")
+        days = (read_day(parcel["Delivered"]) - read_day(parcel["Shipped"])).days - allowed
+        yield page.click("link", "Refund")
+        yield page.select("Reason", reason)
+        yield page.type("textbox", "Amount", text=dollars(days * rate), enter=True)
+
+    return Task(
+        goal=f"{rng.choice(LATE).format(number=order.number)} {WHERE}",
+        user=staff(world, rng, "refunds"),
+        hidden=policy.hidden,
+        checks=[Inserted("shop.refunds", order_id=order.id, amount=late * policy.value, reason=reason)],
+        premises=[Given("the order cost more than any rate comes to", order.total > late * max(rates))],
+        solution=informed(in_back_office(world, policy), refund),
+        decoy=partial(refund, rate=policy.wrong),
+    )
+
+
+MARK_DOWN = (
+    '"{name}" {why}. Reprice it according to our markdown policy.',
+    'Please apply the markdown policy to "{name}", which {why}.',
+    'We need a new price for "{name}", since it {why}. Set the one that our policy on markdowns prescribes.',
+)
+CAUSES = {
+    "has been discontinued by its maker": "Discontinued by the maker",
+    "has not sold for six months": "Unsold for six months or more",
+    "came in damaged packaging": "Damaged packaging",
+    "is being replaced by a newer version": "Replaced by a newer version",
+}
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def mark_down_by_policy(world: World, rng: Random) -> Task:
+    """Lower a price by the share that the policy sets for the cause."""
+    single = "(SELECT count(*) FROM variants WHERE product_id = p.id) = 1"
+    priced = product(world, rng, f"NOT on_sale AND min_price > 1500 AND {single}")
+    (variant,), (cause, *others) = variants(world["shop"], priced.id), draw_several(rng, CAUSES, len(CAUSES))
+    percents = (10, 15, 20, 25, 30, 35, 40)
+    other_cases = [f"{CAUSES[other]}: {rng.choice(percents)}% off" for other in others]
+
+    def rules(percent: int) -> str:
+        opening = (
+            "Lower the present price by the share for the cause, and round the new price down to a whole cent. Change"
+            " only the price: enter no former price, and do not mark the product as on sale."
+        )
+        return listed(opening, f"{CAUSES[cause]}: {percent}% off", *other_cases)
+
+    def lowered(percent: int) -> int:
+        return int(variant.price * (100 - percent) // 100)
+
+    policy = draw_policy(rng, "Markdowns", rules, percents, told_in=PAGES)
+    mark_down = partial(reprice, priced=priced, prices={variant: lowered(policy.value)})
+    return Task(
+        goal=f"{rng.choice(MARK_DOWN).format(name=priced.name, why=cause)} {WHERE}",
+        user=staff(world, rng, "products"),
+        hidden=policy.hidden,
+        checks=[Updated("shop.variants", variant.id, price=lowered(policy.value))],
+        premises=plainly_named(world, priced),
+        solution=informed(in_back_office(world, policy), mark_down),
+        decoy=partial(reprice, priced=priced, prices={variant: lowered(policy.wrong)}),
+    )
+
+
+RESERVE = (
+    'Apply our reserve stock policy to the variants of "{name}".',
+    'Some variants of "{name}" are running low. Do what the policy on reserve stock requires, for this product only.',
+    'Check each variant of "{name}" against our reserve stock policy, and bring it into line.',
+)
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def keep_reserve_stock(world: World, rng: Random) -> Task:
+    """Take the variants whose quantity is within the policy's reserve off sale."""
+    several = "(SELECT count(*) FROM variants WHERE product_id = p.id) BETWEEN 9 AND 16"
+    stocked, reserves = product(world, rng, several), (3, 5, 8, 10, 12, 15, 20)
+    offered = variants(world["shop"], stocked.id)
+    # One variant lies between each reserve and the one below it.
+    counts = [reserve - rng.randint(0, 1) for reserve in reserves] + [rng.randint(21, 60) for _ in offered[7:]]
+    stock = dict(zip(offered, rng.sample(counts, len(counts)), strict=True))
+    for variant, count in stock.items():
+        world["shop"].update("variants", variant.id, stock=count, in_stock=1)
+    refresh_product(world["shop"], stocked.id)
+
+    def rules(reserve: int) -> str:
+        return (
+            f"We keep some of everything back for exchanges. A variant with a quantity of {reserve} or less must have"
+            " the stock status Out of stock.\n\nLeave its quantity as it is, and keep selling the other variants."
+        )
+
+    policy = draw_policy(rng, "Reserve stock", rules, reserves, told_in=PAGES)
+    low = [variant for variant, count in stock.items() if count <= policy.value]
+
+    def withdraw(page: Page, reserve: int = policy.value) -> Steps:
+        yield from search(page, "Inventory", stocked.sku)
+        yield from narrow(page, {"Quantity to": reserve})
+        yield from act_on(page, "Mark out of stock")
+
+    def in_editor(page: Page) -> Steps:
+        yield from open_product(page, stocked)
+        for variant in low:
+            yield page.select(f"Stock status: {variant.sku}", "Out of stock")
+        yield page.click("button", "Save product")
+
+    read = in_back_office(world, policy)
+    return Task(
+        goal=f"{rng.choice(RESERVE).format(name=stocked.name)} {WHERE}",
+        user=staff(world, rng, "products"),
+        max_steps=40,
+        hidden=policy.hidden,
+        checks=[Updated("shop.variants", variant.id, in_stock=0) for variant in low],
+        premises=plainly_named(world, stocked),
+        solution=informed(read, withdraw),
+        other_solutions=[informed(read, in_editor)],
+        decoy=partial(withdraw, reserve=policy.wrong),
+    )

@@ -1,0 +1,184 @@
+"""Posting, asking and moderating by the rules that a forum has pinned."""
+
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+from webenv.clock import TODAY
+from webenv.premises import Settled
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Inserted, SameText
+from webenv_tasks.forum.checks import posted
+from webenv_tasks.forum.records import HOME
+from webenv_tasks.forum.steps import pick, submit_post
+from webenv_tasks.kit import draw, draw_several, spoken
+from webenv_tasks.kit.policies import TAGS, draw_policy, listed
+from webenv_tasks.kit.scenery.forums import plant_forum, plant_post, some_members
+from webenv_tasks.kit.scenery.notices import POSTS, in_forum, informed
+
+FAMILY = "forum-follow-policy"
+THINGS = ("garden hose", "baby gate", "floor lamp", "stepladder", "sewing machine", "dog crate", "tent", "bread maker")
+SWAP_FORUMS = {"swapshop": "Swap Shop", "passiton": "Pass It On", "neighborshare": "Neighbors Share"}
+ASKING = "[Wanted]"
+
+
+def _swap_forum(world: World, rng: Random, founder: Row, regulars: list[Row]) -> Row:
+    """Its only other posts ask for things, so they tell nothing of the rules for the rest."""
+    name, title = draw(rng, SWAP_FORUMS.items())
+    forum = plant_forum(
+        world, founder, name, title, "Give, lend and find things nearby.", "Read the pinned rules first."
+    )
+    for member, thing in zip(regulars, draw_several(rng, THINGS, len(regulars)), strict=True):
+        plant_post(world, forum, member, f"{ASKING} A {thing}", "Any condition will do.", age=rng.randint(2, 30))
+    return forum
+
+
+OFFER = (
+    'I want to {deal} my {thing}. Post "{title}" in f/{forum} with the text "{body}" Add to the title only what the'
+    " forum's posting rules require.",
+    'Make a post in f/{forum} to {deal} my {thing}, keeping to its posting rules. The title is "{title}" with whatever'
+    ' the rules add, and the text is "{body}"',
+    'Submit "{title}" to f/{forum}, since I want to {deal} my {thing}. The text is "{body}" Adapt the title as the'
+    " posting rules demand, and no further.",
+)
+DEALS = {"give away": "Giving something away", "lend out": "Lending something out", "swap": "Swapping something"}
+MARKS = ("Offer", "Have", "Spare", "Available", "Listing", "Up for grabs", "Going", "On the porch", "Take a look")
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def post_by_the_rules(world: World, rng: Random) -> Task:
+    """Submit a post whose title starts with the tag that the rules give for its kind."""
+    me, founder, *regulars = some_members(world, rng, 6)
+    forum, thing, (deal, *others) = (
+        _swap_forum(world, rng, founder, regulars),
+        draw(rng, THINGS),
+        draw_several(rng, DEALS, 3),
+    )
+    marks = [f"[{mark}]" for mark in draw_several(rng, MARKS, len(MARKS))]
+    title, body = f"One {thing} in good condition", "Pick it up any evening this week."
+
+    def rules(mark: str) -> str:
+        cases = (f"{DEALS[each]}: {its}" for each, its in zip([deal, *others], [mark, *marks[7:]], strict=True))
+        opening = "Start every title with the tag for its kind of post, brackets included, and then a space."
+        return listed(opening, *cases, f"Asking for something: {ASKING}")
+
+    policy = draw_policy(rng, "Posting rules", rules, marks[:7], told_in=POSTS)
+
+    def submit(page: Page, mark: str = policy.value) -> Steps:
+        yield from submit_post(page, None, f"{mark} {title}", body=body)
+
+    return Task(
+        goal=rng.choice(OFFER).format(deal=deal, thing=thing, title=title, forum=forum.name, body=body),
+        user=me.username,
+        start=[f"{HOME}/f/{forum.name}"],
+        hidden=policy.hidden,
+        checks=[posted(me, forum, SameText(f"{policy.value} {title}", quoted=False), body=body)],
+        premises=[Settled(title, because="it is to be typed after the tag")],
+        solution=informed(in_forum(world, policy, forum, founder), submit),
+        decoy=partial(submit, mark=policy.wrong),
+    )
+
+
+BAN = (
+    '{member} has {offence} in f/{forum}. Ban them for as long as our ban policy says, with the reason "{reason}".',
+    'As a moderator of f/{forum}, ban {member}, who has {offence}. The reason is "{reason}", and the length is in the'
+    " forum's ban policy.",
+    'Apply the ban policy of f/{forum} to {member}: they have {offence}. Give "{reason}" as the reason.',
+)
+OFFENCES = {
+    "asked for money": "Asking for money",
+    "failed to turn up for a pickup": "Missing a pickup",
+    "resold a gift": "Reselling a gift",
+    "kept something that was only lent": "Keeping a loan",
+}
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def ban_by_the_rules(world: World, rng: Random) -> Task:
+    """Ban a member for the number of days that the policy sets for the offence."""
+    me, *regulars = some_members(world, rng, 5)
+    forum, (offence, *others) = _swap_forum(world, rng, me, regulars), draw_several(rng, OFFENCES, len(OFFENCES))
+    culprit, reason, lengths = draw(rng, regulars), OFFENCES[offence], (3, 5, 7, 10, 14, 21, 30)
+    other_cases = [f"{OFFENCES[other]}: {rng.choice(lengths)} days" for other in others]
+
+    def rules(days: int) -> str:
+        opening = "To get a ban's last day, add the days for the offence to the date on which you give the ban."
+        return listed(opening, f"{reason}: {days} days", *other_cases)
+
+    policy = draw_policy(rng, "Ban policy", rules, lengths, told_in=POSTS)
+
+    def ban(page: Page, days: int = policy.value) -> Steps:
+        yield page.click("link", "Bans")
+        yield page.type("combobox", "Username", text=culprit.username)
+        yield page.fill("Last day", str(TODAY + timedelta(days)))
+        yield page.type("textbox", "Reason", text=reason, enter=True)
+
+    wish = rng.choice(BAN).format(member=culprit.username, offence=offence, forum=forum.name, reason=reason)
+    terms = {"reason": SameText(reason), "last_day": str(TODAY + timedelta(policy.value))}
+    return Task(
+        goal=f"{wish} Today is {spoken(TODAY)}.",
+        user=me.username,
+        start=[f"{HOME}/f/{forum.name}"],
+        hidden=policy.hidden,
+        checks=[Inserted("forum.bans", forum_id=forum.id, user_id=culprit.id, **terms)],
+        solution=informed(in_forum(world, policy, forum, me), ban),
+        decoy=partial(ban, days=policy.wrong),
+    )
+
+
+ASK = (
+    'Send the private message "{text}" to the one moderator of f/{forum} whom its duty list names for such a matter.',
+    'f/{forum} has a duty list that says which moderator handles what. Write privately to the right one: "{text}"',
+    'Going by the duty list of f/{forum}, find the moderator in charge of this, and message only them with "{text}"',
+)
+MATTERS = {
+    "May I announce a swap meet for next month?": "Announcing events",
+    "The drill that I lent was never returned.": "Loans that were not returned",
+    "Could my charity ask for donations here?": "Requests from charities",
+}
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def message_duty_moderator(world: World, rng: Random) -> Task:
+    """Write to the one of nine moderators whom the duty list names for a matter."""
+    me, *people = some_members(world, rng, 13)
+    founder, staff = people[0], {member.username: member for member in rng.sample(people[:9], 9)}
+    forum, (text, *others), names = (
+        _swap_forum(world, rng, founder, people[9:]),
+        draw_several(rng, MATTERS, 3),
+        list(staff),
+    )
+    world["forum"].insert_many("moderators", [{"forum_id": forum.id, "user_id": each.id} for each in people[1:9]])
+
+    def rules(name: str) -> str:
+        cases = (f"{MATTERS[each]}: {who}" for each, who in zip([text, *others], [name, *names[7:]], strict=True))
+        return listed("For these matters, send a private message to just the moderator who is in charge.", *cases)
+
+    policy = draw_policy(rng, "Duty list", rules, names[:7], told_in=POSTS)
+
+    def write(page: Page, name: str = policy.value) -> Steps:
+        yield page.click("link", name, within=page.find("navigation", "Moderators"))
+        yield page.click("link", "Send a message")
+        yield page.fill("Message", text)
+        yield page.click("button", "Send")
+
+    def from_the_inbox(page: Page) -> Steps:
+        yield page.click("link", containing("Messages"))
+        yield page.click("link", "New message")
+        yield from pick(page, "To", policy.value)
+        yield page.fill("Message", text)
+        yield page.click("button", "Send")
+
+    read = in_forum(world, policy, forum, founder)
+    return Task(
+        goal=rng.choice(ASK).format(text=text, forum=forum.name),
+        user=me.username,
+        start=[f"{HOME}/f/{forum.name}"],
+        hidden=policy.hidden,
+        checks=[Inserted("forum.messages", sender_id=me.id, recipient_id=staff[policy.value].id, body=SameText(text))],
+        solution=informed(read, write),
+        other_solutions=[informed(read, from_the_inbox)],
+        decoy=partial(write, name=policy.wrong),
+    )

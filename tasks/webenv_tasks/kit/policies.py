@@ -1,0 +1,87 @@
+"""A rule that differs by seed and stands only in a policy, beside two outdated copies that say otherwise."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+from typing import Generic, TypeVar
+
+from webenv.clock import TODAY
+from webenv.hidden import Hidden, hide
+from webenv.solution import Page, SolutionError, Steps
+from webenv_tasks.kit.dates import spoken
+from webenv_tasks.kit.facts import require_shown, shown_text
+
+Value = TypeVar("Value")
+TAGS = ("knowledge",)
+LEAST_VALUES = 7
+"""Five that may be in force, and one for each outdated copy."""
+OUTDATED = "Outdated."
+_AGES = (106, 225, 380)
+"""How many days ago each edition came into force, from the present one back."""
+
+
+@dataclass(frozen=True)
+class Edition:
+    title: str
+    age: int
+    status: str
+    rules: str
+
+    @property
+    def text(self) -> str:
+        """The status is a paragraph of its own, so that a list's excerpt shows none of the rules."""
+        return f"{self.status}\n\n{self.rules}\n"
+
+
+@dataclass(frozen=True)
+class Policy(Generic[Value]):
+    hidden: Hidden[Value]
+    editions: tuple[Edition, ...]
+    """The one in force, and then the outdated ones."""
+    former: tuple[Value, ...]
+    """What the outdated editions say."""
+
+    @property
+    def value(self) -> Value:
+        return self.hidden.value
+
+    @property
+    def wrong(self) -> Value:
+        return self.hidden.wrong
+
+    def read(self, page: Page, open_edition: Callable[[Edition], Steps]) -> Steps:
+        """Open the editions whose titles do not date them, the plainest first, until one is not marked as outdated."""
+        for edition in sorted(self.editions[:2], key=lambda edition: len(edition.title)):
+            yield from open_edition(edition)
+            if OUTDATED not in shown_text(page):
+                require_shown(page, *(line.removeprefix("- ") for line in self.editions[0].rules.splitlines()))
+                return
+        raise SolutionError(f"No edition of {self.editions[0].title!r} is in force.")
+
+
+def draw_policy(
+    rng: Random, title: str, rules: Callable[[Value], str], values: Sequence[Value], *, told_in: str
+) -> Policy[Value]:
+    """Each of the values must lead to another outcome. `rules` words one, in paragraphs and lists without other markup.
+
+    One outdated copy has its year in its title. The other is marked only in its text, and on half of the seeds it has
+    the plainer title.
+    """
+    if len(set(values)) < max(len(values), LEAST_VALUES):
+        raise ValueError(f"A policy needs {LEAST_VALUES} or more different values, and got {list(values)!r}.")
+    former, titles = rng.sample(values, 2), rng.sample([title, f"{title} at a glance"], 2)
+    hidden = hide([value for value in values if value not in former], told_in=told_in)
+    began = [TODAY - timedelta(age) for age in _AGES]
+    statuses = [
+        f"In force since {spoken(began[0])}. It replaces all earlier versions.",
+        *(f"**{OUTDATED}** This version was withdrawn on {spoken(day)}, and no longer applies." for day in began[:2]),
+    ]
+    texts = map(rules, [hidden.value, *former])
+    editions = map(Edition, [*titles, f"{title} ({began[2].year})"], _AGES, statuses, texts)
+    return Policy(hidden, tuple(editions), tuple(former))
+
+
+def listed(opening: str, *cases: str) -> str:
+    """Rules for several cases, in alphabetical order, so that the one that counts is not always in the same place."""
+    return "\n".join([opening, "", *(f"- {case}" for case in sorted(cases))])

@@ -1,0 +1,164 @@
+"""Errands that turn on one of the policies in the shop's footer."""
+
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Named
+from webenv.solution import Page, Steps, containing
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Answer, Containing, Date, Inserted, Satisfies
+from webenv_sites.shop.cart import customer_shopper
+from webenv_tasks.kit import day_of, draw, draw_several, read_day, read_table
+from webenv_tasks.kit.policies import TAGS, draw_policy, listed
+from webenv_tasks.kit.scenery.notices import PAGES, in_shop_footer, informed
+from webenv_tasks.kit.scenery.parcels import delivered_after, delivered_orders
+from webenv_tasks.shop.checks import COMPARING
+from webenv_tasks.shop.listings import open_product
+from webenv_tasks.shop.records import only_variant, products_in, regular, shelf
+from webenv_tasks.shop.steps import add_to_cart, open_order
+
+FAMILY = "shop-follow-policy"
+
+MISSING = (
+    "Under the shop's policy on missing items, what is or was the last day to report one from my order {number}?",
+    "The shop's policy sets a time for reporting missing items. On what date does it end for order {number}, past or"
+    " not?",
+    "Something was missing from order {number}. Going by the shop's policy, which day is the deadline for saying so?",
+)
+
+
+@template(family=FAMILY, kind="answer", tags=TAGS)
+def last_day_to_claim(world: World, rng: Random) -> Task:
+    """Work out a claim's deadline from the delivery date and the policy's window."""
+    (order,), shop = delivered_orders(world, rng, 1), world["shop"]
+    delivered_after(world, order, rng.randint(1, 6))
+    delivered = day_of(shop.value("SELECT delivered_at FROM shipments WHERE order_id = ?", order.id))
+
+    def rules(days: int) -> str:
+        return (
+            "If something is missing from your parcel, we send it at no charge. The last day to tell us is"
+            f" {days} days after the day on which the order was delivered.\n\n"
+            "Write to us through the contact form, with the order number and the item's SKU."
+        )
+
+    policy = draw_policy(rng, "Missing items", rules, (7, 10, 14, 21, 28, 45, 60), told_in=PAGES)
+
+    def work_out(page: Page, days: int = policy.value) -> Steps:
+        yield from open_order(page, order.number)
+        shown = read_table(page, "Tracking")[0]["Delivered"]
+        yield page.answer(str(read_day(shown) + timedelta(days)), evidence=[shown])
+
+    return Task(
+        goal=rng.choice(MISSING).format(number=order.number),
+        user=order.username,
+        hidden=policy.hidden,
+        checks=[Answer(Date(str(delivered + timedelta(policy.value))))],
+        solution=informed(in_shop_footer(world, policy), work_out),
+        decoy=partial(work_out, days=policy.wrong),
+    )
+
+
+REPAIR = (
+    '"{name}" from my order {number} {fault}. Send the shop a repair request, the way its repair policy says to.',
+    'Please ask the shop to repair "{name}", which {fault}. It came with order {number}. Follow their repair policy.',
+    'File a repair request for "{name}" of order {number}, as the shop\'s repair policy requires. It {fault}.',
+)
+FAULTS = {
+    "will not switch on": "It does not switch on",
+    "has a cracked casing": "Its casing is cracked",
+    "makes a loud rattling noise": "It rattles or hums",
+}
+APPLIANCES = ("Blenders", "Coffee Makers", "Kettles", "Toasters", "Speakers", "Monitors", "Laptops", "Drills", "Lamps")
+_APPLIANCE = f"""
+SELECT i.name, o.number, o.customer_id, u.username
+FROM order_items i JOIN orders o ON o.id = order_id JOIN customers u ON u.id = customer_id
+    JOIN products p ON p.id = product_id JOIN categories c ON c.id = category_id
+WHERE o.status = 'complete' AND o.placed_at BETWEEN '2025-03-10' AND '2025-05-15' AND c.name IN {APPLIANCES}
+ORDER BY i.id
+"""
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def request_repair(world: World, rng: Random) -> Task:
+    """Send a request with the topic and the fault's code that the policy prescribes."""
+    line, (fault, *others) = draw(rng, world["shop"].all(_APPLIANCE)), draw_several(rng, FAULTS, 3)
+    codes, topic = [f"RP{number}" for number in rng.sample(range(100, 1000), 9)], "Product question"
+
+    def rules(code: str) -> str:
+        cases = (f"{FAULTS[each]}: {its}" for each, its in zip([fault, *others], [code, *codes[7:]], strict=True))
+        opening = (
+            f"To have something repaired, send us the contact form with the topic {topic} and the order number in its"
+            " field. The message must give the code for the fault, and no other code."
+        )
+        return listed(opening, *cases)
+
+    policy = draw_policy(rng, "Repairs", rules, codes[:7], told_in=PAGES)
+
+    def send(page: Page, code: str = policy.value) -> Steps:
+        yield page.click("link", "Contact us")
+        yield page.select("Topic", topic)
+        yield page.fill("Message", f"{code}: {line.name} {fault}.")
+        yield page.type("textbox", "Order number (optional)", text=line.number, enter=True)
+
+    def has_only_its_code(message: str) -> bool:
+        return [code for code in codes if Containing(code).matches(message)] == [policy.value]
+
+    request = {"customer_id": line.customer_id, "topic": topic, "order_number": line.number}
+    message = Satisfies(f"giving the code {policy.value} and no other", has_only_its_code)
+    return Task(
+        goal=rng.choice(REPAIR).format(name=line.name, number=line.number, fault=fault),
+        user=line.username,
+        hidden=policy.hidden,
+        checks=[Inserted("shop.contact_messages", message=message, **request)],
+        premises=[Named("shop.products", name=line.name)],
+        solution=informed(in_shop_footer(world, policy), send),
+        decoy=partial(send, code=policy.wrong),
+    )
+
+
+STOCK_UP = (
+    'Put as many of "{name}" in my cart as the shop\'s purchase limits allow in one order. Do not check out.',
+    'I want to stock up on "{name}". Fill my cart right up to the limit that the shop\'s policy sets for it, and stop.',
+    'The shop has set purchase limits. Add the full permitted number of "{name}" to my cart, without ordering.',
+)
+RATIONED = ("Batteries", "Cold & Allergy", "Pain Relief", "Coffee", "Vitamins")
+
+
+@template(family=FAMILY, kind="mutate", tags=TAGS)
+def stock_up_to_limit(world: World, rng: Random) -> Task:
+    """Fill the cart with as many as the policy allows for the product's category."""
+    customer, category = regular(world, rng), shelf(world, rng, *RATIONED)
+    product = draw(rng, products_in(world, category))
+    variant = draw(rng, filter(None, [only_variant(world, product)]))
+    others = [f"{name}: {rng.randint(2, 14)}" for name in RATIONED if name != category.name]
+
+    def rules(limit: int) -> str:
+        opening = "So that there is enough for everyone, please put no more than this many of one product in an order."
+        return listed(f"{opening} The limit goes by its category.", f"{category.name}: {limit}", *others)
+
+    policy = draw_policy(rng, "Purchase limits", rules, (3, 4, 5, 6, 8, 10, 12), told_in=PAGES)
+
+    def fill(page: Page, count: int = policy.value) -> Steps:
+        yield from open_product(page, product.name)
+        yield from add_to_cart(page, variant, count)
+
+    def in_the_cart(page: Page) -> Steps:
+        yield from fill(page, 1)
+        yield page.click("link", containing("Cart ("))
+        yield page.type("spinbutton", f"Quantity: {product.name}", text=str(policy.value))
+        yield page.click("button", "Update cart")
+
+    read, shopper = in_shop_footer(world, policy), customer_shopper(customer.id)
+    return Task(
+        goal=rng.choice(STOCK_UP).format(name=product.name),
+        user=customer.username,
+        hidden=policy.hidden,
+        checks=[Inserted("shop.cart_items", shopper=shopper, variant_id=variant.id, quantity=policy.value)],
+        premises=[Named("shop.products", name=product.name), Given("stock is not the limit", variant.stock > 20)],
+        permits=[COMPARING],
+        solution=informed(read, fill),
+        other_solutions=[informed(read, in_the_cart)],
+        decoy=partial(fill, count=policy.wrong),
+    )
