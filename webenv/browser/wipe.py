@@ -19,7 +19,7 @@ async def wipe(window: Window) -> bool:
     if window.wipes > _MOST_WIPES:
         return False
     try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_PATIENCE_SECONDS * window.leniency):
             return _is_at_rest(window) and await _wipe(window)
     except (Interrupted, TimeoutError):
         return False
