@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
+from importlib.metadata import entry_points
 from typing import Any, Literal
 
 MAX_ACTION_CHARS = 100_000
@@ -273,6 +275,21 @@ def parse(text: object) -> Action | Invalid:
     text = text.strip()
     if not text:
         return Invalid("The action is empty. Give one action, such as 'click [12]'.")
+    action = _read(text)
+    if isinstance(action, Invalid) and "(" in text:
+        action = next(filter(None, (read(text) for read in _other_grammars())), action)
+    if isinstance(action, Action) and re.search("[\ud800-\udfff]", str(action)):  # An escape can bring one.
+        return Invalid("The action is not valid Unicode: it holds half of a surrogate pair.")
+    return action
+
+
+@cache
+def _other_grammars() -> list[Callable[[str], Action | Invalid | None]]:
+    """Readers of actions that are written as calls. Each returns None for text that is not in its grammar."""
+    return [point.load() for point in entry_points(group="webenv.grammars")]
+
+
+def _read(text: str) -> Action | Invalid:
     name = re.split(r"[^A-Za-z_]", text, maxsplit=1)[0]
     verb = _VERB_NAMED.get(name.lower())
     if verb is None:
@@ -280,12 +297,9 @@ def parse(text: object) -> Action | Invalid:
     match = re.fullmatch(verb.pattern, text[len(name) :], re.DOTALL)
     if match is None:
         return Invalid(f"Cannot read {text[:80]!r}. Write one action, as: {verb.usage}")
-    action = verb.action(
+    return verb.action(
         **{key: _FIELDS[key].read(value) for key, value in match.groupdict().items() if value is not None}
     )
-    if re.search("[\ud800-\udfff]", str(action)):  # Only now, since a JSON escape can bring one.
-        return Invalid("The action is not valid Unicode: it holds half of a surrogate pair.")
-    return action
 
 
 def _unknown_verb(name: str) -> Invalid:

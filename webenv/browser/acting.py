@@ -9,11 +9,11 @@ from urllib.parse import urljoin
 
 from playwright.async_api import Error
 
-from webenv import actions
-from webenv.browser import devices, settling
+from webenv import actions, gestures
+from webenv.browser import devices, raw_input, settling
 from webenv.browser.devices import Point
 from webenv.browser.reading import Reading, Target
-from webenv.browser.tab import Frame, Interrupted, Refused
+from webenv.browser.tab import Frame, Interrupted, Refused, Tab
 from webenv.browser.window import Window
 from webenv.errors import unknown
 from webenv.proxy import Origin
@@ -71,6 +71,33 @@ class Actor:
             case actions.Wait():
                 with suppress(Interrupted):
                     await window.active.top.call("awaitChange")
+            case gestures.Gesture(inputs=inputs, id=id):
+                for each in inputs:
+                    await (self._send(each) if id is None else self._send_to(self._element(id), each))
+
+    async def _send(self, sent: gestures.Input) -> None:
+        if isinstance(sent, gestures.Move):
+            self._check_in_viewport(sent.x, sent.y)
+        if isinstance(sent, gestures.GiveFile):
+            content, tab = self._file(sent.name), self._window.active
+            if not (field := await self._chooser_at(tab, devices.hand_in(tab).point)):
+                raise Refused("The point was clicked, but the page did not ask for a file.")
+            await self._give(tab, field, sent.name, content)
+        else:
+            await raw_input.send(self._window, sent)
+
+    async def _send_to(self, target: Target, sent: gestures.Input) -> None:
+        async with _about(target):
+            match sent:
+                case gestures.Focus():
+                    await target.frame.call("focus", target.index)
+                case gestures.Clicks():
+                    await raw_input.click(target.frame.tab, await _aim(target), sent)
+                case gestures.Tick(checked):
+                    if "checked" not in (states := target.line.states or {}):
+                        raise Refused("is not a checkbox or a radio button")
+                    if states["checked"] != checked:
+                        await devices.click(target.frame.tab, await _aim(target))
 
     def _target(self, id: int) -> Target:
         targets = self._reading.targets
@@ -94,10 +121,13 @@ class Actor:
                 await devices.click(target.frame.tab, await _aim(target))
 
     async def _click_at(self, x: int, y: int) -> None:
-        width, height = self._viewport
-        if x >= width or y >= height:
-            raise Refused(f"The point ({x}, {y}) is outside the viewport, which is {width} by {height} pixels.")
+        self._check_in_viewport(x, y)
         await devices.click(self._window.active, {"x": x, "y": y})
+
+    def _check_in_viewport(self, x: float, y: float) -> None:
+        width, height = self._viewport
+        if not (0 <= x < width and 0 <= y < height):
+            raise Refused(f"The point ({x}, {y}) is outside the viewport, which is {width} by {height} pixels.")
 
     async def _type(self, target: Target, text: str, enter: bool) -> None:
         tab = target.frame.tab
@@ -181,20 +211,32 @@ class Actor:
                     await mouse.up()
 
     async def _upload(self, target: Target, name: str) -> None:
-        window, files = self._window, self._window.proxy.downloads.files
+        content, tab = self._file(name), target.frame.tab
+        async with _about(target):
+            handle = await target.frame.call("fileField", target.index)
+            if not (field := {"objectId": handle} if handle else await self._chooser_at(tab, await _aim(target))):
+                raise Refused("was clicked, but did not ask for a file")
+            await self._give(tab, field, name, content)
+
+    def _file(self, name: str) -> bytes:
+        files = self._window.proxy.downloads.files
         if name not in files:
             raise Refused(str(unknown("file", name[:100], files)) if files else "This task has no files to upload.")
-        async with _about(target):
-            field: dict[str, Any] = {"objectId": await target.frame.call("fileField", target.index)}
-            if field["objectId"] is None:
-                window.file_chooser = None
-                await devices.click(target.frame.tab, await _aim(target))
-                if not await window.until(lambda: window.file_chooser, _FILE_CHOOSER_SECONDS * window.leniency):
-                    raise Refused("was clicked, but did not ask for a file")
-                field, window.file_chooser = {"backendNodeId": window.file_chooser}, None
-            path = window.upload_folder() / Path(name).name
-            await asyncio.to_thread(path.write_bytes, files[name])
-            await target.frame.tab.send("DOM.setFileInputFiles", files=[str(path)], **field)
+        return files[name]
+
+    async def _chooser_at(self, tab: Tab, point: Point) -> dict[str, Any]:
+        """The file field whose chooser a click opens, if one does."""
+        window = self._window
+        window.file_chooser = None
+        await devices.click(tab, point)
+        await window.until(lambda: window.file_chooser, _FILE_CHOOSER_SECONDS * window.leniency)
+        field, window.file_chooser = window.file_chooser, None
+        return {"backendNodeId": field} if field else {}
+
+    async def _give(self, tab: Tab, field: dict[str, Any], name: str, content: bytes) -> None:
+        path = self._window.upload_folder() / Path(name).name
+        await asyncio.to_thread(path.write_bytes, content)
+        await tab.send("DOM.setFileInputFiles", files=[str(path)], **field)
 
     async def _goto(self, url: str) -> None:
         tab, proxy = self._window.active, self._window.proxy

@@ -3,8 +3,12 @@
 import asyncio
 import re
 import string
+import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from playwright.async_api import Error
 
@@ -49,6 +53,33 @@ _SPELLINGS = {
 }
 
 
+_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+_MODIFIER_BITS = {"Alt": 1, "Shift": _SHIFT, "ControlOrMeta": 4 if sys.platform == "darwin" else 2}
+
+
+@dataclass
+class Hand:
+    """What lasts from one action in a tab to the next."""
+
+    point: Point = field(default_factory=lambda: {"x": 0, "y": 0})
+    held_keys: set[str] = field(default_factory=set)
+
+
+_hands: WeakKeyDictionary[Tab, Hand] = WeakKeyDictionary()
+
+
+def hand_in(tab: Tab) -> Hand:
+    """After a navigation the pointer is no longer on the page, so where it was counts for nothing."""
+    hand = _hands.setdefault(tab, Hand())
+    if not tab.has_pointer:
+        hand.point = Hand().point
+    return hand
+
+
+def note_pointer(tab: Tab, point: Point) -> None:
+    hand_in(tab).point, tab.has_pointer = point, True
+
+
 async def _dispatch(tab: Tab, events: list[tuple[str, dict[str, Any]]]) -> None:
     # An event may close its own tab.
     with suppress(Interrupted):
@@ -56,18 +87,19 @@ async def _dispatch(tab: Tab, events: list[tuple[str, dict[str, Any]]]) -> None:
 
 
 async def move(tab: Tab, point: Point) -> None:
-    tab.has_pointer = True
+    note_pointer(tab, point)
     await _dispatch(tab, [("dispatchMouseEvent", {"type": "mouseMoved", **point})])
 
 
-async def click(tab: Tab, point: Point) -> None:
-    tab.has_pointer = True
-    button = {"button": "left", "clickCount": 1, **point}
-    events = [
-        {"type": "mouseMoved", **point},
-        {"type": "mousePressed", "buttons": 1, "force": 0.5, **button},
-        {"type": "mouseReleased", **button},
-    ]
+async def click(tab: Tab, point: Point, button: str = "left", count: int = 1, modifiers: Iterable[str] = ()) -> None:
+    """`modifiers` are spelt as by `read_keys`."""
+    note_pointer(tab, point)
+    bits = sum(_MODIFIER_BITS.get(key, 0) for key in {*modifiers, *hand_in(tab).held_keys})
+    events: list[dict[str, Any]] = [{"type": "mouseMoved", **point}]
+    for number in range(1, count + 1):
+        press = {"button": button, "clickCount": number, "modifiers": bits, **point}
+        events.append({"type": "mousePressed", "buttons": _BUTTON_BITS[button], "force": 0.5, **press})
+        events.append({"type": "mouseReleased", **press})
     async with tab.still():
         await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
 
