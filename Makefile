@@ -18,7 +18,7 @@ test: .venv/.dev browser
 
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test
-	COMPOSE='$(COMPOSE)' $(BIN)/pytest tests/containers/on_an_engine.py
+	COMPOSE='$(COMPOSE)' $(BIN)/pytest tests/containers/on_an_engine.py tests/compat/on_an_engine.py
 
 images:
 	@docker info >/dev/null 2>&1 || { echo "No Docker engine answers. Start one, or set DOCKER_HOST." >&2; exit 1; }

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from webenv.cli import flags
 from webenv.errors import install_hint
 
 _FIELDS = ("id", "version", "sites", "family", "kind", "tags", "split")
@@ -13,12 +14,16 @@ _FIELDS = ("id", "version", "sites", "family", "kind", "tags", "split")
 def tasks(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
     external: Annotated[bool, typer.Option("--external", help="List those written elsewhere, as MiniWoB++.")] = False,
+    tasks_file: flags.TasksFile = None,
 ) -> None:
-    """List the task templates."""
+    """List the task templates, or the tasks of a file."""
     from webenv import registry
     from webenv.cli.terminal import print_table
     from webenv.task import EXTERNAL
 
+    if tasks_file:
+        registry.load("taskfile", "list")(tasks_file, as_json)
+        return
     installed = registry.templates()
     listed = [template for template in installed if (EXTERNAL in template.tags) == external]
     if as_json:

@@ -1,0 +1,1 @@
+"""Other tools' agents, actions, task files and deployments. The engine reaches this layer only by entry point."""

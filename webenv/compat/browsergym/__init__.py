@@ -1,0 +1,1 @@
+"""BrowserGym's action calls, and agents that were written for its observations."""

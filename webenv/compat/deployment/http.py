@@ -1,0 +1,54 @@
+"""Requests to a deployment that no browser makes."""
+
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import urllib3
+from urllib3 import BaseHTTPResponse
+
+from webenv.errors import EnvError
+from webenv.proxy import Origin
+
+_TIMEOUT = urllib3.Timeout(connect=10, read=120)
+_MOST_REDIRECTS = 10
+
+
+def to_connect_to(origin: Origin) -> Origin:
+    """Browsers know that `shop.localhost`, as `webenv serve` has it, is this machine. Many resolvers do not."""
+    return origin._replace(host="127.0.0.1") if origin.host.endswith(".localhost") else origin
+
+
+def request(method: str, url: str, **options: Any) -> BaseHTTPResponse:
+    """It follows no redirect. Raises `EnvError` if there is no answer."""
+    target, origin = url, Origin.of(url)
+    if origin and to_connect_to(origin) != origin:
+        target = urlsplit(url)._replace(netloc=f"{to_connect_to(origin).host}:{origin.port}").geturl()
+        options["headers"] = {**options.get("headers", {}), "Host": urlsplit(url).netloc}
+    try:
+        return urllib3.request(method, target, redirect=False, retries=False, timeout=_TIMEOUT, **options)
+    except urllib3.exceptions.HTTPError as error:
+        reason = getattr(error.__cause__, "strerror", None) or type(error).__name__
+        raise EnvError(f"Cannot reach {origin}: {reason}.") from error
+
+
+def follow(url: str, to_other_origins: bool = False) -> BaseHTTPResponse:
+    response = request("GET", url)
+    for _ in range(_MOST_REDIRECTS):
+        location = response.get_redirect_location()
+        if not location or not (to_other_origins or Origin.of(urljoin(url, location)) == Origin.of(url)):
+            break
+        response = request("GET", url := urljoin(url, location))
+    return response
+
+
+def problem_of(url: str, any_page: bool = False) -> str:
+    """In words, why a site is not ready, or nothing. With `any_page`, a status such as 404 will do."""
+    try:
+        response = follow(url)
+    except EnvError as error:
+        return str(error)
+    location = response.get_redirect_location()
+    if location and (elsewhere := Origin.of(urljoin(url, location))) != Origin.of(url):
+        return f"{url} redirects to {elsewhere}, so the site takes that for its address."
+    is_ready = response.status < 500 if any_page else response.status == 200
+    return "" if is_ready else f"{url} answers with status {response.status}."

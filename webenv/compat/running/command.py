@@ -1,0 +1,109 @@
+"""`webenv run --tasks-file`"""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from webenv.cli.running import carry_out, conclude
+from webenv.compat.deployment.addresses import ALLOW_VARIABLE
+from webenv.compat.deployment.locks import alone_on
+from webenv.compat.running.env import Setup
+from webenv.compat.running.needs import Needs, check_deployment, check_settings
+from webenv.compat.running.plan import as_in_the_original, format_of, plan_of
+from webenv.compat.running.verified import PROGRAM, PROGRAM_VARIABLE, UNSCORED, Export
+from webenv.compat.scoring.judge import Judge, find_captioner
+from webenv.compat.tasks.reading import choose, read_tasks
+from webenv.compat.tasks.task import Original
+from webenv.errors import UsageError
+from webenv.metrics.phrases import counted
+from webenv.report import write_report
+from webenv.run import Job, Plan, Resources, Result, RunFolder, Settings
+from webenv.run import run as run_pending
+from webenv.run.folder import differences
+from webenv.run.plan import Key
+from webenv.run.storage import FORMAT
+
+
+def run(
+    path: Path, settings: Settings, resources: Resources, folder: RunFolder, junit: Path | None, min_success: float
+) -> int:
+    """Returns the exit status."""
+    tasks = read_tasks(path)
+    every = list(map(Needs, choose(tasks, settings.tasks)))
+    format = format_of([needs.given for needs in every])
+    settings = as_in_the_original(settings, format)
+    check_settings(every)
+    export = Export(folder.path) if format == "webarena-verified" else None
+    captioner = find_captioner() if any(query.eval_vqa for needs in every for query in needs.image_queries) else None
+    setup = Setup({needs.task.id: needs for needs in every}, settings.limits, Judge(), captioner, export)
+    plan = plan_of(settings, setup, format)
+    notes = _check_export(export, plan, folder, every, min_success) if export else _check_judge(setup.judge, every)
+    if resources.workers or resources.ray or resources.per_worker > 1:
+        notes.append("The tasks share one deployment, so they run one at a time, in this process.")
+    if any("map" in needs.sites for needs in every) and not os.environ.get(ALLOW_VARIABLE):
+        notes.append(f"The map's tile and routing servers are out of reach unless {ALLOW_VARIABLE} lists them.")
+
+    def runner(plan: Plan, folder: RunFolder, resources: Resources, tell: Callable[[Job, Result], None]) -> None:
+        if export:
+            export.begin([task for task in tasks if task.format == format], {s for each in every for s in each.sites})
+        _run_the_rest(plan, folder, resources, tell)
+
+    with alone_on(url for needs in every for url in needs.urls_with_state):
+        check_deployment(every)
+        print(f"{counted(len(plan.jobs), 'episode')}, by the rules of {format}.", *notes, sep="\n", flush=True)
+        # With no retries, since a second attempt would find what the first had changed.
+        with carry_out(plan, folder, Resources(retries=0, max_cost=resources.max_cost), runner) as interrupted:
+            if export and (unscored := _unscored(folder)):
+                write_report(folder)
+                print(f"{counted(len(unscored), 'episode')} exported without a score. To score:\n{export.command}")
+                graded = sum(result.graded for result in folder.results().values())
+                return interrupted or int(graded + len(unscored) < len(plan.jobs))
+            status = conclude(folder, junit, min_success, [job.key for job in plan.jobs])
+            return interrupted or status
+
+
+def _unscored(folder: RunFolder) -> dict[Key, Result]:
+    return {key: result for key, result in folder.results().items() if result.error == UNSCORED}
+
+
+def _run_the_rest(plan: Plan, folder: RunFolder, resources: Resources, tell: Callable[[Job, Result], None]) -> None:
+    """An episode that only waits for its score is done, although the runner takes it for a fault."""
+    done = _unscored(folder)
+    try:
+        run_pending(replace(plan, jobs=tuple(job for job in plan.jobs if job.key not in done)), folder, resources, tell)
+    finally:
+        if done:
+            folder.rewrite((done | folder.results()).values())
+
+
+def _check_judge(judge: Judge, every: Sequence[Needs]) -> list[str]:
+    """Returns what to tell the user."""
+    wanted = {needs.task.id: fields.eval for needs in every if isinstance(fields := needs.task.fields, Original)}
+    judged = [name for name, evaluation in wanted.items() if evaluation.needs_judge]
+    if not judged and not any(evaluation.is_impossible for evaluation in wanted.values()):
+        return []
+    try:
+        judge.check()
+    except UsageError as error:
+        if judged:
+            raise UsageError(f"{error} It is needed for {counted(len(judged), 'task')}, as {judged[0]}.") from None
+        return [f"{error} Until then, an impossible task has no score unless its answer is N/A."]
+    return [f"The judge is {judge.model}."]
+
+
+def _check_export(export: Export, plan: Plan, folder: RunFolder, every: Sequence[Needs], least: float) -> list[str]:
+    """Returns what to tell the user."""
+    if hidden := [url for needs in every for url in needs.urls if url.startswith("https:")]:
+        raise UsageError(f"{PROGRAM} scores the requests, and those to {hidden[0]} cannot be recorded. Use http.")
+    if len({needs.task.fields.task_id for needs in every}) < len(every):
+        raise UsageError(f"Two of the tasks have the same task_id, by which {PROGRAM} tells them apart.")
+    # The folder itself would start afresh, since it knows of no grade.
+    if _unscored(folder) and (named := differences(folder.settings(), {"format": FORMAT, **plan.record})):
+        raise UsageError(f"{folder.path} holds a run with other settings: {named}. Choose another --out.")
+    if export.program:
+        return [f"The scorer is {export.program}."]
+    missing = f"{PROGRAM} is not on the PATH, and {PROGRAM_VARIABLE} is not set"
+    if least:
+        raise UsageError(f"--min-success needs scores, but {missing}.")
+    return [f"{missing}, so the episodes are only exported."]

@@ -1,0 +1,120 @@
+"""An episode's requests as an HTTP Archive, recorded at the proxy."""
+
+import time
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import parse_qsl, urljoin, urlsplit
+
+import h11
+
+from webenv.proxy.exchange import Exchange, Headers, Wire, header
+
+_MOST_BODY_BYTES = 2**22
+_NO_ANSWER = -1
+_UNMEASURED = {"httpVersion": "HTTP/1.1", "headersSize": -1, "bodySize": -1}
+
+
+class Har:
+    def __init__(self) -> None:
+        self._taps: list[_Tap] = []
+
+    def tapped(self, exchange: Exchange) -> Wire:
+        """The exchange's wire, on which the answer is overheard."""
+        self._taps.append(tap := _Tap(exchange))
+        return tap
+
+    @property
+    def has_writes(self) -> bool:
+        return any(tap.exchange.method not in ("GET", "HEAD", "OPTIONS") for tap in self._taps)
+
+    def as_dict(self) -> dict[str, Any]:
+        creator = {"name": "webenv", "version": version("webenv-gym")}
+        return {"log": {"version": "1.2", "creator": creator, "entries": [tap.entry() for tap in self._taps]}}
+
+
+class _Tap(Wire):
+    def __init__(self, exchange: Exchange) -> None:
+        self.exchange = exchange
+        self.state, self.reader, self.writer = exchange.wire.state, exchange.wire.reader, exchange.wire.writer
+        self._started = self._ended = time.time()
+        self._response: h11.Response | None = None
+        self._body = bytearray()
+
+    def send(self, *events: h11.Event) -> None:
+        super().send(*map(self._overheard, events))
+        self._ended = time.time()
+
+    def entry(self) -> dict[str, Any]:
+        url = f"{self.exchange.origin}{self.exchange.target.decode('latin-1')}"
+        milliseconds = round((self._ended - self._started) * 1000)
+        return {
+            "startedDateTime": datetime.fromtimestamp(self._started, UTC).isoformat(timespec="milliseconds"),
+            "time": milliseconds,
+            "request": _request(self.exchange, url),
+            "response": self._answer(url),
+            "cache": {},
+            "timings": {"send": 0, "wait": milliseconds, "receive": 0},
+        }
+
+    @property
+    def _headers(self) -> Headers:
+        return list(self._response.headers) if self._response else []
+
+    def _overheard(self, event: h11.Event) -> h11.Event:
+        if isinstance(event, h11.Response):
+            self._response = event
+            if self.exchange.method == "GET" and (self.exchange.is_navigation or self._is_json):
+                # What the browser took from its cache, as on going back, would be missing from the record.
+                headers = [pair for pair in self._headers if pair[0] != b"cache-control"]
+                headers.append((b"cache-control", b"no-store"))
+                return h11.Response(status_code=event.status_code, headers=headers, reason=event.reason)
+        elif isinstance(event, h11.Data) and self._is_json and len(self._body) < _MOST_BODY_BYTES:
+            self._body += event.data
+        return event
+
+    @property
+    def _is_json(self) -> bool:
+        """No other answers are looked into by WebArena-Verified, so no others are kept."""
+        return b"json" in header(self._headers, b"content-type")
+
+    def _answer(self, url: str) -> dict[str, Any]:
+        headers, response = self._headers, self._response
+        location = _text(header(headers, b"location"))
+        content = {"size": len(self._body), "mimeType": _text(header(headers, b"content-type"))}
+        return {
+            "status": response.status_code if response else _NO_ANSWER,
+            "statusText": _text(response.reason) if response else "",
+            "cookies": [_cookie(value.partition(b";")[0]) for name, value in headers if name == b"set-cookie"],
+            "headers": _named(headers),
+            "content": content | ({"text": _text(self._body)} if self._body else {}),
+            "redirectURL": location and urljoin(url, location),
+            **_UNMEASURED,
+        }
+
+
+def _request(exchange: Exchange, url: str) -> dict[str, Any]:
+    query = parse_qsl(urlsplit(url).query, keep_blank_values=True)
+    sent = {"mimeType": _text(header(exchange.headers, b"content-type")), "text": _text(exchange.body)}
+    return {
+        "method": exchange.method,
+        "url": url,
+        "cookies": [_cookie(pair) for pair in header(exchange.headers, b"cookie").split(b";") if pair],
+        "headers": _named(exchange.headers),
+        "queryString": [{"name": name, "value": value} for name, value in query],
+        **({"postData": sent} if exchange.body else {}),
+        **_UNMEASURED,
+    }
+
+
+def _text(raw: bytes | bytearray) -> str:
+    return raw.decode(errors="replace")
+
+
+def _named(headers: Headers) -> list[dict[str, str]]:
+    return [{"name": _text(name), "value": _text(value)} for name, value in headers]
+
+
+def _cookie(pair: bytes) -> dict[str, str]:
+    name, _, value = _text(pair).strip().partition("=")
+    return {"name": name, "value": value}

@@ -1,0 +1,44 @@
+"""The agent's own tab, as the evaluators use it."""
+
+import asyncio
+from typing import Any
+
+from webenv import actions, loop
+from webenv.browser.session import Session
+from webenv.errors import EvaluatorError
+
+_SCRIPT_SECONDS = 60
+
+
+class AgentsTab:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        if session.window.dialog:  # The original dismisses every dialog at once.
+            loop.run(session.step(actions.Press("Escape")))
+
+    @property
+    def url(self) -> str:
+        return self._session.window.active.url
+
+    def goto(self, url: str) -> None:
+        if url == self.url and not self._session.window.proxy.allows(url):
+            return  # Such as about:blank, which a helper hands back as it is.
+        before = loop.run(self._session.step(None))
+        after = loop.run(self._session.step(actions.Goto(url)))
+        if after.error and after.document == before.document:
+            raise EvaluatorError(f"An evaluator could not open {url}. {after.error}")
+
+    def content(self) -> str:
+        return loop.run(asyncio.wait_for(self._session.window.active.page.content(), _SCRIPT_SECONDS))
+
+    def evaluate(self, expression: str, argument: Any = None) -> Any:
+        page = self._session.window.active.page
+        return loop.run(asyncio.wait_for(page.evaluate(expression, argument), _SCRIPT_SECONDS))
+
+    def wait_for_timeout(self, milliseconds: float) -> None:
+        async def wait() -> None:
+            with self._session.window.active.drawing():
+                await asyncio.sleep(milliseconds / 1000)
+
+        loop.run(wait())
+        self._session.window.check_alive()

@@ -1,0 +1,112 @@
+"""How an answer, or a text from a page, is compared with what a task requires."""
+
+import html
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from webenv.compat.scoring.judge import Judge
+from webenv.compat.scoring.words import words
+from webenv.compat.tasks.evaluation import COMPARISON, OR, Answers, Contents
+from webenv.grading import IMPOSSIBLE, Finding
+
+_SLACK = 1e-8
+_LONGEST_QUOTE = 300
+
+
+def quoted(text: object) -> str:
+    return repr(text if len(str(text)) <= _LONGEST_QUOTE else f"{str(text)[:_LONGEST_QUOTE]}…")
+
+
+@dataclass(frozen=True)
+class TextRules:
+    visual: bool
+    """Whether they are VisualWebArena's."""
+    judge: Judge
+
+    def of_answer(self, answer: str, wanted: Answers, intent: str, reason: str) -> list[Finding]:
+        """Every rule must pass. `reason` is why an impossible task is so."""
+        text, found = self._clean(answer), f"the answer {quoted(answer)}"
+        rules = self._plain_rules(text, wanted)
+        findings = [Finding(passed, f"an answer that {rule}", found) for rule, passed in rules]
+        if wanted.fuzzy_match == IMPOSSIBLE:
+            if all(finding.passed for finding in findings) and self._equal(IMPOSSIBLE, text):
+                return [*findings, Finding(True, "the answer N/A", found)]
+            # The judge's word replaces all that came before.
+            same = self.judge.gives_the_reason(text, reason, intent)
+            return [Finding(same, f"the answer N/A, or the reason {quoted(reason)}", found)]
+        for reference in [wanted.fuzzy_match] if isinstance(wanted.fuzzy_match, str) else wanted.fuzzy_match or ():
+            if all(finding.passed for finding in findings):  # A judge that can change nothing is not paid.
+                same = self.judge.means_the_same(text, reference, intent)
+                findings.append(Finding(same, f"an answer that the judge takes for {quoted(reference)}", found))
+        return findings
+
+    def of_page(self, selected: object, wanted: Contents) -> tuple[str, bool]:
+        """The first rule that is present, in words, and whether it passes."""
+        text = str(selected) if self.visual else html.unescape(str(selected))
+        if wanted.exact_match is not None:
+            return f"is {quoted(wanted.exact_match)}", self._equal(wanted.exact_match, text)
+        if (items := wanted.must_include) is not None:
+            return f"includes {quoted(items)}", all(self._has_any(item, text) for item in items)
+        if (items := wanted.must_exclude) is not None:
+            return f"lacks {quoted(items)}", not any(self._has(item, text) for item in items)
+        if (items := wanted.required_values) is not None:
+            number = selected if isinstance(selected, int | float) else _integer(text)
+            return f"is a number {' and '.join(items)}", _satisfies(number, items)
+        references = wanted.fuzzy_match.split(OR) if isinstance(wanted.fuzzy_match, str) else wanted.fuzzy_match or []
+        passed = all(self.judge.means_the_same(text, reference, "NOT USED") for reference in references)
+        return f"the judge takes for {quoted(references)}", passed
+
+    def _plain_rules(self, text: str, wanted: Answers) -> Iterator[tuple[str, bool]]:
+        if wanted.exact_match is not None:
+            yield f"is {quoted(wanted.exact_match)}", self._equal(wanted.exact_match, text)
+        for item in (items := wanted.must_include or []):
+            # In an answer, WebArena does not know the OR marker.
+            passed = self._has_any(item, text) if self.visual else self._has(item, text, is_alone=len(items) == 1)
+            yield f"includes {quoted(item)}", passed
+        for item in wanted.must_exclude or ():
+            yield f"lacks {quoted(item)}", not self._has(item, text)
+        if wanted.one_of is not None:
+            yield f"includes one of {quoted(wanted.one_of)}", any(self._clean(item) in text for item in wanted.one_of)
+        if wanted.required_values is not None:
+            yield (
+                f"is a number {' and '.join(wanted.required_values)}",
+                _satisfies(_integer(text), wanted.required_values),
+            )
+
+    def _clean(self, text: str) -> str:
+        text = text if self.visual else text.strip()
+        return (text[1:-1] if text[:1] in ("'", '"') and text[-1] == text[0] else text).lower()
+
+    def _equal(self, reference: str, text: str) -> bool:
+        return self._clean(reference) == self._clean(text)
+
+    def _has_any(self, alternatives: str, text: str) -> bool:
+        return any(self._has(item, text) for item in alternatives.split(OR))
+
+    def _has(self, item: str, text: str, is_alone: bool = False) -> bool:
+        item, text = self._clean(item), self._clean(text)
+        as_word = (self.visual or (is_alone and len(item) == 1)) and len(words(item)) == 1
+        return item in (words(text) if as_word else text)
+
+
+def _integer(text: str) -> int | None:
+    try:
+        return int(text.replace(",", ""))
+    except ValueError:
+        return None
+
+
+def _satisfies(number: float | None, items: list[str]) -> bool:
+    return number is not None and all(any(_compare(number, each) for each in item.split(OR)) for item in items)
+
+
+def _compare(number: float, comparison: str) -> bool:
+    """The slack is on the generous side, so `<` and `>` accept equality too."""
+    match = COMPARISON.fullmatch(comparison)
+    assert match
+    low, high = float(match[2]) - _SLACK, float(match[2]) + _SLACK
+    if match[1] == "==":
+        return low <= number <= high
+    compare = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}[match[1]]
+    return bool(compare(number, high if match[1].startswith("<") else low))

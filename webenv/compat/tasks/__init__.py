@@ -1,0 +1,1 @@
+"""Task files of WebArena, VisualWebArena and WebArena-Verified."""

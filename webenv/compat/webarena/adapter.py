@@ -1,0 +1,83 @@
+"""`--agent webarena:module:object`"""
+
+import inspect
+import json
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from PIL import Image
+
+from webenv.agent import Turn
+from webenv.compat.adapting import adapted, tabs_of
+from webenv.compat.webarena.actions import Action, create_stop_action
+from webenv.compat.webarena.describing import get_action_description
+from webenv.compat.webarena.states import DetachedPage, StateInfo, Trajectory, info_of, with_header
+from webenv.compat.webarena.translating import translate
+from webenv.errors import UsageError
+from webenv.observation import Observation, parse_tree
+from webenv.options import Options
+
+_ID = re.compile(r"\s*\[(\d+)\] ")
+
+
+def adapt(theirs: Any) -> type:
+    """These agents cut the page's text short, and count on scrolling to see the rest."""
+    marks = {"text": "marks", "image": "marks"} if getattr(theirs, "action_set_tag", "") == "som" else {}
+    return adapted(WebArenaAgent, theirs, "next_action", {"image": "screenshot", "viewport_only": True} | marks)
+
+
+class WebArenaAgent:
+    """Keeps the trajectory and the history for it, as WebArena's runner does."""
+
+    def __init__(self, agent: Any) -> None:
+        self._agent = agent
+        self._trajectory: Trajectory = []
+        self._meta_data = {"action_history": ["None"]}
+        self._folder: TemporaryDirectory[str]
+
+    def act(self, observation: Observation) -> str:
+        if not self._trajectory:
+            self._reset(observation)
+        self._trajectory.append(state := _state(observation))
+        self._trajectory.append(action := self._ask(observation))
+        tag = getattr(self._agent, "action_set_tag", "id_accessibility_tree")
+        metadata, prompts = state["info"]["observation_metadata"], getattr(self._agent, "prompt_constructor", None)
+        self._meta_data["action_history"].append(get_action_description(action, metadata, tag, prompts))
+        self.last_turn = Turn(reply=action.get("raw_prediction", ""))
+        viewport = observation["image"].shape[1::-1] if "image" in observation else Options().viewport
+        return translate(action, parse_tree(observation["text"]), viewport)
+
+    def _reset(self, observation: Observation) -> None:
+        """Its config file holds no `eval`: an agent never sees a task's checks."""
+        self._folder = TemporaryDirectory(prefix="webenv-")
+        start = " |AND| ".join(tab.url for tab in tabs_of(observation))
+        config = {"task_id": 0, "sites": [], "intent": observation["goal"], "start_url": start, "storage_state": None}
+        (path := Path(self._folder.name, "0.json")).write_text(json.dumps(config), "utf-8")
+        if reset := getattr(self._agent, "reset", None):
+            reset(str(path))
+
+    def _ask(self, observation: Observation) -> Action:
+        extras: dict[str, Any] = {"meta_data": self._meta_data}
+        if "images" in inspect.signature(self._agent.next_action).parameters:
+            extras["images"] = list(map(Image.fromarray, observation.get("goal_images", ())))
+        try:
+            action: Action = self._agent.next_action(self._trajectory, observation["goal"], **extras)
+        except UsageError:
+            raise
+        except ValueError as error:
+            return create_stop_action(f"ERROR: {error}")
+        return action
+
+
+def _state(observation: Observation) -> StateInfo:
+    text, tabs = observation["text"], tabs_of(observation)
+    lines = {found[1]: line.strip() for line in text.split("\n") if (found := _ID.match(line))}
+    nodes = {id: {"backend_id": int(id), "union_bound": None, "text": line} for id, line in lines.items()}
+    if not (is_marks := bool(re.search(r"^\[\d*\] \[", text, re.MULTILINE))):
+        current = next((index for index, tab in enumerate(tabs) if tab.current), 0)
+        text = with_header(text, [tab.title for tab in tabs], current)
+    marks = dict.fromkeys(nodes if is_marks else ())
+    info = info_of(DetachedPage(observation["url"], ""), observation["error"], nodes, marks)
+    return {"observation": {"text": text, "image": observation.get("image")}, "info": info}

@@ -1,0 +1,40 @@
+"""A task's config file, and the sites' addresses as WebArena's `env_config` has them."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from webenv.compat.deployment.accounts import account_of
+from webenv.compat.deployment.addresses import SITES, base_url, filled, setting, sites_in, variable_of
+from webenv.compat.tasks.reading import read_config
+from webenv.compat.tasks.task import FileTask
+
+_ALIASES = {
+    "reddit": "http://reddit.com",
+    "shopping": "http://onestopmarket.com",
+    "shopping_admin": "http://luma.com/admin",
+    "gitlab": "http://gitlab.com",
+    "wikipedia": "http://wikipedia.org",
+    "map": "http://openstreetmap.org",
+    "homepage": "http://homepage.com",
+    "classifieds": "http://classifieds.com",
+}
+
+
+def task_in(config_file: str | Path) -> FileTask:
+    """Placeholders are filled in. It may lack whatever its reader has no use for. A missing file is a `ValueError`."""
+    given: dict[str, Any] = {"task_id": 0, "intent": "", "start_url": ""} | read_config(path := Path(config_file))
+    sites = sites_in(json.dumps(given), map(str, given.get("sites") or ()))
+    return FileTask(given, path, str(path)).rewritten(partial(filled, sites=sites))
+
+
+def constant(name: str) -> object:
+    """`SHOPPING` and the like, `URL_MAPPINGS` and `ACCOUNTS`, as the environment has them now. None for other names."""
+    addresses = {site: base_url(site) if setting(variable_of(site)) else "" for site in SITES if name.isupper()}
+    if name == "URL_MAPPINGS":
+        return {url: _ALIASES[site] for site, url in addresses.items() if url}
+    if name == "ACCOUNTS":
+        accounts = {site: vars(account) for site in SITES if (account := account_of(site))}
+        return accounts | {"shopping_site_admin": accounts["shopping_admin"]}
+    return addresses.get(name.lower())
