@@ -17,17 +17,33 @@ from webenv_sites.kit.pictures import (
     KINDS,
     PATTERNS,
     SCENES,
+    Chart,
+    Emblem,
+    Measured,
+    Tagged,
     Traits,
+    Writing,
     draw,
     picture_bytes,
     picture_row,
     picture_url,
+    stored_picture,
 )
-from webenv_sites.kit.pictures.figures import EMBLEM_DIVISIONS, EMBLEM_SHAPES, EMBLEM_SYMBOLS
+from webenv_sites.kit.pictures.figures import (
+    CHART_STYLES,
+    EMBLEM_DIVISIONS,
+    EMBLEM_SHAPES,
+    EMBLEM_SYMBOLS,
+    WRITING_STYLES,
+)
 from webenv_sites.kit.pictures.shapes import sources
 
 MUG = Traits("mug", "red")
 KEY = picture_row(MUG)["key"]
+NOTE = Writing("note", "Zoë's list", ("Milk\t$1.20", "Call (412) 555-0134"))
+CHART = Chart("bar", "Laps", ("Jan", "Feb", "Mar"), (12, 30, 21))
+FLAG = Emblem("flag", "red", "white", "plain", "star")
+FIGURES = (NOTE, CHART, FLAG, Tagged(MUG, "$4.50"), Measured(MUG, 12))
 
 
 @pytest.fixture
@@ -74,7 +90,7 @@ def test_keys_are_distinct_and_rows_hold_the_traits():
     every = [Traits(*words, view=view) for *words, view in product(KINDS, COLORS, PATTERNS, range(3))]
     assert len({picture_row(traits)["key"] for traits in every}) == len(every)
     assert Traits(**json.loads(picture_row(MUG)["traits"])) == MUG
-    assert set(KEY) <= set("0123456789abcdef")
+    assert KEY == "23829a6f8c5ccb93", "Keys are in the sites' data, so every suite changes with them."
     assert (picture_url("ab"), picture_url("ab", small=True)) == ("/media/ab.jpg", "/media/ab-s.jpg")
 
 
@@ -83,8 +99,9 @@ def test_seed_data_does_not_load_pillow():
 
 
 def test_another_process_draws_the_same_pixels():
-    traits = Traits("teddy bear", "teal", "dotted", 3, "beach", 1)
-    assert python(f"print(draw({traits!r}, 40).tobytes().hex())").strip() == draw(traits, 40).tobytes().hex()
+    pictures = (Traits("teddy bear", "teal", "dotted", 3, "beach", 1), *FIGURES)
+    drawn = python(f"print(*(draw(each, 40).tobytes().hex() for each in {pictures!r}))")
+    assert drawn.split() == [draw(each, 40).tobytes().hex() for each in pictures]
 
 
 def test_every_drawing_has_a_name_in_the_traits():
@@ -156,3 +173,56 @@ def test_pictures_are_served_when_the_cache_cannot_be_written(db, tmp_path, monk
     (tmp_path / "file").touch()
     monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "file"))
     assert picture_bytes(db, KEY) == jpeg
+
+
+@pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: type(figure).__name__)
+def test_a_figure_comes_back_from_its_row(db, figure):
+    db.insert("pictures", **(row := picture_row(figure)))
+    assert stored_picture(db, row["key"]) == figure
+
+
+@pytest.mark.parametrize(
+    ("figure", "field", "values"),
+    [
+        (NOTE, "style", WRITING_STYLES),
+        (NOTE, "title", ("Ann", "Änn")),
+        (NOTE, "lines", (("Milk\t$1.20",), ("Milk\t$1.70",), ("Silk\t$1.20",), ())),
+        (Tagged(MUG, ""), "text", ("$4.50", "$4.80")),
+        (Measured(MUG, 12), "length", (12, 14, 120)),
+        (Measured(MUG, 12), "side", ("width", "height")),
+        (CHART, "style", CHART_STYLES),
+        *((replace(CHART, style=style), "values", ((120, 300, 210), (121, 300, 210))) for style in CHART_STYLES),
+        (FLAG, "shape", EMBLEM_SHAPES),
+        (FLAG, "division", EMBLEM_DIVISIONS),
+        (FLAG, "symbol", EMBLEM_SYMBOLS),
+    ],
+)
+def test_each_fact_of_a_figure_shows(figure, field, values):
+    pictures = {value: pixels(replace(figure, **{field: value}), 200) for value in values}
+    assert [(a, b) for a, b in combinations(values, 2) if changed(pictures[a], pictures[b]).sum() < 8] == []
+
+
+@pytest.mark.parametrize("style", WRITING_STYLES)
+def test_the_longest_writing_stays_within_the_picture(style):
+    ink = changed(pixels(Writing(style, "W" * 28, ("W" * 34,) * 8), 200), pixels(Writing(style, "", ("",) * 8), 200))
+    assert ink.sum() == ink[10:-10, 10:-10].sum() > 0
+
+
+@pytest.mark.parametrize(
+    ("figure", "wrong", "message"),
+    [
+        (NOTE, {"style": "poster"}, "picture style"),
+        (NOTE, {"lines": ("x",) * 9}, "from 0 to 8"),
+        (NOTE, {"title": "x" * 29}, "room for 28"),
+        (NOTE, {"title": "東京"}, "Latin letters"),
+        (NOTE, {"lines": ("a\nb",)}, "one line"),
+        (Tagged(MUG, "$1"), {"photo": replace(MUG, count=2)}, "count must be 1"),
+        (Measured(MUG, 12), {"length": 37}, "3 to 9 times"),
+        (CHART, {"labels": ("Jan",)}, "labels must be 3"),
+        (CHART, {"values": (1, 0, 2)}, "from 1 to 9999"),
+        (FLAG, {"symbol": "stars"}, "Nearest: star"),
+    ],
+)
+def test_a_figure_that_could_not_be_read_is_refused(figure, wrong, message):
+    with pytest.raises(UsageError, match=message):
+        replace(figure, **wrong)

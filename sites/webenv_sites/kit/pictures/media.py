@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 LARGE, SMALL = 400, 200
-EDITION = 1
+EDITION = 2
 """Part of every cached file's name. Raise it when a drawing changes, or the cache goes on serving the old one."""
 _END_OF_JPEG = b"\xff\xd9"
 

@@ -20,7 +20,7 @@ _BODY = {
     "purple": "#8445bd",
     "pink": "#f78fb9",
     "brown": "#82502d",
-    "beige": "#dfcba7",
+    "beige": "#dcc196",
 }
 _FIXED = {
     "ink": "#2c2e34",
