@@ -4,28 +4,38 @@
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
+from typing import TypeVar
 
 from webenv.errors import unknown
 from webenv.seeding import stable_hash
 from webenv.task import VISUAL
+from webenv.twins import twinned
 from webenv.world import Database
 from webenv_evaluators import Matcher, Satisfies
 from webenv_sites.kit.images import image_name
-from webenv_sites.kit.pictures import COLORS, Picture, picture_file, picture_row
+from webenv_sites.kit.pictures import COLORS, Picture, Traits, picture_file, picture_row
 from webenv_tasks.kit.draws import draw_several
 
 __all__ = [
     "CLEAR_COLORS",
     "DEMANDS",
+    "PATTERNED_COLORS",
+    "PATTERN_WORDS",
+    "SCENE_WORDS",
+    "cast",
     "colors_unlike",
     "distinct_colors",
+    "near_misses",
+    "patterned",
     "picture_file",
     "plant_picture",
     "uploaded",
     "visual",
 ]
 
+T = TypeVar("T")
 DEMANDS = (
     "visual-color",  # Colour, shape or pattern.
     "visual-object",  # An object or a scene.
@@ -39,6 +49,11 @@ DEMANDS = (
 )
 CLEAR_COLORS = ("red", "yellow", "green", "blue", "purple", "black", "white")
 """Colours that a goal may name: everyone calls them so, and none can be taken for another of them."""
+PATTERNED_COLORS = CLEAR_COLORS[:5]
+"""Without black and white, in which patterns are drawn."""
+PATTERN_WORDS = {"striped": "stripes", "dotted": "dots"}
+"""Checks are left out, since they could be called stripes."""
+SCENE_WORDS = {"grass": "on grass", "beach": "on a beach", "snow": "in the snow", "table": "on a table indoors"}
 _NEAR = (
     ("red", "orange", "pink", "brown"),
     ("yellow", "orange", "beige"),
@@ -91,3 +106,27 @@ def colors_unlike(*colors: str, among: Iterable[str] = COLORS) -> list[str]:
 def distinct_colors(rng: Random, count: int) -> list[str]:
     """Up to seven colours that a goal may name, each plainly different from the others."""
     return draw_several(rng, CLEAR_COLORS, count)
+
+
+def cast(rng: Random, candidates: Iterable[T]) -> list[T]:
+    """The candidates shuffled. The first is the target and the second its near miss, and in the twin they swap.
+
+    Pair them with pictures in this order, and let nothing else that an agent can read depend on it.
+    """
+    everyone = list(candidates)
+    first, second, *rest = draw_several(rng, everyone, max(2, len(everyone)))
+    return [*twinned(rng, first, second), *rest]
+
+
+def patterned(rng: Random, kind: str) -> Traits:
+    """A photo in a colour and a pattern that a goal may name."""
+    return Traits(kind, rng.choice(PATTERNED_COLORS), rng.choice(tuple(PATTERN_WORDS)))
+
+
+def near_misses(rng: Random, wanted: Traits, count: int) -> list[Traits]:
+    """Up to 14 photos like it, in another colour or pattern. The first has its colour, and the second its pattern."""
+    looks = [replace(wanted, color=c, pattern=p) for c in PATTERNED_COLORS for p in ("plain", *PATTERN_WORDS)]
+    others = [look for look in rng.sample(looks, len(looks)) if look != wanted]
+    same_color = next(look for look in others if look.color == wanted.color)
+    same_pattern = next(look for look in others if look.pattern == wanted.pattern)
+    return list(dict.fromkeys([same_color, same_pattern, *others]))[:count]

@@ -1,0 +1,103 @@
+"""What the forum's visual templates look through: a few planted picture posts, whose titles tell nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+
+from webenv.clock import START, stamp
+from webenv.premises import Named
+from webenv.solution import Page, Steps
+from webenv.world import Row, World
+from webenv_sites.kit.pictures import Picture
+from webenv_tasks.forum.records import UNHINDERED, forum_named, member, posts
+from webenv_tasks.forum.steps import Entry, open_member, read_posts, search
+from webenv_tasks.kit import draw_several
+from webenv_tasks.kit.pictures import plant_picture
+
+THINGS = ("kite", "umbrella", "teddy bear", "toy car", "guitar", "teapot", "suitcase", "boot", "watering can", "hat")
+"""What members photograph. None can be taken for another."""
+CAPTIONS = (
+    *("Could not walk past this", "From the weekend", "Trying out a new lens", "No filter, I promise"),
+    *("This made my day", "Found while clearing out my phone", "Worth the detour", "Practice shot, be kind"),
+    *("Not sure about the framing", "Straight out of the camera", "A quiet moment", "Before anyone else was up"),
+)
+_OLDEST = timedelta(days=60)
+_NEW_TO_POSTING = f"""
+SELECT * FROM users WHERE {UNHINDERED} AND created_at < ? AND id NOT IN (SELECT author_id FROM posts) ORDER BY id
+"""
+_VOTERS = "SELECT DISTINCT user_id FROM moderators JOIN users ON id = user_id WHERE created_at < ? ORDER BY 1"
+
+
+@dataclass(frozen=True)
+class Album:
+    """All of one member's posts or, with a `contest`, all the posts that have that word in their titles."""
+
+    posts: Sequence[Row]
+    contest: str = ""
+
+    def __str__(self) -> str:
+        return f'the posts with "{self.contest}" in the title' if self.contest else f'the posts by "{self.owner}"'
+
+    @property
+    def owner(self) -> str:
+        return str(self.posts[0].author)
+
+    @property
+    def premise(self) -> Named:
+        return Named("forum.users", username=self.owner)
+
+    def show(self, page: Page) -> Steps:
+        yield from search(page, self.contest) if self.contest else open_member(page, self.owner)
+
+    def open(self, page: Page, post: Row) -> Steps:
+        yield from self.show(page)
+        yield page.click("link", post.title)
+
+    def give_up(self, page: Page) -> Steps:
+        yield from self.show(page)
+        yield page.give_up(evidence=[post.title for post in self.posts])
+
+
+def viewer(world: World, rng: Random) -> Row:
+    """Someone to sign in as, who will have neither posted in an album nor voted on it. Draw them first."""
+    return member(world, rng, "id IN (SELECT author_id FROM posts)")
+
+
+def member_album(world: World, rng: Random, forums: Sequence[str], titles: Sequence[str] = CAPTIONS) -> Album:
+    """One post in each of these forums, by a member who has no others."""
+    (owner,), chosen = _newcomers(world, rng, 1), rng.sample(titles, len(forums))
+    return Album([_post(world, rng, owner, forum, title) for forum, title in zip(forums, chosen, strict=True)])
+
+
+def contest_album(world: World, rng: Random, forum: str, contest: str, titles: Sequence[str] = CAPTIONS) -> Album:
+    """Five to eight entries by as many members. `contest` is an invented word, which no other post has."""
+    authors = _newcomers(world, rng, rng.randint(5, 8))
+    entries = zip(authors, rng.sample(titles, len(authors)), strict=True)
+    return Album([_post(world, rng, author, forum, f"{contest}: {title}") for author, title in entries], contest)
+
+
+def hang(world: World, album: Sequence[Row], pictures: Sequence[Picture]) -> list[str]:
+    """Give each post its picture, and return their keys. Spare pictures are not used."""
+    db, keys = world["forum"], []
+    for post, picture in zip(album, pictures[: len(album)], strict=True):
+        keys.append(plant_picture(db, f"post {post.id}", picture))
+        db.update("posts", post.id, picture=keys[-1])
+    return keys
+
+
+def entry_of(page: Page, post: Row) -> Entry:
+    return next(entry for entry in read_posts(page) if entry.link.name == post.title)
+
+
+def _newcomers(world: World, rng: Random, count: int) -> list[Row]:
+    return draw_several(rng, world["forum"].all(_NEW_TO_POSTING, stamp(START - _OLDEST)), count)
+
+
+def _post(world: World, rng: Random, author: Row, forum: str, title: str) -> Row:
+    db, age = world["forum"], timedelta(minutes=rng.randrange(600, _OLDEST // timedelta(minutes=1)))
+    place = {"forum_id": forum_named(world, forum).id, "author_id": author.id}
+    post_id = db.insert("posts", title=title, created_at=stamp(START - age), **place)
+    for voter in draw_several(rng, db.column(_VOTERS, stamp(START - _OLDEST)), rng.randint(1, 9)):
+        db.insert("post_votes", post_id=post_id, user_id=voter, value=1)
+    return posts(world, "p.id = ?", post_id)[0]

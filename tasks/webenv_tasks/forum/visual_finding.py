@@ -1,0 +1,119 @@
+"""Finding a post by its picture."""
+
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from webenv.solution import Page, Steps
+from webenv.task import PHONE, Task, template
+from webenv.world import Row, World
+from webenv_evaluators import Answer, AnyOf, AtPage, Impossible, OneOf, Url
+from webenv_sites.kit.pictures import Traits, picture_url
+from webenv_tasks.forum.records import HOME, post_url
+from webenv_tasks.forum.visual_albums import THINGS, hang, member_album
+from webenv_tasks.kit import is_impossible
+from webenv_tasks.kit.pictures import (
+    CLEAR_COLORS,
+    PATTERN_WORDS,
+    SCENE_WORDS,
+    cast,
+    distinct_colors,
+    near_misses,
+    patterned,
+    picture_file,
+    visual,
+)
+
+OUTDOORS = ("grass", "beach", "snow")
+
+
+def _at_post(post: Row) -> AtPage:
+    return AtPage(post_url(post)).ignoring("sort")
+
+
+SAME_KIND = (
+    "Among {album}, open the one that shows the same kind of object as my picture, whatever its color or setting.",
+    "I own the thing in this photo. Go to the post that shows an object of that kind, in any color, among {album}.",
+    "Which of {album} has the same sort of thing in it as this picture? Color and place do not matter. Open it.",
+)
+
+
+@template(family="forum-visual-find", kind="navigate", tags=visual("similar", "object"))
+def open_post_of_same_thing(world: World, rng: Random) -> Task:
+    """Open the post that shows the goal's kind of object. Another has the goal's colour and scene."""
+    album, impossible = member_album(world, rng, ["pics"] * rng.randint(5, 8)), is_impossible(rng)
+    target, other, *_ = entries = cast(rng, album.posts)
+    (kind, lure, *kinds), (color, own_color), (scene, own_scene) = (
+        rng.sample(THINGS, len(THINGS)),
+        distinct_colors(rng, 2),
+        rng.sample(OUTDOORS, 2),
+    )
+    misses = [Traits(lure, color, scene=scene)]
+    misses += [Traits(each, rng.choice(CLEAR_COLORS), scene=rng.choice(OUTDOORS)) for each in kinds]
+    hang(world, entries, misses if impossible else [Traits(kind, own_color, scene=own_scene, view=1), *misses])
+    return Task(
+        goal=rng.choice(SAME_KIND).format(album=album),
+        goal_images=[picture_file(Traits(kind, color, scene=scene))],
+        checks=[Impossible() if impossible else _at_post(target)],
+        premises=[album.premise],
+        solution=album.give_up if impossible else partial(album.open, post=target),
+        decoy=partial(album.open, post=other),
+    )
+
+
+ANY_SHOWING = (
+    "Open any one of {album} whose picture shows {thing} {scene}.",
+    "I am looking for a photo of {thing} {scene}. Go to one among {album}; any that fits will do.",
+    "Show me one post with {thing} {scene}, on its own page. Choose it from {album}.",
+)
+
+
+@template(family="forum-visual-any", kind="navigate", tags=visual("object"))
+def open_any_post_showing(world: World, rng: Random) -> Task:
+    """On a phone, open either of the posts that show an object in a scene."""
+    album, (kind, *kinds) = member_album(world, rng, ["pics"] * rng.randint(6, 9)), rng.sample(THINGS, 3)
+    target, other, also, *_ = entries = cast(rng, album.posts)
+    scene, *scenes = rng.sample(OUTDOORS, 3)
+    shown = [(kind, scene), (kind, scenes[0]), (kind, scene), (kinds[0], scene), (kind, scenes[1]), (kinds[1], scene)]
+    shown += [(each, place) for each in kinds for place in scenes]
+    hang(world, entries, [Traits(each, rng.choice(CLEAR_COLORS), scene=place) for each, place in shown])
+    thing = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    return Task(
+        goal=rng.choice(ANY_SHOWING).format(album=album, thing=thing, scene=SCENE_WORDS[scene]),
+        viewport=PHONE,
+        checks=[OneOf(_at_post(target), _at_post(also))],
+        premises=[album.premise],
+        solution=partial(album.open, post=target),
+        other_solutions=[partial(album.open, post=also)],
+        decoy=partial(album.open, post=other),
+    )
+
+
+ADDRESS = (
+    "One of {album} shows a {color} {kind} with {pattern}. What is the URL of that image file?",
+    "Give me the address of the picture itself, not of its post, for the {color} {kind} with {pattern} among {album}.",
+    "Among {album}, find the {kind} that is {color} and has {pattern}. I need the direct link to its image.",
+)
+
+
+@template(family="forum-visual-link", kind="answer", tags=visual("color"))
+def image_address(world: World, rng: Random) -> Task:
+    """Give the address of the image with a colour and a pattern."""
+    album = member_album(world, rng, ["pics"] * rng.randint(5, 8))
+    target, other, *_ = entries = cast(rng, album.posts)
+    wanted = replace(patterned(rng, rng.choice(("umbrella", "teapot", "teddy bear", "toy car"))), scene="table")
+    key, *_ = hang(world, entries, [wanted, *near_misses(rng, wanted, len(entries))])
+
+    def solve(page: Page, post: Row = target) -> Steps:
+        yield from album.open(page, post)
+        address = next(link.name for link in page.all("link") if link.name.startswith(f"{HOME}/media/"))
+        yield page.answer(address, evidence=[post.title, address])
+
+    looks = {"kind": wanted.kind, "color": wanted.color, "pattern": PATTERN_WORDS[wanted.pattern]}
+    return Task(
+        goal=rng.choice(ADDRESS).format(album=album, **looks),
+        checks=[Answer(AnyOf([HOME + picture_url(key, small) for small in (False, True)], of=Url))],
+        premises=[album.premise],
+        solution=solve,
+        decoy=partial(solve, post=other),
+    )

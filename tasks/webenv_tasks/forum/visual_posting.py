@@ -1,0 +1,57 @@
+"""Posting a file that is chosen by what it shows."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Named
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import BLANK, Inserted, SameText
+from webenv_sites.kit.pictures import Traits
+from webenv_tasks.forum.steps import open_post, submit_post
+from webenv_tasks.forum.visual_albums import THINGS, hang, member_album, viewer
+from webenv_tasks.kit.pictures import SCENE_WORDS, cast, distinct_colors, picture_file, uploaded, visual
+
+UPLOAD = (
+    'The pictures are my files {files}, in that order. One shows the same kind of object as the post "{challenge}".'
+    ' Upload it to that post\'s forum as a new image post, titled "{title}"',
+    'Here are my files {files}, in this order. See what sort of object the post "{challenge}" shows, and in the same'
+    ' forum make an image post with the title "{title}" from my photo of such a thing.',
+    'I want to answer the post "{challenge}" with my own photo of that kind of object. Submit the right file to its'
+    ' forum as an image post called "{title}". My files are {files}, shown here in that order.',
+)
+CHALLENGES = ("Photo challenge: show me yours", "This week, everyone shoots one of these", "Who else owns one?")
+TITLES = ("My entry for the challenge", "I have one of those too", "Late, but here is mine")
+
+
+@template(family="forum-visual-post", kind="mutate", tags=visual("similar", "object"))
+def post_matching_file(world: World, rng: Random) -> Task:
+    """Upload the one of four files that shows the same kind of object as a post. None has that post's colour."""
+    user, title, number = viewer(world, rng), rng.choice(TITLES), rng.randint(1000, 9000)
+    (post,) = member_album(world, rng, ["pics"], CHALLENGES).posts
+    (color, *colors), scenes = distinct_colors(rng, 5), rng.sample(list(SCENE_WORDS), 4)
+    photos = {
+        f"IMG_{number + place}.jpg": Traits(kind, colors[place], scene=scenes[place])
+        for place, kind in enumerate(rng.sample(THINGS, 4))
+    }
+    target, other, *_ = cast(rng, photos)
+    hang(world, [post], [Traits(photos[target].kind, color, view=1)])
+    files = {name: picture_file(photo) for name, photo in photos.items()}
+
+    def solve(page: Page, file: str = target) -> Steps:
+        yield from open_post(page, post.title)
+        yield from submit_post(page, None, title, file=file)
+
+    listed = ", ".join(f'"{name}"' for name in files)
+    entry = {"forum_id": post.forum_id, "author_id": user.id, "title": SameText(title), "url": BLANK}
+    return Task(
+        goal=rng.choice(UPLOAD).format(files=listed, challenge=post.title, title=title),
+        goal_images=list(files.values()),
+        files=files,
+        user=user.username,
+        checks=[Inserted("forum.posts", upload=uploaded(target, files[target]), **entry)],
+        premises=[Named("forum.posts", title=post.title)],
+        solution=solve,
+        decoy=partial(solve, file=other),
+    )

@@ -1,0 +1,154 @@
+"""Tasks in which the goal's own picture says what to do."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from random import Random
+
+from webenv.premises import Given, Named
+from webenv.solution import Page, Steps
+from webenv.task import Redraw, Task, template
+from webenv.twins import twinned
+from webenv.world import Row, World
+from webenv_evaluators import AllOf, Deleted, Inserted, OneOf, SameText, Updated
+from webenv_sites.kit import counted
+from webenv_sites.kit.pictures import Traits, Writing
+from webenv_sites.kit.places import random_address
+from webenv_sites.shop.addresses import address_book, one_line
+from webenv_sites.shop.cart import customer_shopper
+from webenv_tasks.kit import draw
+from webenv_tasks.kit.pictures import CLEAR_COLORS, cast, colors_unlike, picture_file, visual
+from webenv_tasks.shop.checks import COMPARING, same_address
+from webenv_tasks.shop.listings import open_product
+from webenv_tasks.shop.records import home_of, lines_of, orders_of, products, regular
+from webenv_tasks.shop.reviews import NICKNAMES, OPINIONS
+from webenv_tasks.shop.steps import add_to_cart, list_orders, open_address_book
+from webenv_tasks.shop.visual_ranges import photos_of
+
+MATCHING = (
+    'Put one "{name}" in size {size} in my cart, in the color of the {kind} in this picture.',
+    'I want "{name}" to match the {kind} in my photo. Add one in that color and in size {size} to the cart.',
+    'Add "{name}" to my cart: quantity 1, size {size}, and the same color as the {kind} shown here.',
+)
+BELONGINGS = ("suitcase", "backpack", "umbrella", "hat", "helmet", "water bottle")
+
+
+@template(family="shop-visual-cart", kind="mutate", tags=visual("similar", "color"))
+def cart_matching_color(world: World, rng: Random) -> Task:
+    """Put in the cart the variant whose colour is that of something else in a picture."""
+    customer, kind = regular(world, rng), rng.choice(BELONGINGS)
+    product = draw(rng, products(world, "p.id IN (SELECT product_id FROM variants WHERE size > '' AND color > '')"))
+    size = draw(rng, variants := world["shop"].find("variants", product_id=product.id)).size
+    offered = {variant.color.lower() for variant in variants}
+    clear = [color for color in CLEAR_COLORS if color in colors_unlike(*(offered - {color}))]
+    stocked = [each for each in variants if each.size == size and each.stock and each.color.lower() in clear]
+    variant, other, *_ = cast(rng, sorted(stocked, key=lambda each: each.id))
+
+    def solve(page: Page, variant: Row = variant) -> Steps:
+        yield from open_product(page, product.name)
+        yield from add_to_cart(page, variant)
+
+    return Task(
+        goal=rng.choice(MATCHING).format(name=product.name, size=size, kind=kind),
+        goal_images=[picture_file(Traits(kind, variant.color.lower(), scene="table", view=1))],
+        user=customer.username,
+        checks=[Inserted("shop.cart_items", shopper=customer_shopper(customer.id), variant_id=variant.id, quantity=1)],
+        premises=[Named("shop.products", name=product.name)],
+        permits=[COMPARING],
+        solution=solve,
+        decoy=partial(solve, variant=other),
+    )
+
+
+MOVED = (
+    "Someone in my address book has moved, and sent me this {style}. Correct their address and phone number to match.",
+    "This {style} has the new address and phone number of a person in my address book. Replace the old ones.",
+    "Bring my address book up to date from the {style} in the picture: same person, new address, new phone number.",
+)
+
+
+@template(family="shop-visual-address", kind="mutate", tags=visual("text"))
+def address_from_picture(world: World, rng: Random) -> Task:
+    """Correct a friend's address and phone from a note or a label."""
+    customer, style = regular(world, rng), rng.choice(("note", "label"))
+    home = home_of(world, customer)
+    friend = draw(rng, [each for each in address_book(world["shop"], customer.id) if each.name != home.name])
+    place, number = asdict(replace(random_address(rng), unit="")), rng.randint(0, 99)
+    phones = [f"{friend.phone[:-2]}{(number + offset) % 100:02}" for offset in (0, 30)]
+    new, misread = (Row({**place, "name": friend.name, "phone": phone}) for phone in twinned(rng, *phones))
+    if friend.phone in phones or friend.street == new.street or len(friend.name) > 28:
+        raise Redraw("the address or the phone is the old one, or the name does not fit")
+    lines = (new.street, new.city, f"{new.region} {new.postcode}", f"Phone: {new.phone}")
+    columns = same_address(new)
+    added = Inserted("shop.addresses", customer_id=customer.id, default_shipping=0, default_billing=0, **columns)
+
+    def solve(page: Page, address: Row = new) -> Steps:
+        yield from open_address_book(page)
+        yield page.click("link", f"Edit: {one_line(friend)}")
+        yield page.fill("Street address", address.street)
+        yield page.fill("Apartment or unit (optional)", "")
+        yield page.fill("City", address.city)
+        yield page.select("Region", address.region)
+        yield page.fill("Postcode", address.postcode)
+        yield page.fill("Phone", address.phone)
+        yield page.click("button", "Save address")
+
+    return Task(
+        goal=rng.choice(MOVED).format(style=style),
+        goal_images=[picture_file(Writing(style, friend.name, lines))],
+        user=customer.username,
+        max_steps=35,
+        checks=[
+            OneOf(Updated("shop.addresses", friend.id, **columns), AllOf(added, Deleted("shop.addresses", friend.id)))
+        ],
+        premises=[Named("shop.addresses", customer_id=customer.id, name=friend.name)],
+        solution=solve,
+        decoy=partial(solve, address=misread),
+    )
+
+
+REVIEW = (
+    'The thing in this photo came in my order {number}. Review it: {stars}, nickname "{nickname}", title "{title}",'
+    ' text "{body}"',
+    'Here is a picture of one item from order {number}. Give it {stars} as "{nickname}", with the title "{title}" and'
+    ' the review "{body}"',
+    'As "{nickname}", submit a review with {stars} for the product of order {number} that I have photographed here.'
+    ' Call it "{title}" and write "{body}"',
+)
+PACKAGES = ("pouch", "jar", "tin", "carton", "pill bottle", "pump bottle")
+"""Drawings that stand for many products."""
+
+
+@template(family="shop-visual-review", kind="mutate", tags=visual("object"))
+def review_photographed_item(world: World, rng: Random) -> Task:
+    """Review the item of an order that the customer's own snapshot shows."""
+    customer, stars, nickname = regular(world, rng), rng.randint(1, 5), rng.choice(NICKNAMES)
+    order = draw(rng, [each for each in orders_of(world, customer, "complete") if len(lines_of(world, each)) >= 3])
+    photos = {line: photos_of(world, line.product_id)[0] for line in lines_of(world, order)}
+    line, other, *_ = cast(rng, [each for each, photo in photos.items() if photo.kind not in PACKAGES])
+    snapshot = replace(photos[line], color=(line.color or photos[line].color).lower(), scene="table", view=1)
+    title, body = OPINIONS[stars]
+
+    def solve(page: Page, line: Row = line) -> Steps:
+        yield from list_orders(page, holding=order.number)
+        yield page.click("link", order.number)
+        yield page.click("link", f"Write a review: {line.name}")
+        yield page.click("radio", counted(stars, "star"))
+        for label, text in (("Nickname", nickname), ("Title", title), ("Review", body)):
+            yield page.fill(label, text)
+        yield page.click("button", "Submit review")
+
+    texts = {"nickname": nickname, "title": title, "body": body}
+    typed = {column: SameText(text) for column, text in texts.items()}
+    return Task(
+        goal=rng.choice(REVIEW).format(number=order.number, stars=counted(stars, "star"), **texts),
+        goal_images=[picture_file(snapshot)],
+        user=customer.username,
+        max_steps=35,
+        checks=[Inserted("shop.reviews", product_id=line.product_id, customer_id=customer.id, stars=stars, **typed)],
+        premises=[
+            Given("each item is another kind of thing", len({each.kind for each in photos.values()}) == len(photos)),
+            *(Named("shop.products", id=each.product_id, enabled=1) for each in photos),
+        ],
+        solution=solve,
+        decoy=partial(solve, line=other),
+    )
