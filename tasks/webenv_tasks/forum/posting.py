@@ -1,7 +1,6 @@
 """Submitting posts to a forum that the goal names."""
 
-from functools import cache, partial
-from io import BytesIO
+from functools import partial
 from random import Random
 
 from webenv.solution import Page, Steps, containing
@@ -9,13 +8,13 @@ from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.kit import pictures
-from webenv_sites.kit.images import image_name
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.forum.checks import link_to, posted
 from webenv_tasks.forum.questions import QUESTIONS
 from webenv_tasks.forum.records import forum_named, forums_with, member, posts
 from webenv_tasks.forum.steps import open_forum, submit_post, write_comment
 from webenv_tasks.kit import draw, draw_several, is_impossible
+from webenv_tasks.kit.pictures import picture_file, uploaded
 
 FAMILY = "forum-post-named-forum"
 
@@ -93,19 +92,13 @@ PHOTO_SUBJECTS = {
 }
 
 
-@cache
-def _photo(kind: str, color: str) -> bytes:
-    file = BytesIO()
-    pictures.draw(pictures.Traits(kind, color), 160).save(file, "PNG")
-    return file.getvalue()
-
-
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", version=2)
 def post_picture(world: World, rng: Random) -> Task:
     """Submit an image post with one of two files."""
     user, forum = member(world, rng), forum_named(world, draw(rng, PHOTO_SUBJECTS))
     kind, number = draw(rng, PHOTO_SUBJECTS[forum.name]), rng.randint(1000, 9000)
-    files = {f"IMG_{number + offset}.png": _photo(kind, color) for offset, color in enumerate(("red", "teal"))}
+    photos = (picture_file(pictures.Traits(kind, color), small=True) for color in ("red", "teal"))
+    files = {f"IMG_{number + offset}.jpg": photo for offset, photo in enumerate(photos)}
     (file, other), title = draw_several(rng, files, 2), f"The {kind} that I could not leave behind"
 
     def solve(page: Page, file: str = file) -> Steps:
@@ -115,7 +108,7 @@ def post_picture(world: World, rng: Random) -> Task:
         goal=rng.choice(UPLOAD).format(file=file, forum=forum.name, title=title),
         user=user.username,
         files=files,
-        checks=[posted(user, forum, title, upload=image_name(files[file]))],
+        checks=[posted(user, forum, title, upload=uploaded(file, files[file]))],
         solution=solve,
         decoy=partial(solve, file=other),
     )
