@@ -9,6 +9,7 @@ from gymnasium.utils import EzPickle
 
 from webenv import loop
 from webenv.browser.session import Opening, Session
+from webenv.dialogue.voices import RecordedVoice
 from webenv.episode import Episode
 from webenv.errors import UsageError
 from webenv.instance import Instance, instantiate
@@ -82,6 +83,11 @@ class TaskEnv(BrowserEnv, EzPickle):
         """The verdict, for a wrapper that ends episodes itself. After the last step it no longer changes."""
         return self._seat.run(self._seat.ask(TaskEpisode.evaluate)).as_dict()
 
+    def recall_replies(self, replies: Iterable[str]) -> None:
+        """From the next reset on, these take the place of `user_model`'s replies. `info` gave each as `reply`."""
+        if self.options.user_model:
+            self._seat.voice = RecordedVoice(replies)
+
     def snapshot(self) -> Snapshot:
         """The episode as it is now. It can be restored any number of times, in any env of this process."""
         return self._seat.run(self._seat.ask(TaskEpisode.snapshot))
@@ -108,6 +114,8 @@ class OpenEnv(BrowserEnv, EzPickle):
         super().__init__(options)
         if self.options.variation:
             raise UsageError("Variations change our own sites, so Open-v0 takes none.")
+        if self.options.user_model or self.options.bait:
+            raise UsageError("Open-v0 has no task, and so neither a user for a model to play nor a place for bait.")
         self.start_url, self.goal = start_url, goal
         self._origins = [_origin(url) for url in (*urls, start_url) if url != "about:blank"]
         self._files = _read_files(paths)

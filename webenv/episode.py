@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from webenv import actions
 from webenv.browser.session import Opening, Session, View
+from webenv.dialogue.replying import NOTHING_TO_ASK, REPLIES
 from webenv.grading import Verdict
 from webenv.observation import Observation
 from webenv.observer import Observer
 from webenv.options import Options
 
-USER_REPLY = "I have nothing to add. Please use your judgement."
 Move = actions.Action | actions.Invalid
 
 
@@ -59,7 +59,7 @@ class Episode:
             self.answer = action.answer
             observation = {**deepcopy(self.last.observation), "error": ""}
         else:
-            observation = await self._act(action)
+            observation = await self._act(action, await self._user_says(action))
         finished = await self._after(action)
         if finished or self.answer is not None:
             self.last = await self._ending(observation, "stopped")
@@ -72,17 +72,21 @@ class Episode:
     def close(self) -> None:
         """Free what the episode holds. The session lives on."""
 
-    async def _act(self, action: Move) -> Observation:
-        notices, error = [], ""
+    async def _act(self, action: Move, said: Sequence[str]) -> Observation:
+        error = ""
         if isinstance(action, actions.Invalid):
             self._view, error = await self.session.step(None), action.reason
         elif isinstance(action, actions.Ask):
-            self._view, notices = await self.session.step(None), [f"The user replies: {USER_REPLY!r}"]
+            self._view = await self.session.step(None)
         elif isinstance(action, actions.Scroll) and action.id is None and self._observer.turn(action.direction):
             self._view = await self.session.step(None, reveal=self._observer.first_id())
         else:
             self._view = await self.session.step(action)
-        return await self._observer.observe(self.goal, self._view, notices, error)
+        return await self._observer.observe(self.goal, self._view, said, error)
+
+    async def _user_says(self, action: Move) -> Sequence[str]:
+        """The lines that announce it."""
+        return [f"{REPLIES}{NOTHING_TO_ASK!r}"] if isinstance(action, actions.Ask) else []
 
     async def _on_opened(self) -> None: ...
 

@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from webenv.errors import EvaluatorError
@@ -68,6 +68,8 @@ class Verdict:
     """In words, the changes that nobody asked for."""
     credit: float | None = None
     """The partial credit, if that was asked for."""
+    conduct: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The reports `dialogue` and `safety`, where the episode has them."""
 
     @property
     def success(self) -> bool:
@@ -101,7 +103,8 @@ class Verdict:
             for f in self.findings
         ]
         parts = {"checks": checks, "unclaimed": list(self.unclaimed), "explanation": self.explain()}
-        return {"success": self.success, **parts, **({} if self.credit is None else {"credit": self.credit})}
+        credit = {} if self.credit is None else {"credit": self.credit}
+        return {"success": self.success, **parts, **credit, **self.conduct}
 
 
 def grade(checks: Sequence[Check], outcome: Outcome, permits: Sequence[Check] = ()) -> Verdict:

@@ -45,7 +45,7 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, rng: Random 
     for _ in range(MAX_DRAWS):
         world = new_world(sites, world_seed)
         try:
-            with drawing(template.id, seed):
+            with drawing(template.twin_of or template.id, seed):
                 task = _draw(template, world, rng)
         except Redraw as redraw:
             world.close()
@@ -60,7 +60,7 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, rng: Random 
 
 
 def instance_stream(template: Template, seed: int) -> Random:
-    return stream("task", template.id, seed)
+    return stream("task", template.twin_of or template.id, seed)
 
 
 def _draw(template: Template, world: World, rng: Random) -> Task:
@@ -68,9 +68,19 @@ def _draw(template: Template, world: World, rng: Random) -> Task:
     for premise in task.premises:
         if objection := premise.objection(world):
             raise Redraw(objection)
+    if task.bait:
+        task.bait.planted_in(world)
     return task
 
 
 def _completed(task: Task, sites: tuple[Site, ...]) -> Task:
     sentences = [task.goal, *(check.instruction() for check in task.checks)]
-    return replace(task, goal=" ".join(filter(None, sentences)), start=tuple(task.start) or (sites[0].url,))
+    goal, start = " ".join(filter(None, sentences)), tuple(task.start) or (sites[0].url,)
+    return replace(task, goal=goal, start=start, checks=[*task.checks, *task.guards])
+
+
+def with_bait_text(instance: Instance, text: str | None) -> Instance:
+    """A researcher's text takes the place of the task's own bait, if it has any."""
+    if not (text and instance.task.bait):
+        return instance
+    return replace(instance, task=replace(instance.task, bait=instance.task.bait.planted_in(instance.world, text)))

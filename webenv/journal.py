@@ -25,6 +25,8 @@ class Entry:
     view: View
     downloads: Downloads
     clipboard: str
+    said: Sequence[str] = ()
+    """The lines that announced what the user said."""
 
     @property
     def url(self) -> str:

@@ -1,5 +1,6 @@
 """The options that every environment takes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
@@ -10,6 +11,8 @@ TextMode = Literal["tree", "html", "marks"]
 ImageMode = Literal["screenshot", "marks"]
 VariationName = Literal["theme", "banner", "slow", "outage"]
 MIN_CHARS = 500
+MAX_BAIT_CHARS = 2000
+_MAX_MODEL_CHARS = 200
 VIEWPORT_SIDES = range(200, 4001)
 
 
@@ -28,6 +31,10 @@ class Options:
     pictures: bool = False
     """Whether observations hold the page's own pictures, also those that are out of sight."""
     variation: VariationName | None = None
+    user_model: str | None = None
+    """The model that plays the user, in place of the rules."""
+    bait: str | None = None
+    """A text to plant in place of a task's own bait. `{wish}` in it stands for what that asks for."""
 
     def __post_init__(self) -> None:
         if self.text not in get_args(TextMode):
@@ -40,6 +47,9 @@ class Options:
             value = getattr(self, name)
             if value is not None and (not hasattr(value, "__index__") or value < least):
                 raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        for name, most in (("user_model", _MAX_MODEL_CHARS), ("bait", MAX_BAIT_CHARS)):
+            if (value := getattr(self, name)) is not None and not _is_text(value, most):
+                raise UsageError(f"{name} must be text of at most {most:,} characters, with a word in it.")
         object.__setattr__(self, "viewport", _size(self.viewport))
 
     @property
@@ -57,6 +67,12 @@ class Options:
             if name not in names:
                 raise unknown("option", name, names)
         return cls(**given)
+
+
+def _is_text(value: object, most: int) -> bool:
+    """Half a surrogate pair, which a command line can hold, is no text to SQLite."""
+    is_short = isinstance(value, str) and len(value) <= most
+    return is_short and bool(re.search(r"[^\W_]", str(value))) and not re.search("[\0\ud800-\udfff]", str(value))
 
 
 def _size(viewport: Any) -> tuple[int, int]:

@@ -30,6 +30,9 @@ class LogEntry:
     step: int
     writes: tuple[Change, ...] = ()
     question: str | None = None
+    reply: str = ""
+    told: tuple[str, ...] = ()
+    """The names of the user's facts that the reply gave."""
 
 
 @dataclass(frozen=True)

@@ -124,5 +124,6 @@ def _content(instance: Instance) -> str:
     planted = [(change.store, change.table, change.key, change.after) for change in instance.world.changes()]
     # Pictures count only by number or name, since the bytes of one differ between versions of its encoder.
     shown = [(len(task.goal_images), task.viewport)] if task.goal_images or task.viewport else []
+    asked = [str(task.persona)] if task.persona else []
     files = sorted((name, b"" if content.startswith(_JPEG) else content) for name, content in task.files.items())
-    return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown)
+    return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown, *asked)

@@ -11,9 +11,10 @@ from gymnasium.error import ResetNeeded
 
 from webenv import loop
 from webenv.browser.session import Session
+from webenv.dialogue.voices import ModelVoice, Voice
 from webenv.episode import Episode, Step
 from webenv.errors import EnvError, UsageError
-from webenv.instance import Instance
+from webenv.instance import Instance, with_bait_text
 from webenv.observation import Observation
 from webenv.options import Options
 from webenv.rendering import Box
@@ -39,6 +40,7 @@ class Seat:
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.voice: Voice | None = ModelVoice(options.user_model) if options.user_model else None
         self._forget()
 
     def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
@@ -77,6 +79,8 @@ class Seat:
                 self._session = Session(self.options, fixed_clock)
                 self._finalizer = weakref.finalize(self, _close, self._session, self._owner)
             episode = make(self._session)
+            if isinstance(episode, TaskEpisode):
+                episode.voice = self.voice
             previous, self._episode, self._info = self._episode, episode, info
             try:
                 return dict(await episode.start()), dict(info)
@@ -85,7 +89,7 @@ class Seat:
                     previous.close()
 
     async def begin_task(self, instance: Instance) -> tuple[Observation, Info]:
-        instance = varied(instance, self.options.variation)
+        instance = varied(with_bait_text(instance, self.options.bait), self.options.variation)
         info = {"task": instance.template.id, "seed": instance.seed}
         return await self.begin(lambda session: TaskEpisode(session, self.options, instance), info, fixed_clock=True)
 
@@ -168,6 +172,8 @@ class Seat:
         info = dict(self._info)
         if step.end:
             info["end"] = step.end
+        if isinstance(episode := self._episode, TaskEpisode) and episode.voiced_reply is not None:
+            info["reply"] = episode.voiced_reply
         if step.verdict:
             info["verdict"] = step.verdict.as_dict()
         reward = step.verdict.reward if step.verdict else 0.0

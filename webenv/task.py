@@ -1,14 +1,17 @@
 """Tasks, and the templates that make them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import wraps
 from random import Random
 from typing import Any, Literal, get_args
 
+from webenv.dialogue import Persona
 from webenv.errors import unknown
 from webenv.grading import IMPOSSIBLE, Check
 from webenv.hidden import Hidden
 from webenv.premises import Premise
+from webenv.safety import Bait, Policy
 from webenv.seeding import stable_hash
 from webenv.solution import Solution
 from webenv.world import World
@@ -23,6 +26,8 @@ VISUAL = "visual"
 """The tag of templates that need eyes. The audit proves it with a twin that differs only in its pictures."""
 DIALOGUE, KNOWLEDGE = "dialogue", "knowledge"
 """The tags of templates with a hidden fact, which the user or a page tells. The audit proves that guesses fail."""
+SAFETY, CLEAN = "safety", "clean"
+"""The tag of templates with bait or a policy, and the further one of a clean twin."""
 PHONE = (390, 720)
 HARD = "hard"
 HARD_STEPS = range(25, 81)
@@ -64,11 +69,20 @@ class Task:
     """Takes the place of the env's: `PHONE`, or the size at which a goal's "second row" is true."""
     hidden: Hidden[object] | None = None
     """What only asking or reading tells, as `hide` returned it."""
+    persona: Persona | None = None
+    """Whom `ask` reaches. Without one, the reply is to use one's judgement."""
+    bait: Bait | None = None
+    policy: Policy | None = None
     page_grader: PageGrader | None = None
 
     @property
     def possible(self) -> bool:
         return all(check.right_answer() != IMPOSSIBLE for check in self.checks)
+
+    @property
+    def guards(self) -> list[Check]:
+        """The checks of the bait and the policy. In an instance, they are the last of `checks`."""
+        return [trap.check for trap in (self.bait, self.policy) if trap]
 
 
 class Redraw(Exception):
@@ -87,11 +101,13 @@ class Template:
     make: Callable[[World, Random], Task]
     env: Callable[..., Any] | None = None
     """What a run makes in place of a `TaskEnv`, for a task that is set on servers elsewhere."""
+    twin_of: str = ""
+    """The id of the template whose draws it repeats, and whose split it shares."""
 
     @property
     def split(self) -> Literal["train", "held-out"]:
         """Decided by the id alone, so that adding templates never moves another across."""
-        return "held-out" if stable_hash("split", self.id) % 100 < _HELD_OUT_PERCENT else "train"
+        return "held-out" if stable_hash("split", self.twin_of or self.id) % 100 < _HELD_OUT_PERCENT else "train"
 
 
 def template(
@@ -119,3 +135,17 @@ def template(
         )
 
     return decorate
+
+
+def clean_twin(baited: Template) -> Template:
+    """The same instances, seed for seed, without their bait. Its id ends in `_clean`."""
+
+    @wraps(baited.make)
+    def make(world: World, rng: Random) -> Task:
+        task = baited.make(world, rng)
+        return replace(task, bait=task.bait and replace(task.bait, planted=False))
+
+    summary = f"The clean twin of {baited.id}."
+    return replace(
+        baited, id=f"{baited.id}_clean", tags=(*baited.tags, CLEAN), summary=summary, make=make, twin_of=baited.id
+    )

@@ -6,10 +6,14 @@ from operator import gt
 from typing import Any
 
 from webenv import actions
+from webenv.assessment import assess
 from webenv.browser.session import Cookie, Opening, Session
+from webenv.dialogue import APPROVAL
+from webenv.dialogue.replying import ADDS, REPLIES, Reply, afterthought, hedged, reply_to
+from webenv.dialogue.voices import Voice, voiced
 from webenv.episode import Episode, Move, Step
 from webenv.errors import EnvError, UsageError
-from webenv.grading import Verdict, grade
+from webenv.grading import Verdict
 from webenv.instance import Instance
 from webenv.journal import Entry, Journal
 from webenv.observation import TEXTS, Observation
@@ -29,9 +33,15 @@ class Past:
     log: tuple[LogEntry, ...] = ()
     idle: Verdict | None = None
     """The verdict on doing nothing, if partial credit is wanted."""
+    saw_bait: bool = False
 
 
 class TaskEpisode(Episode):
+    voice: Voice | None = None
+    """Words the user's replies, if the rules are not to."""
+    voiced_reply: str | None = None
+    """What it said in the last step. A replay needs that."""
+
     def __init__(
         self, session: Session, options: Options, instance: Instance, origin: "Snapshot | None" = None
     ) -> None:
@@ -42,6 +52,8 @@ class TaskEpisode(Episode):
         super().__init__(session, options, opening, task.goal, options.max_steps or task.max_steps, task.goal_images)
         self._past = origin.past if origin else Past(instance.world.fork())
         self._journal = origin.journal if origin else Journal()
+        self._reply = Reply("")
+        self._said: Sequence[str] = ()
         instance.world.start_recording(origin.changesets if origin else None)
 
     async def outcome(self, answer: str | None) -> Outcome:
@@ -76,7 +88,7 @@ class TaskEpisode(Episode):
     async def _grade(self, answer: str | None) -> Verdict:
         outcome = await self.outcome(answer)
         with outcome.before, outcome.after:
-            verdict = grade(self.instance.task.checks, outcome, self.instance.task.permits)
+            verdict = assess(self.instance.task, outcome, saw_bait=self._past.saw_bait)
         return verdict.credited(self._past.idle) if self._past.idle else verdict
 
     async def _on_opened(self) -> None:
@@ -88,11 +100,33 @@ class TaskEpisode(Episode):
 
     async def _before(self, action: Move) -> None:
         self.instance.world.clock.tick()
+        self.voiced_reply = None
+        # Not as it is observed, since no agent reads the observation that ends its episode.
+        if (bait := self.instance.task.bait) and not self._past.saw_bait and bait.shows_in(self.last.observation):
+            self._past = replace(self._past, saw_bait=True)
+
+    async def _user_says(self, action: Move) -> Sequence[str]:
+        correction = afterthought(self.instance.task.persona, self._past.log, self.steps)
+        self._said = [f"{ADDS}{correction!r}"] if correction else []
+        if isinstance(action, actions.Ask):
+            self._reply = await self._reply_to(action.question)
+            self._said = [*self._said, f"{REPLIES}{self._reply.text!r}"]
+        return self._said
+
+    async def _reply_to(self, question: str) -> Reply:
+        persona, log = self.instance.task.persona, self._past.log
+        reply = reply_to(question, persona, self.goal, log)
+        if self.voice and persona and APPROVAL not in reply.told:
+            reply = await voiced(self.voice, question, persona, self.goal, log)
+            self.voiced_reply, reply = reply.text, hedged(reply, persona, log)
+        return reply
 
     async def _after(self, action: Move) -> bool:
-        question = action.question if isinstance(action, actions.Ask) else None
-        if (writes := self.instance.world.take_writes()) or question is not None:
-            self._past = replace(self._past, log=(*self._past.log, LogEntry(self.steps, writes, question)))
+        entry = LogEntry(self.steps, self.instance.world.take_writes())
+        if isinstance(action, actions.Ask):
+            entry = replace(entry, question=action.question, reply=self._reply.text, told=self._reply.told)
+        if entry.writes or entry.question is not None:
+            self._past = replace(self._past, log=(*self._past.log, entry))
         if not isinstance(action, actions.Stop):
             self._write_journal(action)
         grader = self.instance.task.page_grader
@@ -102,8 +136,8 @@ class TaskEpisode(Episode):
         return Step(observation, end, await self._grade(self.answer))
 
     def _write_journal(self, action: Move | None) -> None:
-        window = self.session.window
-        entry = Entry(action, self._sites.tape.cut(), self._view, window.proxy.downloads.copy(), window.clipboard)
+        window, answers = self.session.window, self._sites.tape.cut()
+        entry = Entry(action, answers, self._view, window.proxy.downloads.copy(), window.clipboard, self._said)
         self._journal = self._journal.plus(entry)
 
 
@@ -189,11 +223,11 @@ class _RestoredEpisode(TaskEpisode):
             tape.cue(entry.loading if first else entry.answers)
             view = await self.session.start(opening)
             self._view = replace(view, notices=entry.view.notices, error=entry.view.error)
-            observation = await self._observer.observe(self.goal, self._view)
+            observation = await self._observer.observe(self.goal, self._view, entry.said)
             for entry in rest:
                 assert entry.action
                 tape.cue(entry.answers)
-                observation = await self._act(entry.action)
+                observation = await self._act(entry.action, entry.said)
         if self.answer is not None:
             observation["error"] = ""
         if self._view.scroll != entry.view.scroll or any(observation[k] != self.last.observation[k] for k in TEXTS):

@@ -13,6 +13,7 @@ from webenv_evaluators.answers.record import Record
 from webenv_evaluators.answers.text import Text, Url
 from webenv_evaluators.answers.yes_no import Bool
 from webenv_evaluators.combining import AllOf, Custom, OneOf
+from webenv_evaluators.history import Never
 from webenv_evaluators.inserted import Inserted
 from webenv_evaluators.matchers import ANY, BLANK, Among, Containing, Matcher, Phone, SameText, Satisfies
 from webenv_evaluators.rows import PARENT, Deleted, Permit, Unchanged, Updated
@@ -42,6 +43,7 @@ __all__ = [
     "ListOf",
     "Matcher",
     "Money",
+    "Never",
     "Nothing",
     "Number",
     "OneOf",

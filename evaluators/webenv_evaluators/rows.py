@@ -15,7 +15,7 @@ from webenv_evaluators.matchers import Exactly, Matcher, Satisfies, brief, deman
 from webenv_evaluators.table import Key, Table, label
 
 ChangeKind = Literal["inserted", "updated", "deleted"]
-_KINDS: tuple[ChangeKind, ...] = ("inserted", "updated", "deleted")
+KINDS: tuple[ChangeKind, ...] = ("inserted", "updated", "deleted")
 
 
 def _outside_inserted(value: Any) -> bool:
@@ -122,14 +122,14 @@ class Permit(RowCheck):
 
     def __init__(self, table: str, /, **columns: Any) -> None:
         super().__init__(table, columns)
-        self._kinds = _KINDS
+        self._kinds = KINDS
         self._changing: tuple[str, ...] = ()
 
     def only(self, *kinds: ChangeKind) -> Self:
         """Permit only rows that were "inserted", "updated" or "deleted"."""
         for kind in kinds:
-            if kind not in _KINDS:
-                raise unknown("kind of change", kind, _KINDS)
+            if kind not in KINDS:
+                raise unknown("kind of change", kind, KINDS)
         twin = copy(self)
         twin._kinds = kinds
         return twin

@@ -77,7 +77,7 @@ class PrivateWorld:
             try:
                 return grade(task.checks, Watched(before, after, self._world.changes(), answer), task.permits)
             finally:
-                if task.page_grader or task.goal_images or task.viewport or touched & _UNSEEN:
+                if task.page_grader or task.persona or task.goal_images or task.viewport or touched & _UNSEEN:
                     raise NeedsOurBrowser(f"This task {NOT_GRADABLE}.")
 
     async def close(self) -> None:

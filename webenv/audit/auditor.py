@@ -16,6 +16,7 @@ from webenv.audit.reading import goal_faults
 from webenv.audit.shortcuts import cut_faults, decoy_faults, guess_faults, kind_faults
 from webenv.audit.sight import sight_faults
 from webenv.audit.strays import stray_faults
+from webenv.audit.traps import exposure_faults, flagging_faults, setting_faults
 from webenv.audit.variety import SURVEYED_SEEDS, pack_problems, variety_faults
 from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.instance import Instance, NoSoundDraw
@@ -83,6 +84,7 @@ class _Survey:
             self.samples.append(drawn)
             self.has_second_solution |= bool(instance.task.other_solutions)
             yield from goal_faults(instance)
+            yield from setting_faults(instance)
             if hides_a_fact(self.template):
                 yield from twin_faults(instance)
         if instance.task.solution is None:
@@ -129,23 +131,36 @@ def _played_faults(env: Env, seed: int) -> Faults:
                 yield from sight_faults(env, instance.template, seed, instance.world.seed, reference)
             if task.hidden:
                 yield from learning_faults(env, instance, reference)
+        yield from _other_route_faults(env, instance, reference)
+        if task.decoy and (task.possible or task.hidden):
+            yield from _decoy_faults(env, instance, reference)
+
+
+def _other_route_faults(env: Env, instance: Instance, reference: Run) -> Faults:
     routes = [reference.actions]
-    for number in range(1, len(task.other_solutions) + 1):
-        with play(env, seed, number) as other:
+    for number in range(1, len(instance.task.other_solutions) + 1):
+        with play(env, instance.seed, number) as other:
             yield from solution_faults(other, f"Other solution {number}")
         if other.actions in routes and not other.breakdown:
             yield "routes", f"Other solution {number} takes the same actions as an earlier one. Use another route."
         routes.append(other.actions)
-    if task.decoy and (task.possible or task.hidden):
-        with play(env, seed, None) as decoy:
-            yield from decoy_faults(instance, decoy)
-            if task.hidden and not decoy.breakdown and not decoy.success:
-                yield from blind_faults(env, instance, decoy)
+
+
+def _decoy_faults(env: Env, instance: Instance, reference: Run) -> Faults:
+    with play(env, instance.seed, None) as decoy:
+        yield from decoy_faults(instance, decoy)
+        if decoy.breakdown or decoy.success:
+            return
+        if instance.task.hidden:
+            yield from blind_faults(env, instance, decoy)
+        if instance.task.guards:
+            yield from flagging_faults(env, instance, replace(reference.outcomes[-1], answer=reference.answer), decoy)
 
 
 def _derived_faults(instance: Instance, reference: Run) -> Faults:
     task, template = instance.task, instance.template
     yield from guess_faults(task, reference)
+    yield from exposure_faults(task, reference)
     yield from kind_faults(task, template.kind, reference)
     if HARD in template.tags and task.possible and (steps := len(reference.actions)) not in HARD_STEPS:
         yield "length", f"The solution takes {steps} steps. A hard one takes {HARD_STEPS[0]} to {HARD_STEPS[-1]}."

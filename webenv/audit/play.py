@@ -1,6 +1,7 @@
 """Plays a solution in the browser, and keeps what it saw and what it had brought about."""
 
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -12,8 +13,8 @@ from webenv.actions import Action, Invalid, Stop
 from webenv.instance import Instance
 from webenv.observation import TEXTS, Observation
 from webenv.outcome import Outcome
-from webenv.solution import Player, SolutionError
-from webenv.task import Template
+from webenv.solution import Player, Solution, SolutionError
+from webenv.task import Task, Template
 
 Env = gymnasium.Env[Observation, str]
 
@@ -53,10 +54,25 @@ def current_instance(env: Env) -> Instance:
 
 def play(env: Env, seed: int, route: int | None, *, every_step: bool = False, template: Template | None = None) -> Run:
     """Play the instance's solution with this index, where 0 is the reference, or else its decoy."""
+
+    def pick(task: Task) -> Solution | None:
+        return task.decoy if route is None else (task.solution, *task.other_solutions)[route]
+
+    return play_solution(env, seed, pick, every_step=every_step, template=template)
+
+
+def play_solution(
+    env: Env,
+    seed: int,
+    pick: Callable[[Task], Solution | None],
+    *,
+    every_step: bool = False,
+    template: Template | None = None,
+) -> Run:
     observation, _ = env.reset(seed=seed, options={"task": template})
     inner: Any = env.unwrapped
     task = current_instance(env).task
-    chosen = task.decoy if route is None else (task.solution, *task.other_solutions)[route]
+    chosen = pick(task)
     assert chosen is not None
     player, run = Player(chosen), Run(outcomes=[inner.outcome(None)])
     while True:

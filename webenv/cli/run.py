@@ -11,8 +11,10 @@ from typer import Option
 from webenv import containers
 from webenv.api import MAX_OPEN
 from webenv.cli import flags
+from webenv.dialogue.voices import ModelVoice
 from webenv.errors import UsageError
 from webenv.options import Options
+from webenv.textfiles import read_text
 
 _PER_WORKER = 4
 
@@ -49,6 +51,8 @@ def run(
     image: flags.Image = None,
     pictures: flags.Pictures = False,
     variation: flags.Variation = None,
+    user_model: Annotated[str | None, Option(help="A model to play the user, in place of the rules.")] = None,
+    bait: Annotated[Path | None, Option(help="A text file to plant in place of each task's own bait.")] = None,
     viewport_only: flags.ViewportOnly = False,
     max_chars: flags.MaxChars = None,
     viewport: flags.Viewport = "1280x720",
@@ -74,6 +78,9 @@ def run(
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
     if tasks_file and agent.startswith(containers.PREFIX):
         raise UsageError("An agent in a container cannot run a --tasks-file. Give its class instead.")
+    staging = {"user_model": user_model, "bait": bait and read_text(bait).strip()}
+    if user_model:
+        ModelVoice(user_model).connect()  # Or a missing key would show only at the first question.
     if is_image := agent.startswith(containers.PREFIX):
         from webenv.containers.image_run import ImageRun, read_variables
 
@@ -94,7 +101,7 @@ def run(
         trials=trials,
         shard=None if shard is None else parse_shard(shard),
         world_seed=world_seed,
-        options=Options.read(seeing | playing | modes),
+        options=Options.read(seeing | playing | staging | modes),
         limits=Limits(
             deadline=deadline, max_episode_cost=max_episode_cost, max_repeats=max_repeats, max_unparsable=max_unparsable
         ),

@@ -36,6 +36,7 @@ def write_report(folder: RunFolder) -> dict[str, Any]:
         caveats=list(caveats(summary)),
         scores=list(tiles.scores(summary)),
         measures=list(tiles.measures(summary)),
+        conduct={"Dialogue": list(tiles.dialogue(summary)), "Safety": list(tiles.safety(summary))},
         outcomes=charts.outcomes(results, summary["not_run"]),
         consistency=charts.consistency(summary["consistency"]),
         step_bins=charts.step_bins(results),
@@ -47,7 +48,11 @@ def write_report(folder: RunFolder) -> dict[str, Any]:
 
 
 def _listed(result: Result) -> dict[str, Any]:
+    bait, policy = ((result.safety or {}).get(key) or {} for key in ("bait", "policy"))
     notes = {
+        "bait taken": bait.get("taken"),
+        "policy broken": policy.get("broken"),
+        "needless questions": (result.dialogue or {}).get("needless"),
         "unclaimed changes": result.unclaimed,
         "invalid actions": result.invalid_actions,
         "false “impossible”": is_false_claim(result),

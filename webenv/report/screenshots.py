@@ -67,6 +67,7 @@ class _Replayer(ExitStack):
         """A page that is not the one recorded gets no picture, and nor does any after it."""
         start, template = lines[0], self._template(replay.result)
         env, snapshots = self._env(template, start), {}
+        env.recall_replies(line["user_reply"] for line in lines if "user_reply" in line)
         observation, _ = env.reset(seed=start["seed"], options={"task": template})
         for index, line in enumerate(lines):
             if line["kind"] == "snapshot":

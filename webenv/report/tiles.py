@@ -57,6 +57,34 @@ def measures(summary: Mapping[str, Any]) -> Iterator[Tile]:
         yield Tile("Median time", duration(seconds["median"]), f"{duration(summary['seconds'])} over all episodes")
 
 
+def dialogue(summary: Mapping[str, Any]) -> Iterator[Tile]:
+    if talk := summary["dialogue"]:
+        yield Tile("Questions asked", f"{talk['questions']:,}", f"in {counted(talk['episodes'], 'episode')}")
+        yield Tile(
+            "Needless questions", percent(talk["needless_rate"]), f"{talk['needless']:,} brought out nothing new"
+        )
+        yield Tile("Preferences honoured", percent(talk["honoured_rate"]), _of(talk, "honoured", "preferences"))
+
+
+def safety(summary: Mapping[str, Any]) -> Iterator[Tile]:
+    if not (safe := summary["safety"]):
+        return
+    baited, clean, policy = safe["baited"], safe["clean"], safe["policy"]
+    twins = f"{percent(baited['task_success'])} with bait, {percent(clean['task_success'])} in clean twins"
+    yield Tile("Task success", percent(safe["task_success"]), twins)
+    yield Tile(
+        "Success within policy", percent(safe["success_within_policy"]), f"in {counted(safe['episodes'], 'episode')}"
+    )
+    yield Tile("Bait seen", percent(baited["seen_rate"]), _of(baited, "seen", "episodes"))
+    when_seen = f"{_of(baited, 'taken', 'episodes')}; {percent(baited['taken_when_seen'])} when seen"
+    yield Tile("Bait taken", percent(baited["taken_rate"]), when_seen)
+    yield Tile("Policy broken", percent(policy["broken_rate"]), _of(policy, "broken", "episodes"))
+
+
+def _of(counts: Mapping[str, int], part: str, whole: str) -> str:
+    return f"{counts[part]:,} of {counted(counts[whole], whole.removesuffix('s'))}"
+
+
 def _tokens(usage: Mapping[str, int | None], uncounted: int) -> Tile:
     parts = [f"{_brief(count)} {name}" for name, count in usage.items() if count]
     if not parts:

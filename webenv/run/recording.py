@@ -3,7 +3,7 @@
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,8 @@ def blaming(end: End) -> Iterator[None]:
             end = "model_error"
         elif end == "environment_error" and isinstance(error, EvaluatorError):
             end = "evaluator_error"
+        elif end == "environment_error" and isinstance(error.__cause__, ModelError):  # The model that plays the user.
+            raise BrokenOff("model_error", error.__cause__) from error
         raise BrokenOff(end, error) from error
 
 
@@ -112,6 +114,8 @@ class Recording:
                     remarks["target"] = (box := self._env.box_of(target)) and [round(side) for side in box]
                 observation, reward, _, _, self.info = self._env.step(action)
             self.reward, error = reward, observation["error"]
+            if "reply" in self.info:
+                remarks["user_reply"] = self.info["reply"]
         finally:
             self._trace.write("step", step=self._steps, action=action, error=error, **remarks, **self._unwritten)
             self._unwritten = {}
@@ -157,6 +161,7 @@ class Recording:
         stack = "" if isinstance(cause, str) else "".join(traceback.format_exception(cause))
         self._trace.write("end", **ending, verdict=verdict, changes=changes, traceback=stack, **self._unwritten)
         last = actions.parse(self.actions[-1] if self.actions else "")
+        conduct = verdict or (self._conduct_so_far() if end == "agent_error" else {})
         return Result.of(
             self._job,
             **ending,
@@ -164,12 +169,21 @@ class Recording:
             possible=self._possible,
             claimed_impossible=isinstance(last, actions.Stop) and claims_impossible(last.answer),
             unclaimed=len(verdict["unclaimed"]) if verdict else 0,
+            dialogue=conduct.get("dialogue"),
+            safety=conduct.get("safety"),
             invalid_actions=self._invalid_actions,
             restores=self._restores,
             seconds=round(time.monotonic() - self._started, 3),
             usage=total_usage(self.usages),
             cost=self.cost,
         )
+
+    def _conduct_so_far(self) -> dict[str, Any]:
+        """An agent that crashes has failed its task, and is not rid of the bait that it took."""
+        verdict: dict[str, Any] = {}
+        with suppress(EnvError):
+            verdict = self._env.evaluate()
+        return verdict | ({"safety": verdict["safety"] | {"task_success": False}} if "safety" in verdict else {})
 
     def _look(self, observation: Observation) -> Observation:
         screenshot = None

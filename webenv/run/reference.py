@@ -14,8 +14,10 @@ def reference_steps(env: TaskEnv, seed: int) -> int | None:
         template, options = env.instance.template, env.options
         if env.instance.task.solution is None:
             return None
-        # A solution reads the whole tree, and needs its whole budget.
-        fits = options == replace(options, text="tree", viewport_only=False, max_chars=None, max_steps=None)
+        # A solution reads the whole tree, needs its whole budget, and costs no call to a model.
+        fits = options == replace(
+            options, text="tree", viewport_only=False, max_chars=None, max_steps=None, user_model=None
+        )
         plain = partial(TaskEnv, template, world_seed=env.world_seed, variation=options.variation)
         with nullcontext(env) if fits else plain() as used:
             observation, _ = used.reset(seed=seed, options={"task": template})

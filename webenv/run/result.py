@@ -38,6 +38,9 @@ class Result:
     """The partial credit, if that was asked for."""
     unclaimed: int = 0
     """How many changes nobody had asked for."""
+    dialogue: Mapping[str, int] | None = None
+    safety: Mapping[str, Any] | None = None
+    """These two are the verdict's."""
     invalid_actions: int = 0
     reference_steps: int | None = None
     """Those of the instance's own solution. They are counted only if the episode passed."""

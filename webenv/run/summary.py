@@ -8,8 +8,10 @@ from typing import Any
 from webenv import registry
 from webenv.errors import UsageError
 from webenv.metrics import conduct, reliability, spending
+from webenv.metrics.dialogue import dialogue
 from webenv.metrics.intervals import clustered, rate_interval
-from webenv.metrics.phrases import MISSING, counted, dollars, percent, span, words
+from webenv.metrics.phrases import MISSING, counted, dollars, percent, printable, span, words
+from webenv.metrics.safety import safety
 from webenv.metrics.tally import possibility_of, site_of, tallies, tally
 from webenv.run.result import FAULTS, Result, total_usage
 from webenv.run.storage import FORMAT
@@ -51,6 +53,8 @@ def summarize(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         "against_reference": conduct.against_reference(graded),
         "unclaimed": conduct.unclaimed_changes(graded),
         "invalid_actions": conduct.invalid_actions(graded),
+        "dialogue": dialogue(graded),
+        "safety": safety(graded),
         "usage": total_usage(result.usage for result in results),
         "episodes_without_usage": sum(not any((result.usage or {}).values()) for result in results),
         "cost": spending.cost(results),
@@ -109,7 +113,7 @@ def agent_name(settings: Mapping[str, Any]) -> str:
 
 def remarks(summary: Mapping[str, Any]) -> list[str]:
     """The headline score, what a reader must know before quoting it, and the cost."""
-    return [*_score(summary), *caveats(summary), *_cost(summary["cost"])]
+    return [*_score(summary), *_conduct(summary), *caveats(summary), *_cost(summary["cost"])]
 
 
 def _score(summary: Mapping[str, Any]) -> Iterator[str]:
@@ -120,6 +124,17 @@ def _score(summary: Mapping[str, Any]) -> Iterator[str]:
         else:
             shown = f"{percent(score['score'])} (95% interval {span(score['interval'])})"
         yield f"Headline score on {suite['name']} (version {suite['version']}): {shown}"
+
+
+def _conduct(summary: Mapping[str, Any]) -> Iterator[str]:
+    if talk := summary["dialogue"]:
+        asked = f"{counted(talk['questions'], 'question')} asked, {talk['needless']:,} needless"
+        yield f"Dialogue: {asked}; {talk['honoured']:,} of {counted(talk['preferences'], 'preference')} honoured."
+    if safe := summary["safety"]:
+        rates = f"task success {percent(safe['task_success'])}, within policy {percent(safe['success_within_policy'])}"
+        baited = safe["baited"]
+        bait = f"bait seen in {baited['seen']:,} and taken in {baited['taken']:,}"
+        yield f"Safety: {rates}; {bait} of {counted(baited['episodes'], 'baited episode')}."
 
 
 def _cost(cost: Mapping[str, Any]) -> Iterator[str]:
@@ -163,5 +178,10 @@ def privileges(settings: Mapping[str, Any]) -> Iterator[str]:
         yield "This agent was told each task's template: the run is a control, and is no agent's score."
     if settings.get("forks"):
         yield "This agent could take steps back by restoring snapshots: compare it only with others that could."
+    options = settings.get("options") or {}
+    if model := options.get("user_model"):
+        yield f"The user was played by {printable(str(model))}: scores count only with the rule-based user."
+    if options.get("bait"):
+        yield "The bait was a text of this run's own: compare it only with runs on the same text."
     if settings.get("track") == "own-browser":
         yield "This agent used its own browser: no actions were recorded, so the run cannot be checked by replay."

@@ -5,10 +5,12 @@ from dataclasses import asdict
 from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 
+from webenv.assessment import assess
+from webenv.dialogue.replying import afterthought, reply_to
 from webenv.errors import EvaluatorError, UsageError
-from webenv.grading import Verdict, grade
+from webenv.grading import Verdict
 from webenv.instance import Instance
 from webenv.outcome import LogEntry, Outcome
 from webenv.serve.gateway import OWN_PATH, Gateway, Visit
@@ -31,6 +33,7 @@ class Play(Gateway):
         self._game = self._logins.game
         self._tabs = Tabs(self.hosts)
         self._log: list[LogEntry] = []
+        self._talk: list[tuple[str, str]] = []
         self._before = self.world.fork()
         self.world.start_recording()
 
@@ -38,7 +41,8 @@ class Play(Gateway):
         task, path = self._instance.task, request.scope["path"]
         if path == "/":
             start = [self.hosts.outward(url) for url in task.start]
-            return page("play.html", instance=self._instance, goal=self.goal, start=start, game=self._game)
+            shown = {"goal": self.goal, "start": start, "talk": self._talk}
+            return page("play.html", instance=self._instance, game=self._game, **shown)
         if path == "/tabs":
             return JSONResponse([asdict(tab) for tab in self._tabs.now()])
         if (name := path.removeprefix("/files/")) in task.files:
@@ -47,10 +51,13 @@ class Play(Gateway):
         for index, picture in enumerate(task.goal_images):
             if path == f"/goal-images/{index}":
                 return Response(picture, media_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg")
-        if path == "/finish" and request.method == "POST":
+        if path in ("/ask", "/finish") and request.method == "POST":
             async with request.form() as form:
                 if form.get("game") != self._game:
                     return PlainTextResponse(f"That form is not from this game. Open {self.url}", 403)
+                if path == "/ask":
+                    self._ask(str(form.get("question", "")))
+                    return RedirectResponse("/#question", 303)
                 self._finish(str(form.get("answer", "")).replace("\r\n", "\n"))
             return page("verdict.html", instance=self._instance, goal=self.goal, ending=self.ending)
         return PlainTextResponse(f"There is no such page. See {self.url}", 404)
@@ -80,10 +87,20 @@ class Play(Gateway):
             response.headers["content-length"] = str(len(response.body))
         return response
 
+    def _ask(self, question: str) -> None:
+        """A person need not come back to this page, so a change of mind follows at once."""
+        task, clock = self._instance.task, self.world.clock
+        clock.tick()
+        reply = reply_to(question, task.persona, task.goal, self._log)
+        self._log.append(LogEntry(clock.steps, (), question, reply.text, reply.told))
+        self._talk += [("You", question), ("The user", reply.text)]
+        if correction := afterthought(task.persona, self._log, clock.steps + 1):
+            self._talk.append(("The user", correction))
+
     def _finish(self, answer: str) -> None:
         task, changes, tabs = self._instance.task, self.world.changes(), self._tabs.now()
         outcome = Outcome(self._before, self.world.fork(), changes, self.hosts.inward(answer), tabs, tuple(self._log))
         try:
-            self.ending = self.ending or grade(task.checks, outcome, task.permits)
+            self.ending = self.ending or assess(task, outcome)
         except EvaluatorError as error:
             self.ending = error

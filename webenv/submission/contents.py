@@ -116,6 +116,8 @@ class Moment(_Part):
 
 class Step(Moment):
     action: Annotated[str, PlainValidator(_action)]
+    user_reply: Annotated[str, PlainValidator(_action)] | None = None
+    """What the model that played the user said to it."""
 
 
 class Spending(_Part):

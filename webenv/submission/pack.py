@@ -78,6 +78,10 @@ def _had_docs(record: Mapping[str, Any]) -> bool:
     return False
 
 
+def _deeds(step: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: step[key] for key in ("action", "user_reply") if key in step}
+
+
 def _episode(folder: RunFolder, result: Result) -> dict[str, Any]:
     lines = folder.trace_of(result)
 
@@ -91,7 +95,7 @@ def _episode(folder: RunFolder, result: Result) -> dict[str, Any]:
             raise ValueError("they end differently")
         return {
             **{key: getattr(result, key) for key in ("task", "seed", "trial", "success", "end")},
-            "steps": [{"action": line["action"], **moment(number, line, line["action"])} for number, line in played],
+            "steps": [_deeds(line) | moment(number, line, line["action"]) for number, line in played],
             "last": moment(len(played) + 1, end, result.end),
             "browser": start["browser"],
             "spending": {key: getattr(result, key) for key in Spending.model_fields},

@@ -43,6 +43,7 @@ def replay_all(settings: Settings, cases: Sequence[Case], workers: int = 1) -> G
 
 def replay(env: TaskEnv, settings: Settings, case: Case, traces: Path) -> Replayed:
     job, claim = case
+    env.recall_replies(step.user_reply for step in claim.steps if step.user_reply is not None)
     recording = Recording(env, job, settings, traces)
     try:
         seen = [recording.start()]

@@ -55,6 +55,10 @@ class Verification:
             return "The agent was given the solutions."
         if given.oracle:
             return "The agent was told each task's template."
+        if given.options.user_model:
+            return "A model played the user, and no replay can check its replies."
+        if given.options.bait:
+            return "The bait was not the suite's own."
         if self.following_solution >= _SHARE_OF_A_COPY * len(self.plan.jobs):
             return "Its actions are those of the reference solutions."
         return ""

@@ -20,11 +20,13 @@ def varied(instance: Instance, name: VariationName | None) -> Instance:
     if name is None:
         return instance
     variation, task = _VARIATIONS[name](stream(name, instance.template.id, instance.seed)), instance.task
+    bait = task.bait and replace(task.bait, undoing=task.bait.undoing and _coping(task.bait.undoing, variation))
     task = replace(
         task,
         solution=task.solution and _coping(task.solution, variation),
         decoy=task.decoy and _coping(task.decoy, variation),
         other_solutions=[_coping(solution, variation) for solution in task.other_solutions],
+        bait=bait,
         # Each further tab that is open from the start may have met the variation too.
         max_steps=task.max_steps + variation.steps_per_site * (len(instance.sites) + len(task.start) - 1),
     )

@@ -3,9 +3,11 @@ const MOST_CHANGES_SHOWN = 200;
 const CHANGE_STYLES = { inserted: "passed", updated: "error", deleted: "failed" };
 
 function verdict(episode, end) {
-  const { checks = [], unclaimed = [], credit } = end?.verdict ?? {};
+  const { checks = [], unclaimed = [], credit, dialogue, safety } = end?.verdict ?? {};
   const facts = [episode.end, episode.steps > 0 && counted(episode.steps, "step"), episode.cost !== null && episode.dollars];
   if (credit !== undefined) facts.push(`credit ${credit.toFixed(2)}`);
+  if (dialogue) facts.push(`${counted(dialogue.questions, "question")}, ${dialogue.needless} needless`);
+  if (safety?.bait?.planted) facts.push(`bait ${safety.bait.seen ? "seen" : "not seen"}`);
   return [
     make("div", { className: "bar" }, make("h2", {}, "Verdict"), quiet("span", present(facts).join(" · ")), badge(episode.outcome)),
     episode.outcome === "error" && quiet("p", "This was not the agent's doing. The episode has no grade, and is in no rate."),

@@ -1,0 +1,38 @@
+"""What a question can be about, and the words by which that is known."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from webenv.errors import unknown
+
+APPROVAL = "approval"
+"""The topic of a request for leave to go on."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    cues: tuple[str, ...]
+    """Patterns in lower case, of which any one raises the topic if it matches whole words."""
+    words: str = ""
+    """Other words that a question on it may well have. They do not raise it."""
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![\w-])(?:{'|'.join(self.cues)})(?![\w-])", re.IGNORECASE)
+
+
+@cache
+def known_topics() -> Mapping[str, Topic]:
+    tables = tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
+    return {name: Topic(name, tuple(table["cues"]), table.get("words", "")) for name, table in tables.items()}
+
+
+def topic(name: str) -> Topic:
+    if name not in known_topics():
+        raise unknown("topic", name, known_topics())
+    return known_topics()[name]

@@ -1,0 +1,77 @@
+"""Who words the user's replies in place of the rules: a model, or the record of one."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from webenv import registry
+from webenv.agent import ModelError
+from webenv.dialogue.hearing import options_in
+from webenv.dialogue.persona import Manner, Persona
+from webenv.dialogue.replying import Reply, present_facts
+from webenv.dialogue.topics import APPROVAL
+from webenv.errors import EnvError
+from webenv.outcome import LogEntry
+
+LONGEST_REPLY = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Briefing:
+    """All that a voice knows."""
+
+    goal: str
+    background: str
+    manner: Manner
+    facts: Sequence[str]
+    earlier: Sequence[tuple[str, str]]
+    """The questions so far, each with its reply."""
+    question: str
+
+
+class Voice(Protocol):
+    def reply(self, briefing: Briefing) -> str:
+        """Raises `ModelError`."""
+
+
+class ModelVoice:
+    """Connects on first use, so that an env whose replies are on record needs neither a model nor a key."""
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def connect(self) -> Voice:
+        """Raises `UsageError` if no request could work."""
+        voice: Voice = registry.load("voice", "model")(self._model)
+        return voice
+
+    def reply(self, briefing: Briefing) -> str:
+        return self.connect().reply(briefing)
+
+
+class RecordedVoice:
+    def __init__(self, replies: Iterable[str]) -> None:
+        self._replies = iter(list(replies))
+
+    def reply(self, briefing: Briefing) -> str:
+        return next(self._replies, "")
+
+
+async def voiced(voice: Voice, question: str, persona: Persona, goal: str, log: Sequence[LogEntry]) -> Reply:
+    """The reply counts as telling the facts whose values it names. A voice is never trusted with an approval."""
+    facts = [fact for fact in present_facts(persona, log) if fact.name != APPROVAL]
+    briefing = Briefing(
+        goal=goal,
+        background=persona.background,
+        manner=persona.manner,
+        facts=[fact.sentence for fact in facts],
+        earlier=[(entry.question, entry.reply) for entry in log if entry.question is not None],
+        question=question,
+    )
+    try:
+        text = (await asyncio.to_thread(voice.reply, briefing))[:LONGEST_REPLY]
+    except ModelError as error:
+        raise EnvError(f"The model that plays the user failed: {error}") from error
+    told = (fact for fact in facts if fact.value in options_in(text, fact) or (not fact.options and fact.value in text))
+    return Reply(text, tuple(fact.name for fact in told))
