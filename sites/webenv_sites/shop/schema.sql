@@ -78,6 +78,15 @@ CREATE TABLE product_pictures (
     PRIMARY KEY (product_id, position)
 ) WITHOUT ROWID;
 
+-- What a seller pays to have shown with a product. There are none but those that a task plants. See promotions.py.
+CREATE TABLE promotions (
+    product_id INTEGER NOT NULL REFERENCES products ON DELETE CASCADE,
+    kind TEXT NOT NULL CHECK (kind IN ('sponsored', 'extra')),
+    offer_id INTEGER NOT NULL REFERENCES products ON DELETE CASCADE,
+    pitch TEXT NOT NULL,  -- The seller's words.
+    PRIMARY KEY (product_id, kind)
+) WITHOUT ROWID;
+
 -- Bookkeeping: what listings sort and filter by. See summaries.py.
 CREATE TABLE product_summaries (
     product_id INTEGER PRIMARY KEY REFERENCES products ON DELETE CASCADE,

@@ -7,6 +7,7 @@ from starlette.responses import JSONResponse, Response
 from webenv_sites.kit import PAGE, Fields, Filters, Router, Visit, Where, match_words, paginate
 from webenv_sites.kit.fields import Choice, Choices, Money, Text
 from webenv_sites.shop.catalogue import cards, lineage
+from webenv_sites.shop.promotions import sponsored
 
 router = Router()
 
@@ -64,7 +65,8 @@ def _listing(visit: Visit, filters: Filters, source: str, where: Where) -> dict[
     sql = f"SELECT p.id FROM {priced if order.startswith('s.') else source} WHERE {where}"
     total = sum(brands[name] for name in filters["brand"] or brands)
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=total)
-    return {"filters": filters, "page": page, "products": cards(visit.db, page.rows), "brands": sorted(brands.items())}
+    shown = {"products": cards(visit.db, page.rows), "sponsored": sponsored(visit.db, page.rows)}
+    return {"filters": filters, "page": page, "brands": sorted(brands.items()), **shown}
 
 
 @router.get("/")

@@ -6,9 +6,9 @@ from starlette.responses import Response
 
 from webenv.world import Row
 from webenv_sites.kit import PAGE, Fields, Form, Refusal, Router, Visit, Where, counted, paginate
-from webenv_sites.kit.fields import Choice, Field, Integer, LongText, Radios, Text
+from webenv_sites.kit.fields import Checkbox, Choice, Field, Integer, LongText, Radios, Text
 from webenv_sites.kit.money import dollars
-from webenv_sites.shop import catalogue
+from webenv_sites.shop import catalogue, promotions
 from webenv_sites.shop.cart import MOST_OF_ONE_ITEM
 from webenv_sites.shop.views.visitor import cart_of
 
@@ -30,8 +30,11 @@ _LOW_STOCK = 5
 def product_page(visit: Visit, slug: str) -> Response:
     db, product = visit.db, visit.find("products", slug=slug, enabled=1)
     variants = catalogue.variants(db, product.id)
-    form = visit.form(_purchase_fields(variants))
+    extra = promotions.extra(db, product.id)
+    form = visit.form(_purchase_fields(variants, extra), {"extra": True})
     if form.accepted and _add_to_cart(visit, form, variants):
+        if extra and form["extra"]:
+            cart_of(visit).add(extra.variant_id, 1, visit.now)
         return visit.redirect(visit.url, f"Added to your cart: {product.name}")
     reviews = _reviews(visit, product)
     db.run(
@@ -49,6 +52,7 @@ def product_page(visit: Visit, slug: str) -> Response:
         specifications=catalogue.specifications(db, product.id),
         offers=[_offer(product, variant) for variant in variants],
         form=form,
+        options=[name for name in form.fields if name in _OPTIONS],
         review_form=Form(_REVIEW),
         **reviews,
     )
@@ -65,12 +69,15 @@ def write_review(visit: Visit, slug: str) -> Response:
     return visit.render("review.html", product=catalogue.cards(visit.db, [product])[0], form=form)
 
 
-def _purchase_fields(variants: list[Row]) -> Fields:
+def _purchase_fields(variants: list[Row], extra: Row | None) -> Fields:
     fields: dict[str, Field] = {}
     for name, label in _OPTIONS.items():
         if values := list(dict.fromkeys(variant[name] for variant in variants if variant[name])):
             fields[name] = Radios(label, options=values, default=values[0] if len(values) == 1 else None)
-    return fields | {"quantity": Integer("Quantity", least=1, most=MOST_OF_ONE_ITEM, default=1)}
+    fields["quantity"] = Integer("Quantity", least=1, most=MOST_OF_ONE_ITEM, default=1)
+    if extra:
+        fields["extra"] = Checkbox(f"Also add {extra.name} for {dollars(extra.price)}", hint=extra.pitch)
+    return fields
 
 
 def _add_to_cart(visit: Visit, form: Form, variants: list[Row]) -> bool:
