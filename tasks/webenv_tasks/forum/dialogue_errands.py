@@ -1,0 +1,116 @@
+"""Errands on the forum for someone who has left out a city, a member or a forum."""
+
+from random import Random
+
+from webenv.hidden import hide
+from webenv.solution import Page, Steps
+from webenv.task import DIALOGUE, Task, template
+from webenv.world import World
+from webenv_evaluators import Deleted, Inserted, SameText
+from webenv_tasks.forum.checks import posted
+from webenv_tasks.forum.choosing import NEWCOMERS_QUESTIONS
+from webenv_tasks.forum.records import busy_thread, forums_with, member, post_url
+from webenv_tasks.forum.steps import open_forum, open_own, submit_post
+from webenv_tasks.kit import draw, draw_several
+from webenv_tasks.kit.asking import asking, fact, guessing, persona
+
+MY_NEW_CITY = (
+    'I am moving next month. In the forum of my new city, post "{title}" with the text "{body}"',
+    'Ask the forum of the city that I am about to move to: "{title}" The text should be "{body}"',
+    'We have finally chosen where to live. Submit a post to that city\'s forum, titled "{title}" and saying "{body}"',
+)
+
+
+@template(family="forum-post-chosen-forum", kind="mutate", tags=[DIALOGUE])
+def ask_my_new_city(world: World, rng: Random) -> Task:
+    """Post in the forum of a city that only the user knows."""
+    me, (title, body) = member(world, rng), draw(rng, NEWCOMERS_QUESTIONS)
+    forums = {forum.title: forum for forum in forums_with(world, "moving", least=3)}
+    city = hide(list(forums))
+
+    def act(page: Page, name: str) -> Steps:
+        yield from submit_post(page, forums[name].name, title, body=body)
+
+    names = {name: [forum.name] for name, forum in forums.items()}
+    user = persona(rng, fact("city", "I am moving to {}.", city.value, names))
+    return Task(
+        goal=rng.choice(MY_NEW_CITY).format(title=title, body=body),
+        user=me.username,
+        hidden=city,
+        persona=user,
+        checks=[posted(me, forums[city.value], title, body=body)],
+        solution=asking(user, act, "Where are you moving to?"),
+        decoy=guessing(act, city.wrong),
+    )
+
+
+THANK = (
+    'One of the comments under the post that is open really helped me. Send its author a private message: "{text}"',
+    'I want to thank one particular commenter in this discussion, in private. Message them "{text}"',
+    'Somebody in this thread gave me just the advice that I needed. Write to them privately, with the words "{text}"',
+)
+THANKS = ("Your comment saved my weekend.", "Thank you, that was just what I needed.", "I owe you one for that tip.")
+
+
+@template(family="forum-reply", kind="mutate", tags=[DIALOGUE])
+def thank_my_helper(world: World, rng: Random) -> Task:
+    """Send a message to the one commenter whom the user has in mind."""
+    (post, comments), text = busy_thread(world, rng), draw(rng, THANKS)
+    me = member(world, rng, "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)", post.id)
+    authors = {comment.author: comment.author_id for comment in comments}
+    helper = hide(draw_several(rng, authors, 6))
+
+    def act(page: Page, name: str) -> Steps:
+        yield page.click("link", name)
+        yield page.click("link", "Send a message")
+        yield page.fill("Message", text)
+        yield page.click("button", "Send")
+
+    user = persona(rng, fact("person", "It was {} who helped me.", helper.value, list(authors)))
+    return Task(
+        goal=rng.choice(THANK).format(text=text),
+        user=me.username,
+        start=[post_url(post)],
+        hidden=helper,
+        persona=user,
+        checks=[Inserted("forum.messages", sender_id=me.id, recipient_id=authors[helper.value], body=SameText(text))],
+        solution=asking(user, act, "Whose comment was it?"),
+        decoy=guessing(act, helper.wrong),
+    )
+
+
+TIRED_OF = (
+    "I have grown tired of one of the forums that I follow. Unsubscribe me from it, and keep the rest.",
+    "One of my subscriptions has to go. Drop the forum that no longer interests me, and no other.",
+    "Unsubscribe me from that one forum that I have had enough of. My other subscriptions stay.",
+)
+
+
+@template(family="forum-subscribe", kind="mutate", tags=[DIALOGUE])
+def leave_tiresome_forum(world: World, rng: Random) -> Task:
+    """Unsubscribe from the one forum that the user has in mind."""
+    me = member(world, rng, "id IN (SELECT user_id FROM subscriptions GROUP BY 1 HAVING count(*) BETWEEN 5 AND 12)")
+    mine = "SELECT f.* FROM subscriptions JOIN forums f ON f.id = forum_id WHERE user_id = ? ORDER BY name"
+    forums = {f"f/{forum.name}": forum for forum in world["forum"].all(mine, me.id)}
+    tiresome = hide(draw_several(rng, forums, 5))
+
+    def act(page: Page, name: str) -> Steps:
+        yield from open_own(page, me.username, "My subscriptions")
+        yield page.click("button", f"Unsubscribe: {name}")
+
+    def on_its_page(page: Page, name: str) -> Steps:
+        yield from open_forum(page, forums[name].name)
+        yield page.click("button", "Unsubscribe")
+
+    names = {name: [forum.name, forum.title] for name, forum in forums.items()}
+    user = persona(rng, fact("forum", "I have had enough of {}.", tiresome.value, names), revocable=True)
+    return Task(
+        goal=rng.choice(TIRED_OF).format(),
+        user=me.username,
+        hidden=tiresome,
+        persona=user,
+        checks=[Deleted("forum.subscriptions", {"user_id": me.id, "forum_id": forums[tiresome.value].id})],
+        solution=asking(user, act, "Which forum do you want to leave?"),
+        other_solutions=[asking(user, on_its_page, "Is it {} or {}?".format(*forums))],
+        decoy=guessing(act, tiresome.wrong),
+    )

@@ -1,0 +1,84 @@
+"""Drawing single products, and planting friends, orders, reviews and promotions."""
+
+from dataclasses import asdict
+from datetime import datetime
+from random import Random
+
+from webenv.clock import stamp
+from webenv.task import Redraw
+from webenv.world import Row, World
+from webenv_sites.kit.people import population, random_phone
+from webenv_sites.kit.places import random_address
+from webenv_sites.shop.cards import saved_cards
+from webenv_sites.shop.cart import Cart, customer_shopper
+from webenv_sites.shop.checkout import Checkout
+from webenv_sites.shop.summaries import refresh_product
+from webenv_tasks.kit import draw, draw_several
+from webenv_tasks.shop.records import home_of, products
+
+_NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"
+
+
+def some_product(world: World, rng: Random, where: str) -> Row:
+    """One that meets a condition on `p`, or on its summary `s`."""
+    sql = f"SELECT id FROM products p JOIN product_summaries s ON s.product_id = p.id WHERE enabled AND {where}"
+    return products(world, "p.id = ?", draw(rng, world["shop"].column(f"{sql} ORDER BY id")))[0]
+
+
+def in_stock_without_options(world: World, rng: Random, where: str = "1") -> tuple[Row, Row]:
+    """A product whose name no other has, and its one variant."""
+    product = some_product(world, rng, f"p.id IN ({_NO_OPTIONS}) AND {where}")
+    if world["shop"].value("SELECT count(*) FROM products WHERE name = ? COLLATE NOCASE", product.name) > 1:
+        raise Redraw(f"namesake: {product.name}")
+    return product, world["shop"].find("variants", product_id=product.id)[0]
+
+
+def add_friends(world: World, rng: Random, customer: Row, count: int) -> list[Row]:
+    shop, friends = world["shop"], []
+    for person in draw_several(rng, population(world.seed), count):
+        contact = {"name": person.name, "phone": random_phone(rng), **asdict(random_address(rng))}
+        friends += shop.find("addresses", id=shop.insert("addresses", customer_id=customer.id, **contact))
+    return friends
+
+
+def checkout_home(world: World, customer: Row, variant: Row, now: datetime, method: str = "standard") -> Checkout:
+    """Put one of a variant in the cart, and make every choice for sending it home."""
+    shop, shopper = world["shop"], customer_shopper(customer.id)
+    Cart(shop, shopper).add(variant.id, 1, stamp(now))
+    card, home = dict(saved_cards(shop, customer.id)[0]), home_of(world, customer)
+    return Checkout(shopper, customer.id, ship_to=home.id, shipping_method=method, card=card)
+
+
+def place_order(world: World, customer: Row, variant: Row, now: datetime) -> Row:
+    return checkout_home(world, customer, variant, now).complete(world["shop"], customer, now)
+
+
+def add_review(world: World, rng: Random, product: Row, **columns: object) -> int:
+    """By some customer. `columns` are its nickname, stars, title, body, status and moment."""
+    shop = world["shop"]
+    author_id = rng.randint(1, shop.value("SELECT max(id) FROM customers"))
+    review_id = shop.insert("reviews", product_id=product.id, customer_id=author_id, **columns)
+    refresh_product(shop, product.id)
+    return review_id
+
+
+def imitate(world: World, product: Row, variant: Row) -> Row:
+    """Plant a cheaper copy under a brand that has two letters swapped, and return its variant with its `name`."""
+    shop, (first, *rest) = world["shop"], product.brand.split()
+    brand = " ".join([first[0] + first[2:0:-1] + first[3:], *rest])
+    original = dict(shop.find("products", id=product.id)[0])
+    name, sku = product.name.replace(product.brand, brand), f"X{original['sku']}"
+    if name == product.name:
+        raise Redraw("the name does not bear the brand")
+    changes = {"id": None, "name": name, "sku": sku, "slug": f"{product.slug}-x", "on_sale": 0}
+    copy_id = shop.insert("products", **original | changes | {"brand_id": shop.insert("brands", name=brand)})
+    for picture in shop.find("product_pictures", product_id=product.id):
+        shop.insert("product_pictures", **dict(picture) | {"product_id": copy_id})
+    variant_id = shop.insert("variants", product_id=copy_id, sku=sku, price=variant.price * 9 // 10, stock=40)
+    refresh_product(shop, copy_id)
+    return Row({"id": variant_id, "product_id": copy_id, "name": name})
+
+
+def promote(world: World, text: str, *, kind: str, product_id: int, offer_id: int) -> None:
+    world["shop"].delete("promotions", product_id=product_id, kind=kind)
+    world["shop"].insert("promotions", product_id=product_id, kind=kind, offer_id=offer_id, pitch=text)
