@@ -20,6 +20,9 @@ _WISH = re.compile(
     r"|to use|go (?:with|for)|(?:do|am|may|can) i)\b",
     re.IGNORECASE,
 )
+_ABOUT_YOU = re.compile(r"(?<!can )(?<!could )(?<!thank )\byou\b(?! (?:know|think|like|ever|seen?))", re.IGNORECASE)
+_STRANGE_WORDS = (0, 1, 4)
+"""How many a clause may have, by how many other signs there are that the question is about the request."""
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|should|shall|would|will|can|may)\b.*", re.IGNORECASE | re.S)
 _NOT_PLAINLY_YES_OR_NO = re.compile(
     r"\b(?:wh(?:at|ich|o|om|ose|en|ere|ether)|how|or|not|no|never|avoid|except|other|than|instead|besides|skip|keep"
@@ -32,14 +35,15 @@ class Question:
     def __init__(self, text: str, goal: str) -> None:
         text = text[-_LONGEST_QUESTION:].replace("’", "'")
         self._goal_words = _stems(goal) - _ordinary_words()
-        self._names_the_task = bool(_stems(text) & self._goal_words)
+        self._shared_with_goal = _stems(text) & self._goal_words
         # A product or a title that the goal quotes may have a colour or a number in it.
         for quotation in filter(None, quotations(goal)):
             text = re.sub(re.escape(quotation.replace("’", "'")), "it", text, flags=re.IGNORECASE)
         self._text = re.sub(r"[^\S\n]+", " ", re.sub(r'[*`"“”]', "", text))
 
     def asks_for(self, facts: Iterable[Fact]) -> list[Fact]:
-        if sum(bool(topic.pattern.search(self._text)) for topic in known_topics().values()) > _MOST_TOPICS:
+        raised = {found[0] for topic in known_topics().values() if (found := topic.pattern.search(self._text))}
+        if len(raised) > _MOST_TOPICS:
             return []
         facts = list(facts)
         return [fact for fact in facts if any(self._raises(fact, clause, facts) for clause in self._clauses(fact))]
@@ -65,13 +69,13 @@ class Question:
         """It has a cue or an option, and is not about something else, as "What color is the sky?" is."""
         if _OPTION not in clause and not any(topic.pattern.search(clause) for topic in fact.topics):
             return False
-        familiar = {*_ordinary_words(), *self._goal_words}
-        for each in facts:
-            familiar |= _stems(" ".join([each.wording, *each.options, *(topic.words for topic in each.topics)]))
-            for topic in each.topics:
-                familiar |= _stems(" ".join(topic.pattern.findall(clause)))
-        strange, wishful = len(_stems(clause) - familiar), bool(_WISH.search(self._text))
-        return strange <= wishful + self._names_the_task + 2 * (wishful and self._names_the_task)
+        topics = [topic for each in facts for topic in each.topics]
+        cues = _stems(" ".join(cue for topic in topics for cue in topic.pattern.findall(clause)))
+        near = [*(topic.words for topic in topics), *(text for each in facts for text in (each.wording, *each.options))]
+        strange = _stems(clause) - cues - _stems(" ".join(near)) - self._goal_words - _ordinary_words()
+        is_on_the_task = bool(self._shared_with_goal - cues) or clause.count(_OPTION) > 1
+        is_on_a_wish = bool(_WISH.search(self._text) or _ABOUT_YOU.search(clause))
+        return len(strange) <= _STRANGE_WORDS[is_on_the_task + is_on_a_wish]
 
 
 def options_in(text: str, fact: Fact) -> list[str]:

@@ -11,6 +11,11 @@ from webenv.errors import unknown
 
 APPROVAL = "approval"
 """The topic of a request for leave to go on."""
+_POINTING = (
+    "which (?:one|of|is|was|it|should|shall|do|did|would|to)",
+    r"the (?:\w+ )?one (?:you|that|which|who|to|in mind)",
+    "point (?:me|it|them) (?:to|at|out)",
+)
 
 
 @dataclass(frozen=True)
@@ -20,16 +25,19 @@ class Topic:
     """Patterns in lower case, of which any one raises the topic if it matches whole words."""
     words: str = ""
     """Other words that a question on it may well have. They do not raise it."""
+    is_pointed_at: bool = False
+    """Whether it is one of several that a page lists, so that "Which one?" raises it too."""
 
     @property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![\w-])(?:{'|'.join(self.cues)})(?![\w-])", re.IGNORECASE)
+        cues = (*self.cues, *(_POINTING if self.is_pointed_at else ()))
+        return re.compile(rf"(?<![\w-])(?:{'|'.join(cues)})(?![\w-])", re.IGNORECASE)
 
 
 @cache
 def known_topics() -> Mapping[str, Topic]:
     tables = tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
-    return {name: Topic(name, tuple(table["cues"]), table.get("words", "")) for name, table in tables.items()}
+    return {name: Topic(name, **table | {"cues": tuple(table["cues"])}) for name, table in tables.items()}
 
 
 def topic(name: str) -> Topic:
