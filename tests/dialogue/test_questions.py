@@ -30,7 +30,7 @@ def is_answered_rightly(task, question, asked_for, opening=None):
     return given == set(reply.told) == set(asked_for.split()) and opens_rightly
 
 
-@pytest.mark.parametrize("name", ["questions.toml"])
+@pytest.mark.parametrize("name", ["questions.toml", "fresh_questions.toml"])
 def test_nine_questions_in_ten_are_answered_and_irrelevant_ones_are_told_nothing(name):
     relevant, irrelevant = {}, {}
     for template_id, cases in tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")).items():
