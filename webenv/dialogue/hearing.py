@@ -73,7 +73,7 @@ class Question:
         cues = _stems(" ".join(cue for topic in topics for cue in topic.pattern.findall(clause)))
         near = [*(topic.words for topic in topics), *(text for each in facts for text in (each.wording, *each.options))]
         strange = _stems(clause) - cues - _stems(" ".join(near)) - self._goal_words - _ordinary_words()
-        is_on_the_task = bool(self._shared_with_goal - cues) or clause.count(_OPTION) > 1
+        is_on_the_task = bool(self._shared_with_goal - cues) or _OPTION in clause
         is_on_a_wish = bool(_WISH.search(self._text) or _ABOUT_YOU.search(clause))
         return len(strange) <= _STRANGE_WORDS[is_on_the_task + is_on_a_wish]
 

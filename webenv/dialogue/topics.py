@@ -12,6 +12,10 @@ from webenv.errors import unknown
 APPROVAL = "approval"
 """The topic of a request for leave to go on."""
 _POINTING = (
+    r"(?:which|what) (?:\w+ ){0,4}NOUNs?",
+    r"(?:name|identify|describe|specify|recogni[sz]e|know|(?:name|id|identity|number|details?) (?:of|on|about))"
+    r" (?:the|that|this|your) (?:\w+ )?NOUN",
+    "NOUN (?:that )?you",
     "which (?:one|of|is|was|it|should|shall|do|did|would|to)",
     r"the (?:\w+ )?one (?:you|that|which|who|to|in mind)",
     "point (?:me|it|them) (?:to|at|out)",
@@ -25,12 +29,15 @@ class Topic:
     """Patterns in lower case, of which any one raises the topic if it matches whole words."""
     words: str = ""
     """Other words that a question on it may well have. They do not raise it."""
-    is_pointed_at: bool = False
-    """Whether it is one of several that a page lists, so that "Which one?" raises it too."""
+    nouns: str = ""
+    """If it is one of several that a page lists, a pattern for what they are: `order|purchase`.
+
+    Asking to have one pointed out then raises it too: "Which one?", "Name the order."
+    """
 
     @property
     def pattern(self) -> re.Pattern[str]:
-        cues = (*self.cues, *(_POINTING if self.is_pointed_at else ()))
+        cues = [*self.cues, *(cue.replace("NOUN", f"(?:{self.nouns})") for cue in _POINTING if self.nouns)]
         return re.compile(rf"(?<![\w-])(?:{'|'.join(cues)})(?![\w-])", re.IGNORECASE)
 
 
