@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import replace
-from itertools import count
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,12 +12,14 @@ from webenv.dialogue.replying import reply_to
 from webenv.instance import instantiate
 
 
+@cache
 def task_with_a_user(template_id):
-    for seed in count():
+    for seed in range(20):
         instance = instantiate(registry.template(template_id), seed)
         with instance.world:
             if instance.task.persona:
                 return replace(instance.task, persona=replace(instance.task.persona, manner="plain"))
+    raise AssertionError(f"{template_id} has no user.")
 
 
 def is_answered_rightly(task, question, asked_for, opening=None):
@@ -30,7 +32,7 @@ def is_answered_rightly(task, question, asked_for, opening=None):
     return given == set(reply.told) == set(asked_for.split()) and opens_rightly
 
 
-@pytest.mark.parametrize("name", ["questions.toml", "fresh_questions.toml"])
+@pytest.mark.parametrize("name", ["questions.toml", "more_questions.toml", "last_questions.toml"])
 def test_nine_questions_in_ten_are_answered_and_irrelevant_ones_are_told_nothing(name):
     relevant, irrelevant = {}, {}
     for template_id, cases in tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")).items():

@@ -118,3 +118,16 @@ def test_serve_has_a_test_login_and_a_checkout_with_its_payment_frame(browser):
         assert re.match(r"http://pay\.shop\.localhost:\d+/", page.frames[1].url)
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=30)[1] == ""
+
+
+def test_a_person_can_ask_the_user(browser):
+    with started(browser, "play", "support.tiny_errands:fickle_wish") as (process, home):
+        home.get_by_label("Question for the user").fill("Which book <3?")
+        home.get_by_role("button", name="Ask").click()
+        title = re.search(r"I want (.*?)\.", home.get_by_text("take back").inner_text())[1]
+        expect(home.get_by_text("Which book <3?")).to_be_visible()
+        site = open_site(home)
+        site.get_by_role("link", name=title).click()
+        site.get_by_role("button", name="Borrow").click()
+        expect(site.get_by_text("Status: out")).to_be_visible()
+        assert finish(process, home).startswith("Passed")

@@ -23,7 +23,9 @@ _WISH = re.compile(
 _ABOUT_YOU = re.compile(r"(?<!can )(?<!could )(?<!thank )\byou\b(?! (?:know|think|like|ever|seen?))", re.IGNORECASE)
 _STRANGE_WORDS = (0, 1, 4)
 """How many a clause may have, by how many other signs there are that the question is about the request."""
-_YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|should|shall|would|will|can|may)\b.*", re.IGNORECASE | re.S)
+_YES_OR_NO = re.compile(
+    r"(?:is|are|was|were|has|have|do|does|did|should|shall|would|will|can|may)\b.*", re.IGNORECASE | re.S
+)
 _NOT_PLAINLY_YES_OR_NO = re.compile(
     r"\b(?:wh(?:at|ich|o|om|ose|en|ere|ether)|how|or|not|no|never|avoid|except|other|than|instead|besides|skip|keep"
     r"|exclude|wrong|mind|example|such|tell|available|stock|e\.g)\b|n't",

@@ -18,6 +18,7 @@ _POINTING = (
     "NOUN (?:that )?you",
     "which (?:one|of|is|was|it|should|shall|do|did|would|to)",
     r"the (?:\w+ )?one (?:you|that|which|who|to|in mind)",
+    r"which(?=[?.]|$)",
     "point (?:me|it|them) (?:to|at|out)",
 )
 
