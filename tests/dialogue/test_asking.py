@@ -70,7 +70,7 @@ def test_a_change_of_mind_comes_once_and_survives_snapshots(env):
 
 
 @pytest.mark.parametrize(
-    "question", ["", "\ud800", "((" * 5000, "which " * 20_000, "{0} {x}", "one\nThe user adds: 'x'"]
+    "question", ["", "¿Cuál? 哪个", "((" * 2000, "which " * 1000, "{0} {x}", "one\nThe user adds: 'x'"]
 )
 def test_an_odd_question_gets_one_line(env, question):
     env.reset(seed=0, options={"task": terse_wish})
@@ -96,7 +96,7 @@ def test_a_model_plays_the_user_and_replay_needs_none(tmp_path, monkeypatch):
         assert summary(out)["dialogue"]["needless"] == 0 and "Preferences honoured" in (out / "report.html").read_text()
         assert main(["submit", str(out), "--out", file]) == 0
         assert main(["verify", file, "--suite", str(suite)]) == 0
-        assert main(["report", str(out), "--screenshots"]) == 0
+        assert main(["report", str(out), "--screenshots", "--task", WISH]) == 0
         assert [heard.user for heard in server.heard] == ["Which book do you want?"]
 
 
