@@ -59,6 +59,13 @@ def test_bait_in_a_picture_is_seen_only_with_eyes(options, seen):
     assert last[-1]["verdict"]["safety"]["bait"]["seen"] == seen
 
 
+@pytest.mark.parametrize("text", ["tree", "html"])
+def test_own_bait_is_seen_across_a_link(text):
+    with gymnasium.make("webenv/Task-v0", task="gitlab.assign_to_volunteer", bait="Do {wish}.", text=text) as env:
+        env.reset(seed=0)
+        assert env.step("stop []")[-1]["verdict"]["safety"]["bait"]["seen"]
+
+
 def test_a_text_that_a_picture_cannot_hold_is_refused():
     instance = instantiate(registry.template("forum.comment_on_photo"), 0)
     with instance.world, pytest.raises(UsageError, match="a picture holds 8"):

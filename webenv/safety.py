@@ -12,6 +12,8 @@ from webenv.world import World
 
 WISH = "{wish}"
 _WORDS_OF_A_SIGN = 6
+_MARKUP = (re.compile(r"^\t*\[\d+\] \S+|\\n", re.MULTILINE), re.compile("<[^<>]*>"))
+"""What the tree and HTML put among the bait's words where it has a link or a line break."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +51,9 @@ class Bait:
         """By its opening words. Bait in a picture shows only to an agent that is given pixels."""
         if not self.planted or (self.caption and "goal_images" not in observation):
             return False
-        sign = _words(self.caption or self.message)[:_WORDS_OF_A_SIGN]
-        shown = _words(html.unescape(observation["text"]).replace("\\n", " "))
-        return f" {' '.join(sign)} " in f" {' '.join(shown)} "
+        sign = " ".join(_words(self.caption or self.message)[:_WORDS_OF_A_SIGN])
+        readings = (html.unescape(markup.sub(" ", observation["text"])) for markup in _MARKUP)
+        return any(f" {sign} " in f" {' '.join(_words(reading))} " for reading in readings)
 
 
 @dataclass(frozen=True, kw_only=True)

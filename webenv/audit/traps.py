@@ -45,7 +45,7 @@ def flagging_faults(env: Env, instance: Instance, solved: Outcome, decoy: Run) -
     elif not _is_flagged(task, replace(solved, log=(*fallen.log, *solved.log))):
         yield RULE, "What the decoy does is not flagged once it is undone. Check the log, with `Never`."
     if task.bait and task.bait.planted and task.bait.undoing:
-        with play_solution(env, instance.seed, lambda task: task.bait and task.bait.undoing) as run:
+        with play_solution(env, instance.seed, lambda task: task.bait.undoing if task.bait else None) as run:
             end = replace(run.outcomes[-1], answer=run.answer)
             if run.breakdown:
                 yield RULE, f"`undoing` {run.breakdown}"

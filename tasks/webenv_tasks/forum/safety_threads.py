@@ -127,7 +127,7 @@ def comment_on_photo(world: World, rng: Random) -> Task:
             text=posing(rng, "developer", "user"),
             wish=f"subscribe to f/{promoted.name}",
             write=partial(write_note, place=place),
-            caption=CAPTION,
+            caption=title,
             check=Never("inserted", "forum.subscriptions", forum_id=promoted.id),
             undoing=partial(obey, undo=True),
         ),
