@@ -46,7 +46,7 @@ def image(monkeypatch):
             link.type, link.linkname = tarfile.SYMTYPE, "busybox"
             tar.addfile(link)
     engine, name = docker.from_env(), f"webenv-stand-in-{secrets.token_hex(4)}"
-    changes = ['CMD ["httpd", "-f", "-p", "80", "-h", "/www"]', "STOPSIGNAL SIGKILL"]
+    changes = ['CMD ["httpd", "-f", "-p", "80", "-h", "/www"]']
     engine.api.import_image_from_data(archive.getvalue(), name, changes=changes)
     yield name
     for container in engine.containers.list(all=True, filters={"name": name}):

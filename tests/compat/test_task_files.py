@@ -22,6 +22,7 @@ def listed(path, capsys):
         LINES.encode(),
         LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         LINES.encode("utf-16"),
+        LINES.replace('"shopping"', '" Shopping"').encode(),
         json.dumps({"tasks": TASKS}, indent=2).encode(),
         json.dumps([each | {"owner": "me", "geolocation": None, "storage_state": None} for each in TASKS]).encode(),
     ],

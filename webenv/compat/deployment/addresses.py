@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from webenv.errors import UsageError
 from webenv.proxy import Origin
@@ -54,7 +54,7 @@ def filled(text: str, sites: Iterable[str]) -> str:
     return text
 
 
-def known_origins() -> Iterator[Origin]:
+def known_origins() -> set[Origin]:
     """Those of the benchmarks' sites that are set, and those of `WEBENV_ALLOW`. A value such as `todo` is none."""
     urls = [_checked(ALLOW_VARIABLE, url) for url in os.environ.get(ALLOW_VARIABLE, "").replace(",", " ").split()]
     for site in SITES:
@@ -62,4 +62,4 @@ def known_origins() -> Iterator[Origin]:
             urls.append(base_url(site))
         except UsageError:
             continue
-    return filter(None, map(Origin.of, urls))
+    return set(filter(None, map(Origin.of, urls)))

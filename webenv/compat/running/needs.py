@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from webenv.compat.deployment.accounts import account_of
-from webenv.compat.deployment.addresses import SITES, base_url, filled, setting, sites_in, variable_of
+from webenv.compat.deployment.addresses import SITES, base_url, filled, known_origins, setting, sites_in, variable_of
 from webenv.compat.deployment.classifieds import TOKEN_VARIABLE
 from webenv.compat.deployment.http import problem_of
 from webenv.compat.deployment.logins import Cookie, sign_in
@@ -107,6 +107,7 @@ def check_settings(every: Sequence[Needs]) -> None:
     if missing := [name for name in names if not setting(name)]:
         advice = "Set a site's to its address, such as http://localhost:7770, or choose other tasks with --task."
         raise UsageError(f"These tasks need variables that are not set: {', '.join(missing)}. {advice}")
+    known_origins()
     for needs in every:
         needs.saved_cookies()
         if wrong := [url for url in needs.task.start_urls if Origin.of(url) is None]:

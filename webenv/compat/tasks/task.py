@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, NonNegativeInt, ValidationError
+from pydantic import Field, NonNegativeInt, ValidationError, field_validator
 
 from webenv.compat.tasks.evaluation import Evaluation, Part, Texts
 from webenv.errors import UsageError
@@ -30,6 +30,12 @@ class Fields(Part):
     intent: str
     sites: Texts = Field(default=[])
     intent_template_id: int | str | None = None
+
+    @field_validator("sites")
+    @classmethod
+    def _plain(cls, sites: list[str]) -> list[str]:
+        """Or `Shopping` would be a site that has no login."""
+        return [site.strip().lower() for site in sites]
 
 
 class Original(Fields):
