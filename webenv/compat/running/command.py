@@ -38,7 +38,8 @@ def run(
     captioner = find_captioner() if any(query.eval_vqa for needs in every for query in needs.image_queries) else None
     setup = Setup({needs.task.id: needs for needs in every}, settings.limits, Judge(), captioner, export)
     plan = plan_of(settings, setup, format)
-    notes = _check_export(export, plan, folder, every, min_success) if export else _check_judge(setup.judge, every)
+    needs_scores = bool(min_success or junit)
+    notes = _check_export(export, plan, folder, every, needs_scores) if export else _check_judge(setup.judge, every)
     if resources.workers or resources.ray or resources.per_worker > 1:
         notes.append("The tasks share one deployment, so they run one at a time, in this process.")
     if any("map" in needs.sites for needs in every) and not os.environ.get(ALLOW_VARIABLE):
@@ -70,8 +71,13 @@ def _unscored(folder: RunFolder) -> dict[Key, Result]:
 def _run_the_rest(plan: Plan, folder: RunFolder, resources: Resources, tell: Callable[[Job, Result], None]) -> None:
     """An episode that only waits for its score is done, although the runner takes it for a fault."""
     done = _unscored(folder)
+    rest = replace(plan, jobs=tuple(job for job in plan.jobs if job.key not in done))
+
+    def tell_as_done(job: Job, result: Result) -> None:
+        tell(job, replace(result, end="stopped") if result.error == UNSCORED else result)
+
     try:
-        run_pending(replace(plan, jobs=tuple(job for job in plan.jobs if job.key not in done)), folder, resources, tell)
+        run_pending(rest, folder, resources, tell_as_done)
     finally:
         if done:
             folder.rewrite((done | folder.results()).values())
@@ -92,7 +98,9 @@ def _check_judge(judge: Judge, every: Sequence[Needs]) -> list[str]:
     return [f"The judge is {judge.model}."]
 
 
-def _check_export(export: Export, plan: Plan, folder: RunFolder, every: Sequence[Needs], least: float) -> list[str]:
+def _check_export(
+    export: Export, plan: Plan, folder: RunFolder, every: Sequence[Needs], needs_scores: bool
+) -> list[str]:
     """Returns what to tell the user."""
     if hidden := [url for needs in every for url in needs.urls if url.startswith("https:")]:
         raise UsageError(f"{PROGRAM} scores the requests, and those to {hidden[0]} cannot be recorded. Use http.")
@@ -104,6 +112,6 @@ def _check_export(export: Export, plan: Plan, folder: RunFolder, every: Sequence
     if export.program:
         return [f"The scorer is {export.program}."]
     missing = f"{PROGRAM} is not on the PATH, and {PROGRAM_VARIABLE} is not set"
-    if least:
-        raise UsageError(f"--min-success needs scores, but {missing}.")
+    if needs_scores:
+        raise UsageError(f"--min-success and --junit need scores, but {missing}.")
     return [f"{missing}, so the episodes are only exported."]
