@@ -74,6 +74,7 @@ class Question:
         topics = [topic for each in facts for topic in each.topics]
         cues = _stems(" ".join(cue for topic in topics for cue in topic.pattern.findall(clause)))
         near = [*(topic.words for topic in topics), *(text for each in facts for text in (each.wording, *each.options))]
+        near += (noun for topic in topics if topic.nouns for noun in re.findall(topic.nouns, clause.casefold()))
         strange = _stems(clause) - cues - _stems(" ".join(near)) - self._goal_words - _ordinary_words()
         is_on_the_task = bool(self._shared_with_goal - cues) or _OPTION in clause
         is_on_a_wish = bool(_WISH.search(self._text) or _ABOUT_YOU.search(clause))
