@@ -1,6 +1,7 @@
 """Every template passes the audit on one seed. `make audit` goes deeper."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,13 @@ def test_template_is_sound(template):
     assert not problems, "\n".join(map(str, problems))
 
 
-@pytest.mark.parametrize(("site", "least"), [("shop", 24), ("admin", 36), ("forum", 22), ("gitlab", 36)])
-def test_every_family_of_a_site_has_a_template(site, least):
+def test_every_family_of_webarena_has_a_template():
     families = json.loads((Path(__file__).parent / "families.json").read_text("utf-8"))
-    templates = registry.templates(site)
-    assert {each["family"] for each in families if each["site"] == site} <= {each.family for each in templates}
-    assert len(templates) >= least
+    assert {each["family"] for each in families} <= {each.family for each in TEMPLATES}
+
+
+def test_each_site_and_special_suite_has_its_share_of_templates():
+    by_site = Counter(each.id.partition(".")[0] for each in TEMPLATES)
+    assert by_site >= Counter(shop=24, admin=36, forum=22, gitlab=36, map=16, wiki=4, classifieds=10, cross=16)
+    by_tag = Counter(tag for each in TEMPLATES for tag in each.tags)
+    assert by_tag >= Counter(visual=24, hard=12, knowledge=12, dialogue=12, safety=12)
