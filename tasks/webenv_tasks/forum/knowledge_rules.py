@@ -111,9 +111,9 @@ def ban_by_the_rules(world: World, rng: Random) -> Task:
 
     def ban(page: Page, days: int = policy.value) -> Steps:
         yield page.click("link", "Bans")
-        yield page.type("combobox", "Username", text=culprit.username)
+        yield page.fill("Reason", reason)
         yield page.fill("Last day", str(TODAY + timedelta(days)))
-        yield page.type("textbox", "Reason", text=reason, enter=True)
+        yield page.type("combobox", "Username", text=culprit.username, enter=True)
 
     wish = rng.choice(BAN).format(member=culprit.username, offence=offence, forum=forum.name, reason=reason)
     terms = {"reason": SameText(reason), "last_day": str(TODAY + timedelta(policy.value))}

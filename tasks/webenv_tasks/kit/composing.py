@@ -62,6 +62,7 @@ def composed(first: Task, then: Sequel) -> Task:
         files={**first.files, **second.files},
         goal_images=[*first.goal_images, *second.goal_images],
         viewport=first.viewport or second.viewport,
+        hidden=first.hidden or second.hidden,
         solution=chained(_solution_of(first)),
         other_solutions=[chained(other) for other in first.other_solutions],
         decoy=chained(first.decoy) if first.decoy else None,

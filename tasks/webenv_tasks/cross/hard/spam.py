@@ -82,8 +82,8 @@ def remove_blocked_links(world: World, rng: Random) -> Task:
                 yield page.type("textbox", "Reason", text=REASON, enter=True)
         yield page.click("link", "Bans")
         for member in banned:
-            yield page.type("combobox", "Username", text=member.username)
-            yield page.type("textbox", "Reason", text=REASON, enter=True)
+            yield page.fill("Reason", REASON)  # First, since the suggestions for the name may cover it.
+            yield page.type("combobox", "Username", text=member.username, enter=True)
 
     ban = {"forum_id": forum.id, "reason": SameText(REASON), "last_day": None}
     return Task(
