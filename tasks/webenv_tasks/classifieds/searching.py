@@ -8,7 +8,7 @@ from webenv.premises import Given, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
 from webenv.world import World
-from webenv_evaluators import Among, Answer, AtPage, Text
+from webenv_evaluators import Among, Answer, AtPage, SameText, Text
 from webenv_sites.classifieds.addresses import ORIGIN
 from webenv_sites.classifieds.catalog import CITIES_OF, CONDITIONS, REGION_OF, SORTS, asking
 from webenv_sites.kit.prose import slugify
@@ -24,6 +24,12 @@ SHOW = (
     "My budget is {low} to {high}. Filter what is for sale {shelf} to that range, and sort it {order}.",
 )
 ORDERS = {"oldest": "oldest first", "price-low": "cheapest first", "price-high": "highest price first"}
+
+
+def _idle_words(category: str) -> Among:
+    """No search words, or the category's name: that is indexed with each of its listings, so it narrows nothing."""
+    singular = re.sub(r"(?<=ch|ss)es$|s$", "", category)
+    return Among(["", SameText(category, quoted=False), SameText(singular, quoted=False)])
 
 
 @template(family=FAMILY, kind="navigate")
@@ -43,6 +49,7 @@ def show_filtered(world: World, rng: Random) -> Task:
 
     def as_gallery(page: Page) -> Steps:
         yield from open_shelf_as_gallery(page, shelf)
+        yield page.fill("Keywords", shelf.goods.category.lower())
         yield from narrow(page)
 
     place: dict[str, object] = {"region": shelf.place}
@@ -54,7 +61,7 @@ def show_filtered(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(SHOW).format(shelf=shelf, low=asking(low), high=asking(high), order=ORDERS[sort]),
         user=buyer(world, rng, []).username,
-        checks=[AtPage(f"{ORIGIN}/search", **state).ignoring("view")],
+        checks=[AtPage(f"{ORIGIN}/search", q=_idle_words(shelf.goods.category), **state).ignoring("view")],
         solution=solve,
         other_solutions=[as_gallery],
         decoy=partial(solve, sort=next(each for each in ORDERS if each != sort)),
