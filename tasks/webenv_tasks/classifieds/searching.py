@@ -105,7 +105,7 @@ def phone_of_seller(world: World, rng: Random) -> Task:
         user=buyer(world, rng, fitting).username,
         checks=[Answer(Text(None if impossible or not target.phone else target.phone))],
         premises=[
-            Ranked((listing.price for listing in fitting), lowest=rank == "cheapest"),
+            Ranked((listing.price for listing in fitting), lowest=rank == "cheapest", places=2),
             Given("the condition matters", target != ranked[0]),
             Given(
                 "two sellers gave numbers", bool(target.phone and runner_up.phone) and target.phone != runner_up.phone
