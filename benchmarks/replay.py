@@ -36,8 +36,9 @@ with sync_playwright() as playwright:
 def elsewhere(folder: Path) -> list[str]:
     """What goes before a command. The locale is compiled here, since a name that is not installed changes nothing."""
     subprocess.run(["localedef", "-i", "tr_TR", "-f", "UTF-8", folder / ELSEWHERE["LC_ALL"]], check=True)
-    # Timeouts are on the monotonic clock, which the kernel keeps.
-    variables = ELSEWHERE | {"LOCPATH": str(folder), "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+    # Timeouts are on the monotonic clock, which the kernel keeps. Faketime's fix for it makes Chromium's waits spin.
+    monotonic = {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0"}
+    variables = ELSEWHERE | monotonic | {"LOCPATH": str(folder)}
     return ["env", *(f"{name}={value}" for name, value in variables.items()), "faketime", "-m", "-f", DATE_SHIFT]
 
 
