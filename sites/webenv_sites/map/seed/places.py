@@ -133,8 +133,9 @@ class Gazetteer:
         street = self._streets[house[0]]
         whereabouts = [street.city, street.region]
         if prominence < Prominence.DISTRICT:
-            whereabouts += [str(house[1]), street.name, street.district, street.postcode]
+            whereabouts += [str(house[1]), street.name, street.district, "district", street.postcode]
         what = [key(name), alias_key or "", *kinds()[kind].keys, key(values["cuisine"] or "")]
+        what += ["branch"] if values["is_branch"] else []
         self._rows.add("place_words", rowid=place_id, what=" ".join(what), whereabouts=key(" ".join(whereabouts)))
         return place_id
 

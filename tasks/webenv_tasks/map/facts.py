@@ -1,0 +1,116 @@
+"""What a place's page says."""
+
+from decimal import Decimal
+from functools import partial
+from random import Random
+
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Answer, Number, Record, Text, Url
+from webenv_sites.map.geometry import degrees
+from webenv_sites.map.kinds import Prominence
+from webenv_sites.map.locations import of_place
+from webenv_tasks.kit import draw, is_impossible, read_facts
+from webenv_tasks.map.naming import Mention, draw_business, draw_city, draw_landmark, draw_place, draw_row
+from webenv_tasks.map.steps import open_place
+
+FAMILY = "map-place-facts"
+_DETAILS = {"phone": "phone number", "website": "website", "operator": "operator"}
+
+DETAIL = (
+    "What {detail} does the map list for {place} in {city}?",
+    "Look up {place} in {city} and tell me its {detail}.",
+    "I need the {detail} of {place} in {city}. What does its page on the map say?",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def place_detail(world: World, rng: Random) -> Task:
+    """Give a place's phone number, website or operator, unless the map does not have it."""
+    column, missing = draw(rng, ("phone", *_DETAILS)), is_impossible(rng)
+    # One branch's operator or website could be taken from another's page.
+    among = f"prominence <= {Prominence.LANDMARK:d} AND ({column == 'phone'} OR NOT is_branch)"
+    place, named = draw_place(world, rng, f"{among} AND ({column} IS NULL) = ?", missing)
+    alike = "name" if place.is_branch else "kind"
+    other = of_place(draw_row(world, rng, f"{alike} = ? AND {column} != ?", place[alike], place[column] or ""))
+
+    def solve(page: Page, target: Mention = named) -> Steps:
+        yield from open_place(page, target.location, target.typed)
+        facts = read_facts(page, "Details")
+        value = facts.get(column.capitalize())
+        yield page.answer(value, evidence=[value]) if value else page.give_up(evidence=[facts["Address"]])
+
+    return Task(
+        goal=rng.choice(DETAIL).format(detail=_DETAILS[column], place=named, city=place.city),
+        checks=[Answer((Url if column == "website" else Text)(place[column]))],
+        premises=[named],
+        solution=solve,
+        decoy=partial(solve, target=Mention(other.title, other.label, other)),
+    )
+
+
+POSTCODE = (
+    "What is the postcode of {place} in {city}?",
+    "I am sending a letter to {place} in {city}. Which postcode do I put on it?",
+    "Find {place} in {city} on the map and give me its postcode.",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def postcode(world: World, rng: Random) -> Task:
+    """Give the postcode of a place."""
+    place, named = draw_place(world, rng, "prominence <= ?", Prominence.LANDMARK)
+    other = of_place(draw_row(world, rng, "city = ? AND postcode != ? AND is_branch", place.city, place.postcode))
+
+    def solve(page: Page, target: Mention = named) -> Steps:
+        yield from open_place(page, target.location, target.typed)
+        code = read_facts(page, "Details")["Postcode"]
+        yield page.answer(code, evidence=[code])
+
+    def from_a_suggestion(page: Page) -> Steps:
+        yield page.type("combobox", "Search the map", text=named.typed)
+        yield page.click("option", named.location.label)
+        code = read_facts(page, "Details")["Address"].split()[-1]
+        yield page.answer(code, evidence=[code])
+
+    return Task(
+        goal=rng.choice(POSTCODE).format(place=named, city=place.city),
+        checks=[Answer(Text(place.postcode))],
+        premises=[named],
+        solution=solve,
+        other_solutions=[from_a_suggestion],
+        decoy=partial(solve, target=Mention(other.title, other.label, other)),
+    )
+
+
+COORDINATES = (
+    "What are the coordinates of {place} in {city}? Give them in decimal degrees, with all the digits that the map"
+    " shows.",
+    "Tell me the latitude and longitude of {place} in {city}, exactly as the map gives them.",
+    "My GPS needs the position of {place} in {city}. What latitude and longitude does its page show, to the last"
+    " digit?",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def coordinates(world: World, rng: Random) -> Task:
+    """Give a place's latitude and longitude."""
+    city = draw_city(rng)
+    named = (draw_landmark if rng.random() < 0.5 else draw_business)(world, rng, city)
+    latitude, longitude = (Number(Decimal(part), "degrees") for part in degrees(named.location.point))
+
+    def solve(page: Page, of_district: bool = False) -> Steps:
+        yield from open_place(page, named.location, named.typed)
+        if of_district:
+            yield page.click("link", read_facts(page, "Details")["District"])
+        position = read_facts(page, "Details")["Coordinates"]
+        yield page.answer(position, evidence=[position])
+
+    return Task(
+        goal=rng.choice(COORDINATES).format(place=named, city=city.name),
+        checks=[Answer(Record(latitude=latitude, longitude=longitude))],
+        premises=[named],
+        solution=solve,
+        decoy=partial(solve, of_district=True),
+    )

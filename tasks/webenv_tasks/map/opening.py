@@ -1,0 +1,80 @@
+"""Leaving a place's page, or a search around it, on the screen."""
+
+from functools import partial
+from random import Random
+
+from webenv.premises import Absent
+from webenv.solution import Page, Steps
+from webenv.task import Task, template
+from webenv.world import World
+from webenv_evaluators import Impossible
+from webenv_sites.map.kinds import Prominence, kinds
+from webenv_sites.map.locations import of_place
+from webenv_sites.map.views.places import NEARBY
+from webenv_tasks.kit import draw_several, is_impossible
+from webenv_tasks.map.checks import ShowsNearby, shows_place
+from webenv_tasks.map.naming import draw_city, draw_place, draw_row, draw_start, unknown_landmark
+from webenv_tasks.map.steps import NO_RESULTS, open_place, search
+
+FAMILY = "map-open-place"
+
+ITS_PAGE = (
+    "Open the map's page for {place} in {city}.",
+    "Pull up the details page of {place} in {city}.",
+    "Find {place} in {city} on the map, and leave its own page open.",
+)
+
+
+@template(family=FAMILY, kind="navigate")
+def open_named_place(world: World, rng: Random) -> Task:
+    """Open one branch of a chain, or a place that goes by an alias, unless it is not on the map."""
+    missing = unknown_landmark(world, rng) if is_impossible(rng) else ""
+    among = "is_branch" if rng.random() < 0.5 else f"prominence = {Prominence.LANDMARK:d} OR alias IS NOT NULL"
+    place, named = draw_place(world, rng, among)
+    alike = "name" if place.is_branch else "kind"
+    other = of_place(draw_row(world, rng, f"{alike} = ? AND id != ?", place[alike], place.id))
+
+    def from_a_suggestion(page: Page) -> Steps:
+        yield page.type("combobox", "Search the map", text=named.typed)
+        yield page.click("option", named.location.label)
+
+    def look_in_vain(page: Page) -> Steps:
+        yield from search(page, missing)
+        yield page.give_up(evidence=[NO_RESULTS])
+
+    return Task(
+        goal=rng.choice(ITS_PAGE).format(place=missing or named, city=place.city),
+        checks=[Impossible() if missing else shows_place(named.location)],
+        premises=[Absent("map.places", name=missing) if missing else named],
+        solution=look_in_vain if missing else partial(open_place, location=named.location, typed=named.typed),
+        other_solutions=[] if missing else [from_a_suggestion],
+        decoy=partial(open_place, location=other, typed=other.label),
+    )
+
+
+AROUND = (
+    "Show me the map's list of {kinds} near {place} in {city}.",
+    "Search for {kinds} around {place} in {city}, and leave the results on the screen.",
+    "I will be at {place} in {city}. Bring up the list of nearby {kinds}.",
+)
+
+
+@template(family=FAMILY, kind="navigate")
+def search_nearby(world: World, rng: Random) -> Task:
+    """Leave the list of places of a kind around a landmark or a house on the screen."""
+    city = draw_city(rng)
+    centre = draw_start(world, rng, city)
+    plural, other = (kinds()[kind].plural for kind in draw_several(rng, NEARBY, 2))
+
+    def from_its_page(page: Page, plural: str = plural) -> Steps:
+        yield from open_place(page, centre.location, centre.typed)
+        yield page.click("link", plural.capitalize(), within=page.find("navigation", "Nearby"))
+
+    return Task(
+        goal=rng.choice(AROUND).format(kinds=plural, place=centre, city=city.name),
+        checks=[ShowsNearby(plural, centre.location)],
+        premises=[centre],
+        solution=partial(search, text=f"{plural} around {centre.typed}"),
+        other_solutions=[from_its_page],
+        decoy=partial(from_its_page, plural=other),
+    )
