@@ -1,13 +1,16 @@
 """What a place's page says."""
 
+import re
 from decimal import Decimal
 from functools import partial
 from random import Random
 
+from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_evaluators import Answer, Number, Record, Text, Url
+from webenv_evaluators import Answer, Duration, Number, Record, Text, Url
+from webenv_sites.map.figures import DAYS, WHOLE_DAY
 from webenv_sites.map.geometry import degrees
 from webenv_sites.map.kinds import Prominence
 from webenv_sites.map.locations import of_place
@@ -113,4 +116,45 @@ def coordinates(world: World, rng: Random) -> Task:
         premises=[named],
         solution=solve,
         decoy=partial(solve, of_district=True),
+    )
+
+
+HOURS = (
+    "For how long is {place} in {city} open on a {day}?",
+    "Going by its opening hours on the map, how much time is there from opening to closing at {place} in {city} on"
+    " {day}s?",
+    "Look up the {day} hours of {place} in {city}. How long does it stay open that day?",
+)
+
+
+def _open_minutes(hours: str) -> int:
+    clocks = re.findall(r"(\d+):(\d+) ([AP])M", hours)
+    opens, closes = (60 * (int(hour) % 12 + 12 * (half == "P")) + int(minute) for hour, minute, half in clocks)
+    return int(closes - opens)
+
+
+@template(family=FAMILY, kind="answer")
+def time_open_on_day(world: World, rng: Random) -> Task:
+    """Work out how long a place is open on a day of the weekend, unless the map lacks its hours."""
+    db, day, missing = world["map"], draw(rng, (5, 6)), is_impossible(rng)
+    shops = "kind IN ('cafe', 'bakery', 'restaurant', 'bookstore', 'florist', 'pharmacy', 'museum', 'library')"
+    has_hours = "EXISTS (SELECT 1 FROM opening_hours WHERE place_id = id AND day = ?)"
+    place, named = draw_place(world, rng, f"{shops} AND {has_hours} != ?", 1 if missing else day, missing)
+    lengths = {row.day: row.closes - row.opens for row in db.find("opening_hours", place_id=place.id)}
+
+    def solve(page: Page, day: int = day) -> Steps:
+        yield from open_place(page, named.location, named.typed)
+        if missing:
+            yield page.give_up(evidence=[read_facts(page, "Details")["Address"]])
+            return
+        yield page.click("DisclosureTriangle", "Opening hours")
+        hours = read_facts(page, "Opening hours")[DAYS[day]]
+        yield page.answer(f"{_open_minutes(hours)} minutes", evidence=[hours])
+
+    return Task(
+        goal=rng.choice(HOURS).format(place=named, city=place.city, day=DAYS[day]),
+        checks=[Answer(Duration(None if missing else 60 * lengths[day]))],
+        premises=[named, Given("a weekday differs", not lengths if missing else lengths[day] < lengths[1] < WHOLE_DAY)],
+        solution=solve,
+        decoy=partial(solve, day=1),
     )

@@ -1,21 +1,23 @@
 """Several routes, compared or added up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import pairwise, permutations
 from random import Random
 
-from webenv.premises import Given
+from webenv.premises import Given, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_evaluators import Answer, Duration, Record
+from webenv_evaluators import Answer, Distance, Duration, ListOf, OneOf, Record
+from webenv_sites.kit.places import CAPITAL
 from webenv_sites.map.atlas import Mode
 from webenv_sites.map.kinds import Prominence
-from webenv_tasks.kit import draw_several
+from webenv_tasks.kit import draw, draw_several
 from webenv_tasks.map.checks import time_of
-from webenv_tasks.map.naming import BY, draw_city, draw_ends, draw_place
-from webenv_tasks.map.records import trip
-from webenv_tasks.map.steps import get_route
+from webenv_tasks.map.naming import BY, by_name, draw_city, draw_ends, draw_place
+from webenv_tasks.map.records import places, trip, trips
+from webenv_tasks.map.steps import get_route, read_route
 
 FAMILY = "map-compare-or-chain-routes"
 _GOING: dict[Mode, str] = {"foot": "walking", "bicycle": "cycling", "car": "driving"}
@@ -82,4 +84,95 @@ def two_leg_journey(world: World, rng: Random) -> Task:
         premises=[start, stop, end, Given("the car is quicker", first.shown_minutes > all_by_car.shown_minutes)],
         solution=solve,
         decoy=partial(solve, mode="car"),
+    )
+
+
+THERE_AND_BACK = (
+    "I will go {by} from {start} to {end} in {city}, and then back again. What do the two distances on the map add"
+    " up to?",
+    "In {city}, what is the total distance {by} from {start} to {end} and back? Add up what the map shows for each"
+    " way.",
+    "Add the distance that the map gives {by} from {start} to {end}, in {city}, to the one it gives for the way back.",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def round_trip_distance(world: World, rng: Random) -> Task:
+    """Add up a trip and the way back, which one-way streets make longer or shorter."""
+    city = draw_city(rng)
+    start, end = draw_ends(world, rng, city)
+    mode: Mode = "car" if rng.random() < 0.6 else "bicycle"
+    out, back = (trip(world, a.location, b.location, mode).shown_metres for a, b in ((start, end), (end, start)))
+
+    def solve(page: Page, doubling: bool = False) -> Steps:
+        there = yield from get_route(page, start.typed, end.typed, mode)
+        if not doubling:
+            yield page.click("link", "Reverse")
+        home = read_route(page)
+        yield page.answer(f"{there.metres + home.metres} m", evidence=[there.distance, home.distance])
+
+    return Task(
+        goal=rng.choice(THERE_AND_BACK).format(city=city.name, start=start, end=end, by=BY[mode]),
+        checks=[Answer(Distance(out + back))],
+        premises=[
+            start,
+            end,
+            Given("the two ways differ, and both are in kilometres", out != back and min(out, back) >= 1000),
+        ],
+        solution=solve,
+        decoy=partial(solve, doubling=True),
+    )
+
+
+BEST_ORDER = (
+    "Starting at {start} in {city}, I want to visit {stops} {by}, without coming back. In which order of these three"
+    " stops is the total travel time lowest?",
+    "Put these three stops in the order that makes the quickest tour {by}: {stops}. The tour begins at {start} in"
+    " {city} and ends at its last stop.",
+    "I am at {start} in {city} and must call at {stops}, going {by} and finishing at whichever comes last. Which"
+    " order of the three takes the least time?",
+)
+
+
+def _tours(costs: Mapping[tuple[str, str], int], start: str, stops: Sequence[str]) -> list[tuple[int, tuple[str, ...]]]:
+    """Each order of the stops with its cost, the best first."""
+    return sorted((sum(costs[leg] for leg in pairwise((start, *order))), order) for order in permutations(stops))
+
+
+@template(family=FAMILY, kind="answer")
+def best_visiting_order(world: World, rng: Random) -> Task:
+    """Order three stops so that a tour from a given start takes least time."""
+    city = CAPITAL if rng.random() < 0.6 else draw_city(rng)
+    mode = draw(rng, _GOING)
+    sights = places(world, "prominence = ? AND city = ?", Prominence.LANDMARK, city.name)
+    start, *stops = map(by_name, draw_several(rng, sights, 4))
+    names = [stop.typed for stop in stops]
+    legs = {
+        (origin.typed, name): each
+        for origin in (start, *stops)
+        for name, each in zip(names, trips(world, origin.location, [s.location for s in stops], mode), strict=True)
+    }
+    tours = _tours({leg: each.shown_minutes for leg, each in legs.items()}, start.typed, names)
+    exactly = _tours({leg: each.milliseconds for leg, each in legs.items()}, start.typed, names)
+    (least, best), (next_least, _) = tours[:2]
+
+    def solve(page: Page, rank: int = 0) -> Steps:
+        routes = {}
+        for origin, stop in (leg for leg in legs if leg[0] != leg[1]):
+            routes[origin, stop] = yield from get_route(page, origin, stop, mode)
+        _, order = _tours({leg: route.minutes for leg, route in routes.items()}, start.typed, names)[rank]
+        yield page.answer("\n".join(order), evidence=[route.time for route in routes.values()])
+
+    listed = f"{names[0]}, {names[1]} and {names[2]}"
+    return Task(
+        goal=rng.choice(BEST_ORDER).format(city=city.name, start=start, stops=listed, by=BY[mode]),
+        checks=[OneOf(Answer(ListOf(best)), Answer(ListOf([start.typed, *best])))],
+        premises=[
+            *(start, *stops),
+            Ranked((minutes for minutes, _ in tours), lowest=True),
+            Given("rounding does not decide it", next_least - least >= 2 and exactly[0][1] == best),
+        ],
+        solution=solve,
+        decoy=partial(solve, rank=1),
+        max_steps=50,
     )

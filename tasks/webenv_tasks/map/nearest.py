@@ -3,17 +3,23 @@
 from functools import partial
 from random import Random
 
-from webenv.premises import Given
+from webenv.actions import GoBack
+from webenv.premises import Given, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
-from webenv.world import World
+from webenv.world import Database, World
 from webenv_evaluators import Answer, Record, Text
-from webenv_sites.kit.places import CITIES
+from webenv_sites.kit.places import CAPITAL, CITIES
 from webenv_sites.map.atlas import Mode
-from webenv_tasks.kit import draw
+from webenv_sites.map.figures import rounded_metres
+from webenv_sites.map.geometry import distance
+from webenv_sites.map.locations import Location
+from webenv_tasks.kit import draw, read_facts
 from webenv_tasks.map.checks import address_of, length_of, time_of
-from webenv_tasks.map.contests import ERRANDS, draw_contest
+from webenv_tasks.map.contests import ERRANDS, SHORTLIST, draw_contest
 from webenv_tasks.map.naming import BY, draw_city, draw_start
+from webenv_tasks.map.records import around
+from webenv_tasks.map.steps import read_results, search
 
 FAMILY = "map-nearest-place"
 
@@ -48,6 +54,44 @@ def nearest_on_foot(world: World, rng: Random) -> Task:
     )
 
 
+TO_A_BRANCH = (
+    "I am at {start} in {city}. How long does it take {by} to whichever {chain} branch is quickest to reach that way?",
+    "Of all the branches of {chain}, one is the quickest to get to {by} from {start} in {city}. How long does that"
+    " take?",
+    "What is the shortest travel time {by} from {start} in {city} to any {chain} branch?",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def time_to_nearest_branch(world: World, rng: Random) -> Task:
+    """Give the time to whichever branch of a chain is quickest to reach."""
+    city = CAPITAL if rng.random() < 0.5 else draw_city(rng)
+    mode: Mode = draw(rng, ("foot", "bicycle", "bicycle", "car"))
+    sql = (
+        "SELECT name FROM addressed_places WHERE is_branch AND city = ? GROUP BY name HAVING count(*) BETWEEN 3 AND 16"
+    )
+    chain = draw(rng, sorted(world["map"].column(sql, city.name)))
+    contest = draw_contest(world, rng, chain, partial(draw_start, world, rng, city), mode, "minutes")
+    _, journey = contest.winner
+
+    def solve(page: Page, rank: int = 0) -> Steps:
+        _, route = (yield from contest.try_routes(page))[rank]
+        yield page.answer(route.time, evidence=[route.time])
+
+    return Task(
+        goal=rng.choice(TO_A_BRANCH).format(city=city.name, chain=chain, start=contest.centre, by=BY[mode]),
+        checks=[Answer(time_of(journey))],
+        premises=[
+            *contest.premises,
+            Given("the search finds only branches", all(place.title == chain for place, _ in contest.entrants)),
+            Given("it is not next door", journey.shown_minutes >= 3),
+        ],
+        solution=solve,
+        decoy=partial(solve, rank=1),
+        max_steps=40,
+    )
+
+
 TO_A_PARK = (
     "Which national park can be reached soonest {by} from {start} in {city}, and how long does that take?",
     "Name the national park with the shortest travel time {by} from {start} in {city}, and give that time.",
@@ -75,4 +119,64 @@ def nearest_national_park(world: World, rng: Random) -> Task:
         solution=solve,
         decoy=partial(solve, rank=1),
         max_steps=40,
+    )
+
+
+WITH_A_CONDITION = (
+    "In a straight line from {start} in {city}, which is the nearest {kind} that the map lists as {condition}? Give"
+    " its street address.",
+    "I am at {start} in {city} and need a place that the map shows as {condition}. What is the street address of the"
+    " closest such {kind}, as the crow flies?",
+    "Find the street address of the {kind} nearest to {start} in {city}, by straight-line distance, among those whose"
+    " page shows them as {condition}.",
+)
+_SUNDAY, _ACCESSIBLE = "open on Sundays", "having full wheelchair access (Yes, not Limited)"
+
+
+def _meets(db: Database, place: Location, condition: str) -> bool:
+    sunday = "id IN (SELECT place_id FROM opening_hours WHERE place_id = ?1 AND day = 6)"
+    test = sunday if condition == _SUNDAY else "wheelchair IS 'Yes'"
+    return bool(db.value(f"SELECT {test} FROM places WHERE id = ?1", int(place.path.rpartition("/")[2])))
+
+
+@template(family=FAMILY, kind="answer")
+def nearest_with_condition(world: World, rng: Random) -> Task:
+    """Open the nearest places of a kind until one is open on Sundays, or has wheelchair access."""
+    db, city, condition = world["map"], draw_city(rng), draw(rng, (_SUNDAY, _ACCESSIBLE))
+    kind = draw(rng, ("pharmacy", "supermarket", "bakery", "bookstore", "hardware store", "florist", "cafe"))
+    start = draw_start(world, rng, city)
+    nearby = around(world, kind, start.location)
+    fitting = [place for place in nearby if _meets(db, place, condition)]
+    gaps = [rounded_metres(distance(start.location.point, place.point)) for place in fitting]
+
+    def is_met(page: Page) -> bool:
+        if condition == _ACCESSIBLE:
+            return read_facts(page, "Details").get("Wheelchair access") == "Yes"
+        return page.has("table", "Opening hours") and read_facts(page, "Opening hours")["Sunday"] != "Closed"
+
+    def solve(page: Page, checking: bool = True) -> Steps:
+        yield from search(page, f"{kind} near {start.typed}")
+        for place in range(SHORTLIST + 1):
+            result = read_results(page)[place]
+            yield page.click(result.link)
+            if condition == _SUNDAY and page.has("DisclosureTriangle", "Opening hours"):
+                yield page.click("DisclosureTriangle", "Opening hours")
+            if is_met(page) or not checking:
+                break
+            yield GoBack()
+        yield page.answer(result.street_address, evidence=[result.street_address])
+
+    return Task(
+        goal=rng.choice(WITH_A_CONDITION).format(city=city.name, kind=kind, start=start, condition=condition),
+        checks=[Answer(address_of(db, fitting[0] if fitting else None))],
+        premises=[
+            start,
+            Ranked(gaps, lowest=True),
+            Given(
+                "a few nearer ones fail",
+                bool(fitting) and 1 <= nearby.index(fitting[0]) <= SHORTLIST and gaps[0] < 3000,
+            ),
+        ],
+        solution=solve,
+        decoy=partial(solve, checking=False),
     )

@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from webenv.premises import Absent
+from webenv.premises import Absent, Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
@@ -11,10 +11,11 @@ from webenv_evaluators import Impossible
 from webenv_sites.map.kinds import Prominence, kinds
 from webenv_sites.map.locations import of_place
 from webenv_sites.map.views.places import NEARBY
-from webenv_tasks.kit import draw_several, is_impossible
+from webenv_tasks.kit import draw_several, is_impossible, read_facts
 from webenv_tasks.map.checks import ShowsNearby, shows_place
 from webenv_tasks.map.naming import draw_city, draw_place, draw_row, draw_start, unknown_landmark
-from webenv_tasks.map.steps import NO_RESULTS, open_place, search
+from webenv_tasks.map.records import places
+from webenv_tasks.map.steps import NO_RESULTS, open_place, read_results, search
 
 FAMILY = "map-open-place"
 
@@ -49,6 +50,40 @@ def open_named_place(world: World, rng: Random) -> Task:
         solution=look_in_vain if missing else partial(open_place, location=named.location, typed=named.typed),
         other_solutions=[] if missing else [from_a_suggestion],
         decoy=partial(open_place, location=other, typed=other.label),
+    )
+
+
+BY_PHONE = (
+    "I missed a call from {phone}, which is one of the {chain} branches in {city}. Open that branch's page on the map.",
+    "Open the page of the {chain} branch in {city} whose phone number is {phone}.",
+    "A receipt from {chain} in {city} gives the number {phone}. Find the branch that it is from, and leave its page"
+    " open.",
+)
+
+
+@template(family=FAMILY, kind="navigate")
+def open_branch_by_phone(world: World, rng: Random) -> Task:
+    """Go through a chain's branches in a city to find the one with a phone number."""
+    branch = draw_row(world, rng, "is_branch AND phone IS NOT NULL")
+    branches = places(world, "name = ? AND city = ?", branch.name, branch.city)
+    typed = f"{branch.name}, {branch.city}"
+
+    def solve(page: Page, checking: bool = True) -> Steps:
+        for place in range(len(branches)):
+            yield from search(page, typed)
+            yield page.click(read_results(page)[place].link)
+            if read_facts(page, "Details").get("Phone") == branch.phone or not checking:
+                return
+
+    return Task(
+        goal=rng.choice(BY_PHONE).format(chain=branch.name, city=branch.city, phone=branch.phone),
+        checks=[shows_place(of_place(branch))],
+        premises=[
+            Given("it is one of a few, and not the first", 3 <= len(branches) <= 7 and branch != branches[0]),
+            Given("no other has the number", [each.phone for each in branches].count(branch.phone) == 1),
+        ],
+        solution=solve,
+        decoy=partial(solve, checking=False),
     )
 
 

@@ -82,6 +82,38 @@ def within_a_walk(world: World, rng: Random) -> Task:
     )
 
 
+WITHIN_A_DRIVE = (
+    "Which {kinds} are within a driving distance of {limit} km from {start} in {city}?",
+    "Name all the {kinds} to which the map's car route from {start} in {city} is at most {limit} km long.",
+    "I will set out by car from {start} in {city} and do not want to drive more than {limit} km one way. Which {kinds}"
+    " can I get to on the map's routes?",
+)
+
+
+@template(family=FAMILY, kind="answer")
+def within_a_drive(world: World, rng: Random) -> Task:
+    """Name every airport or national park within a driving distance."""
+    city, plural = draw_city(rng), draw(rng, ("airports", "airports", "national parks"))
+    drives = contest(world, plural, draw_start(world, rng, city), "car", "metres")
+    reach = _draw_reach(rng, drives, range(10_000, 250_001, 5000))
+    return Task(
+        goal=rng.choice(WITHIN_A_DRIVE).format(
+            city=city.name, kinds=plural, start=drives.centre, limit=reach.limit // 1000
+        ),
+        checks=[Answer(SetOf(reach.names))],
+        premises=[
+            *reach.premises,
+            # The fastest route may be a little longer than the shortest.
+            Given(
+                "none is just too far", not any(reach.limit < each < reach.limit * 23 // 20 for each in drives.scores)
+            ),
+        ],
+        solution=reach.solve,
+        decoy=partial(reach.solve, one_more=True),
+        max_steps=45,
+    )
+
+
 FROM_THE_HOTEL = (
     "I will be staying at the {chain} hotel in {city}. Which {kinds} can I reach from it {by} in at most {limit}"
     " minutes?",

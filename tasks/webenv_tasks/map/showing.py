@@ -3,15 +3,19 @@
 from functools import partial
 from random import Random
 
-from webenv.premises import Absent, Given
+from webenv.premises import Absent, Given, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible
-from webenv_sites.map.atlas import MODES
-from webenv_tasks.kit import draw, is_impossible
+from webenv_sites.kit.places import REGIONS
+from webenv_sites.map.atlas import MODES, Mode
+from webenv_sites.map.locations import of_place
+from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
 from webenv_tasks.map.checks import ShowsRoute
-from webenv_tasks.map.naming import BY, draw_city, draw_ends, unknown_landmark
+from webenv_tasks.map.contests import ERRANDS, draw_contest
+from webenv_tasks.map.naming import BY, draw_city, draw_ends, draw_start, unknown_landmark
+from webenv_tasks.map.records import places
 from webenv_tasks.map.steps import NOT_ON_THE_MAP, ask_for_route, get_route_from_page, open_place
 
 FAMILY = "map-show-route"
@@ -49,4 +53,74 @@ def show_route(world: World, rng: Random) -> Task:
         solution=look_in_vain if missing else partial(ask_for_route, start=start.typed, end=end.typed, mode=mode),
         other_solutions=[] if missing else [from_its_page],
         decoy=partial(ask_for_route, start=end.typed, end=start.typed, mode=mode),
+    )
+
+
+TO_THE_NEAREST = (
+    "Show me the walking route from {start} in {city} to whichever {kind} is the shortest walk away.",
+    "I am at {start} in {city}. Find the nearest {kind} by walking distance, not in a straight line, and leave the"
+    " directions on foot from here to it on the screen.",
+    "Put on the map the route on foot from {start} in {city} to the {kind} with the shortest walking distance from"
+    " there.",
+)
+
+
+@template(family=FAMILY, kind="navigate")
+def show_route_to_nearest(world: World, rng: Random) -> Task:
+    """Show the walk to the place of a kind that is the shortest walk away."""
+    city, kind = draw_city(rng), draw(rng, ERRANDS)
+    contest = draw_contest(world, rng, kind, partial(draw_start, world, rng, city), "foot", "metres")
+    winner, walk = contest.winner
+
+    def solve(page: Page, rank: int = 0) -> Steps:
+        result, _ = (yield from contest.try_routes(page))[rank]
+        yield from ask_for_route(page, contest.centre.typed, result.label, "foot")
+
+    return Task(
+        goal=rng.choice(TO_THE_NEAREST).format(city=city.name, kind=kind, start=contest.centre),
+        checks=[ShowsRoute(contest.centre.location, winner, "foot")],
+        premises=[*contest.premises, Given("it is a walk", walk.metres < 3000)],
+        solution=solve,
+        decoy=partial(solve, rank=1),
+        max_steps=40,
+    )
+
+
+BETWEEN_REGIONS = (
+    "Show the route {by} from the {one} populous city of {here} to the {other} populous city of {there}.",
+    "Find the {one} populous city in the {here} region and the {other} populous one in {there}. Leave the directions"
+    " {by} from the first city to the second on the screen.",
+    "I want to travel {by} from {here}'s {one} populous city to {there}'s {other} populous"
+    " city. Put that route on the map.",
+)
+
+
+@template(family=FAMILY, kind="navigate")
+def show_route_between_regions(world: World, rng: Random) -> Task:
+    """Show the route between two cities that are described by their region and their size."""
+    here, there = draw_several(rng, REGIONS, 2)
+    one, other = (draw(rng, ("most", "least")) for _ in range(2))
+    mode: Mode = "car" if rng.random() < 0.7 else "bicycle"
+    wanted = {here: one == "least", there: other == "least"}
+    cities = {region: places(world, "kind = 'city' AND region = ?", region) for region in wanted}
+    start, end = ((min if least else max)(cities[r], key=lambda city: city.population) for r, least in wanted.items())
+
+    def solve(page: Page, misread: bool = False) -> Steps:
+        names = []
+        for region, least in wanted.items():
+            yield page.click("link", "Regions")
+            yield page.click("link", region)
+            rows = sorted(read_table(page, "Cities"), key=lambda row: int(row["Population"].replace(",", "")))
+            names.append(rows[0 if least != misread else -1]["City"])
+        yield from ask_for_route(page, names[0], names[1], mode)
+
+    return Task(
+        goal=rng.choice(BETWEEN_REGIONS).format(here=here, there=there, one=one, other=other, by=BY[mode]),
+        checks=[ShowsRoute(of_place(start), of_place(end), mode)],
+        premises=[
+            *(Ranked((city.population for city in cities[region]), lowest=least) for region, least in wanted.items()),
+            Given("each region has several cities", min(map(len, cities.values())) > 1),
+        ],
+        solution=solve,
+        decoy=partial(solve, misread=True),
     )
