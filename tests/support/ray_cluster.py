@@ -16,14 +16,24 @@ from support.running import child_environment
 
 _START = [Path(sys.executable).with_name("ray"), "start", "--block", "--disable-usage-stats", "--num-cpus=1"]
 _SMALL = ["--node-ip-address=127.0.0.1", "--object-store-memory=100000000"]
+# `ray start` adds no node to a cluster that is kept to loopback, so this does what `ray.cluster_utils` does.
+_JOIN = """
+import signal, sys
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+small = dict(node_ip_address="127.0.0.1", num_cpus=1, object_store_memory=10**8)
+node = Node(RayParams(gcs_address=sys.argv[1], **small), head=False)
+print("It will now block.")
+signal.pause()
+"""
 
 
 class Node:
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *command):
         variables = child_environment() | {"PYTHONUNBUFFERED": "1"}
         # In a folder of its own, where no relative path of the run leads anywhere.
         self.process = subprocess.Popen(
-            [*_START, *_SMALL, *options], cwd=folder, env=variables, stdout=subprocess.PIPE, text=True
+            command, cwd=folder, env=variables, stdout=subprocess.PIPE, text=True
         )
         said = []
         for line in self.process.stdout:
@@ -54,7 +64,7 @@ def ray_cluster(size):
         stack.enter_context(patch.dict(os.environ, variables))
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True))
         head = ("--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={folder}")
-        for options in [head, *[(f"--address={address}",)] * (size - 1)]:
-            nodes.append(Node(folder, *options))
+        for command in [(*_START, *_SMALL, *head), *[(sys.executable, "-c", _JOIN, address)] * (size - 1)]:
+            nodes.append(Node(folder, *command))
             stack.callback(nodes[-1].kill)
         yield address, nodes

@@ -30,7 +30,9 @@ _PART_OF_A_DATE = re.compile(
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"(?:#|\b(?:order|invoice|issue|request|ticket|id|sku|page|no\.)(?: number| id)? #?)\d+\b(?![.,]\d)|\b0\d{4,}\b",
+    r"(?:#|\b(?:order|invoice|issue|request|ticket|id|sku|page|no\.)(?: number| id)? #?)\d+\b(?![.,]\d)"
+    # A number padded with zeros, unless it is the decimals of another.
+    r"|(?<!(?<![a-z])\.)\b0\d{4,}\b",
     re.IGNORECASE,
 )
 
