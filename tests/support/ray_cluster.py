@@ -57,6 +57,7 @@ def ray_cluster(size):
     """Gives the address and the nodes, the head first."""
     variables = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     variables["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system, this keeps Ray to loopback.
+    variables["RAY_raylet_start_wait_time_s"] = "180"  # On a busy machine, the usual 30 s are too few.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address, nodes = f"127.0.0.1:{port}", []
