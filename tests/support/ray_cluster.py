@@ -32,9 +32,7 @@ class Node:
     def __init__(self, folder, *command):
         variables = child_environment() | {"PYTHONUNBUFFERED": "1"}
         # In a folder of its own, where no relative path of the run leads anywhere.
-        self.process = subprocess.Popen(
-            command, cwd=folder, env=variables, stdout=subprocess.PIPE, text=True
-        )
+        self.process = subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.PIPE, text=True)
         said = []
         for line in self.process.stdout:
             said.append(line)

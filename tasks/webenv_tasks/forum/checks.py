@@ -22,7 +22,7 @@ def posted(
     *related: Inserted,
     body: str | Matcher = ANY,
     url: Matcher = BLANK,
-    upload: str | None = None,
+    upload: str | Matcher | None = None,
 ) -> Inserted:
     """One new post. Plain text is what the goal quotes. A body that the goal does not give may say anything."""
     texts = {"title": _typed(title), "body": _typed(body)}

@@ -6,6 +6,7 @@ The limits on text keep it legible at 400 pixels, and a tag's at 200.
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from webenv.errors import UsageError, unknown
 from webenv_sites.kit.pictures.traits import COLORS, Picture, Traits
@@ -112,7 +113,8 @@ _FIGURES = {figure.__name__: figure for figure in (Traits, Writing, Tagged, Meas
 
 def read_picture(traits: str) -> Picture:
     """The picture whose row has these traits."""
-    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(traits).items()}
+    stored = json.loads(traits).items()
+    fields: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in stored}
     if "photo" in fields:
         fields["photo"] = Traits(**dict(fields["photo"]))
     picture: Picture = _FIGURES[str(fields.pop("figure", "Traits"))](**fields)
