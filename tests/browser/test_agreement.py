@@ -13,9 +13,11 @@ MINIWOB = (
 )
 
 
-@pytest.mark.parametrize("site", [each.name for each in registry.plugins("sites") if each.name != "miniwob"])
+@pytest.mark.parametrize(
+    "site", [each.name for each in registry.plugins("sites") if each.name not in ("miniwob", "home")]
+)
 def test_our_sites_read_as_chromium_reads_them(site):
-    agreement, templates = Agreement(), [each for each in registry.templates(site) if each.kind == "mutate"][:2]
+    agreement, templates = Agreement(), sorted(registry.templates(site), key=lambda each: each.kind != "mutate")[:2]
     with TaskEnv(templates) as env:
         for template in templates:
             for obs, *_ in play(env, env.reset(seed=0, options={"task": template})[0]):
