@@ -136,7 +136,7 @@ def test_force_accepts_changed_instances_and_the_hash_shows_it(folder):
 def test_new_seed_data_needs_an_update_but_no_new_versions(folder, monkeypatch):
     before = load_suite("test").hash
     store = replace(tiny_site.STORE, schema=f"{tiny_site.SCHEMA} INSERT INTO members VALUES (9, 'Di');")
-    monkeypatch.setitem(registry._registered_sites, "tiny", replace(tiny_site.SITE, store=store))
+    monkeypatch.setitem(registry._registered, ("site", "tiny"), replace(tiny_site.SITE, store=store))
     assert out_of_date(folder, with_other_goals()) == ["The seed data of tiny changed. Run `webenv suites --update`."]
     update(folder, with_other_goals())
     assert load_suite("test").hash != before

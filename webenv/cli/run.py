@@ -11,7 +11,6 @@ from typer import Option
 from webenv import containers
 from webenv.api import MAX_OPEN
 from webenv.cli import flags
-from webenv.dialogue.voices import ModelVoice
 from webenv.errors import UsageError
 from webenv.options import Options
 from webenv.textfiles import read_text
@@ -65,6 +64,7 @@ def run(
     """Run an agent on tasks and grade it, or resume such a run."""
     from webenv import registry
     from webenv.cli.running import carry_out, conclude
+    from webenv.dialogue.voices import ModelVoice
     from webenv.run import Limits, Resources, RunFolder, Settings, make_plan, parse_seeds
     from webenv.run.agents import agent_class, needs, read_arguments
     from webenv.run.plan import parse_shard
