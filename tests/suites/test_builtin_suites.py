@@ -1,9 +1,13 @@
 from pathlib import Path
 
+import pytest
+
 from webenv.suites import load_suite
 from webenv.suites.floor import floor, floor_table
 from webenv.suites.lock import out_of_date
 from webenv.suites.update import builtin
+
+pytestmark = pytest.mark.timeout(1500)  # Each draws every instance of `test`.
 
 
 def test_no_template_changed_without_its_version():
