@@ -34,8 +34,9 @@ lint: .venv/.dev
 audit: browser
 	$(BIN)/webenv audit --seeds 0-19 --workers 2
 
+# Not `vision`: which build of torch fits depends on the machine.
 lock:
-	uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate --output-file requirements.lock
+	uv pip compile pyproject.toml --quiet --universal --python-version 3.11 $(addprefix --extra ,dev miniwob dense ray mcp) --no-header --no-annotate --output-file requirements.lock
 
 browser: .venv/.installed
 	@$(BIN)/webenv install-browser
