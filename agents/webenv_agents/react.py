@@ -23,7 +23,6 @@ class ReactOptions(ModelOptions, total=False):
 
 class ReactAgent:
     instructions_file = "react.md"
-    examples_file = "react_examples.md"
 
     def __init__(
         self,
@@ -42,7 +41,7 @@ class ReactAgent:
         self.dialogue = Dialogue(
             model=Model(**options),
             instructions=render(self.instructions_file, folder, **values),
-            examples=render(self.examples_file, folder, **values) if examples else "",
+            examples=render("react_examples.md", folder, **values) if examples else "",
             tools=tool_schemas() if actions == "tools" else (),
             remembered_steps=history,
             folder=folder,

@@ -28,13 +28,14 @@ class CaptionAgent(ReactAgent):
         """`captioner` is a model on Hugging Face or in a folder, or with `captioner_url` one at that endpoint."""
         super().__init__(**options)
         self._endpoint = None
+        self._describe: Callable[[Pixels], str]
         if captioner_url:
-            model = Model(captioner or options.get("model", ""), captioner_url)
-            self._endpoint = EndpointDescriber(model, render("captioning.md", self.dialogue.folder))
-        self._describe: Callable[[Pixels], str] = self._endpoint or local_describer(captioner or LOCAL_CAPTIONER)
-        self._name = captioner or LOCAL_CAPTIONER
-        if self._endpoint:
-            self._name = f"{captioner or options.get('model')} at {captioner_url}: {self._endpoint.request}"
+            name, request = captioner or options.get("model", ""), render("captioning.md", self.dialogue.folder)
+            self._describe = self._endpoint = EndpointDescriber(Model(name, captioner_url), request)
+            self._name = f"{name} at {captioner_url}: {request}"
+        else:
+            self._name = captioner or LOCAL_CAPTIONER
+            self._describe = local_describer(self._name)
 
     def act(self, observation: Observation) -> str:
         if "pictures" not in observation:
