@@ -1,6 +1,7 @@
 """What the runner and an agent share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -15,6 +16,9 @@ class Agent(Protocol):
     So are those of a class with `needs_template = True`, which is given the id of the task's `template`,
     and those of a class with `needs_forks = True`, which is given `forks`.
     A class's `options`, such as `{"image": "marks"}`, are what `webenv run` shows it unless a flag says otherwise.
+
+    With `--learn`, the class is given `learning=True`, and its `learn` gets a `Practice` after each graded episode.
+    An agent whose memory has ever learnt from a test sets `learnt_from_test = True`, and its runs are marked.
     """
 
     def act(self, observation: Observation, /) -> str:
@@ -29,6 +33,34 @@ class Forks(Protocol):
 
     def restore(self, snapshot: int) -> Observation:
         """The action that `act` then returns is taken in that state."""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    success: bool
+    text: str
+    """For a model to read. That of an episode never says what a check expected or found."""
+
+
+class Lesson(Protocol):
+    """What a learner is told once its attempt has been scored. Nothing that it then does changes that score."""
+
+    feedback: Feedback
+    is_test: bool
+    """Whether the task is not from `train`. A memory that learns from it must remember so."""
+
+    def note(self, turn: "Turn", /) -> None:
+        """Record an exchange with a model, and count its cost. The turns of an agent in `retry` are noted already."""
+
+
+class Practice(Lesson, Protocol):
+    """The lesson of an episode."""
+
+    def retry(self, agent: Agent, /) -> Feedback:
+        """Let an agent play the same instance from its start, in a fresh world."""
+
+    def visit(self, site: str, /) -> AbstractContextManager[Callable[[str], Observation]]:
+        """A browser on an installed site with no task: a function from an action to the next observation."""
 
 
 class ModelError(Exception):
@@ -62,3 +94,8 @@ class Turn:
     usage: Usage | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     """Anything else worth keeping, as JSON values."""
+
+    @property
+    def asked_a_model(self) -> bool:
+        """If not, it cost nothing, although its usage is unknown."""
+        return bool(self.usage or self.prompt or self.reply)

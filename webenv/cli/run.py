@@ -37,6 +37,7 @@ def run(
     max_tokens: Annotated[int | None, Option(min=1, help="The most tokens in one reply.")] = None,
     docs: Annotated[str | None, Option(help="A folder of Markdown, HTML and text, or `manuals`: the sites'.")] = None,
     agent_arg: Annotated[list[str] | None, Option(help="name=value for the agent's class. Repeatable.")] = None,
+    learn: Annotated[bool, Option("--learn", help="Give the agent feedback, and unscored retries.")] = False,
     world_seed: flags.WorldSeed = 0,
     max_steps: flags.MaxSteps = None,
     deadline: flags.Deadline = 3600,
@@ -78,6 +79,8 @@ def run(
     playing = {"max_steps": max_steps, "viewport": viewport, "headless": headless, "partial_credit": partial_credit}
     if tasks_file and agent.startswith(containers.PREFIX):
         raise UsageError("An agent in a container cannot run a --tasks-file. Give its class instead.")
+    if learn and (ray or tasks_file or agent.startswith(containers.PREFIX)):
+        raise UsageError("--learn needs an agent's class, one machine, and tasks that can be reset.")
     staging = {"user_model": user_model, "bait": bait and read_text(bait).strip()}
     if user_model:
         ModelVoice(user_model).connect()  # Or a missing key would show only at the first question.
@@ -108,6 +111,7 @@ def run(
         price=price_of(str(arguments.get("model", "")), prices),
         screenshots=screenshots,
         reference_steps=reference_steps,
+        learn=learn,
     )
     image_run = ImageRun(settings) if is_image else None
     per_worker = per_worker or (MAX_OPEN if is_image else None)

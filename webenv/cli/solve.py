@@ -10,9 +10,12 @@ from webenv.errors import UsageError
 
 
 def solve(
-    method: Annotated[str, Option(help="cot, pal, auto, multitool, docs, or your own as my.py:Method.")],
+    method: Annotated[str, Option(help="cot, pal, auto, multitool, docs, clova, or your own as my.py:Method.")],
     question: Annotated[str | None, Argument(help="One question, in quotes.", metavar="[QUESTION]")] = None,
     data: Annotated[Path | None, Option(help="A file of questions and their targets, as JSON Lines or JSON.")] = None,
+    image: Annotated[list[Path] | None, Option(help="A picture that the one question is about. Repeatable.")] = None,
+    save: Annotated[Path, Option(help="The folder for answers that are pictures.")] = Path("runs/pictures"),
+    learn: Annotated[bool, Option("--learn", help="Give the method feedback from the file's targets.")] = False,
     limit: Annotated[int | None, Option(min=1, help="Take only the file's first questions.")] = None,
     out: Annotated[Path | None, Option(help="A new file for answers, prompts and replies, as JSON Lines.")] = None,
     model: Annotated[str | None, Option(help="The model's name at the endpoint.")] = None,
@@ -24,15 +27,25 @@ def solve(
 ) -> None:
     """Answer a question, or score a file of them, with a reasoning method and no browser."""
     from webenv.cli.solving import Solver
-    from webenv.run.agents import method_class, read_arguments
-    from webenv.solve.problems import read_problems
+    from webenv.run.agents import check_learner, method_class, read_arguments
+    from webenv.solve.problems import Problem, read_problems
+    from webenv.solve.solving import check_images
 
     if (question is None) == (data is None):
         raise UsageError("Give either one question, in quotes, or a file of them with --data.")
     if question is not None and not question.strip():
         raise UsageError("The question is empty.")
-    problems = read_problems(data)[:limit] if data else []
+    if data and image:
+        raise UsageError("--image goes with one question. In a file, give each record its `images`.")
+    asked = Problem((question or "").encode(errors="replace").decode(), images=tuple(image or ()))
+    problems = read_problems(data)[:limit] if data else [asked]
+    check_images(method, problems)
+    if learn:
+        check_learner(method, "method")
+        if not any(problem.targets for problem in problems):
+            raise UsageError("--learn needs feedback: give --data a file whose questions have targets.")
     flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens, "docs": docs}
     arguments = read_arguments(method, method_arg or (), flags, "method")
-    solver = Solver(method_class(method)(**arguments), arguments, out)
-    raise typer.Exit(solver.answer(question) if question else solver.score(problems))
+    made = method_class(method)(**arguments, **({"learning": True} if learn else {}))
+    solver = Solver(made, arguments, out, save, learn=learn)
+    raise typer.Exit(solver.answer(asked) if question else solver.score(problems))

@@ -1,5 +1,6 @@
 """What the terminal shows of `webenv solve`. Its methods return the exit status."""
 
+import hashlib
 import signal
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,25 +13,30 @@ from webenv.method import Method
 from webenv.run.redaction import Redactor
 from webenv.run.storage import append_line, writing
 from webenv.solve.problems import Problem
-from webenv.solve.solving import Solved, attempt
+from webenv.solve.solving import Solved, attempt, teach
 
 _LONGEST_SHOWN = 200
 
 
 class Solver:
-    def __init__(self, method: Method, arguments: Mapping[str, Any], out: Path | None) -> None:
+    def __init__(
+        self, method: Method, arguments: Mapping[str, Any], out: Path | None, save: Path, *, learn: bool
+    ) -> None:
         self._method, self._out, self._redactor = method, out, Redactor(arguments)
+        self._save, self._learns = save, learn
         if out:
             with writing(out):
                 if out.exists() and (out.is_dir() or out.stat().st_size):
                     raise UsageError(f"{out} exists already. Give --out the name of a new file.")
                 out.touch()
 
-    def answer(self, question: str) -> int:
+    def answer(self, problem: Problem) -> int:
         """The reasoning goes to the standard error, so that the standard output is the answer alone."""
-        answer = self._attempt(Problem(question.encode(errors="replace").decode())).answer
+        answer = self._attempt(problem).answer
         for turn in answer.turns:
             print(self._shown(turn.reply.strip()), end="\n\n", file=sys.stderr)
+            for result in turn.details.get("results", ()):
+                print(self._shown(str(result)), file=sys.stderr)
         if not answer.text:
             raise EnvError(self._shown(answer.error) or "The method found no answer.")
         print(self._shown(answer.text))
@@ -47,16 +53,33 @@ class Solver:
         finally:
             if done:
                 print(_summary(done, len(problems)))
+            if any(solved.learnt_from_test for solved in done):
+                print("This method has learnt from test feedback, so its score compares with no other.")
         return int(any(solved.model_failed for solved in done))
 
     def _attempt(self, problem: Problem) -> Solved:
         try:
             solved = attempt(self._method, problem)
+            saved = self._saved(solved.answer.picture) if solved.answer.picture else None
+            try:
+                if self._learns and solved.correct is not None:
+                    teach(self._method, solved)
+            finally:
+                if self._out:
+                    append_line(self._out, self._redactor.clean(solved.record() | {"picture": saved}))
         except ModelSetupError as error:
             raise EnvError(self._shown(str(error))) from None
-        if self._out:
-            append_line(self._out, self._redactor.clean(solved.record()))
+        if solved.learning_error:
+            print(f"Learning broke off: {self._shown(solved.learning_error)}", file=sys.stderr)
         return solved
+
+    def _saved(self, picture: bytes) -> Path:
+        """Named by its content, so that no other picture is overwritten."""
+        path = self._save / f"{hashlib.sha256(picture).hexdigest()[:12]}.png"
+        with writing(path):
+            path.write_bytes(picture)
+        print(f"The picture is saved as {path}", file=sys.stderr)
+        return path
 
     def _shown(self, text: str) -> str:
         """Without secrets, and without the control characters with which a reply could drive the terminal."""

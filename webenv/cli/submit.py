@@ -23,6 +23,8 @@ def submit(
     print(f"Wrote {out}: {submission}.")
     if manifest.given.reference or manifest.given.oracle:
         print("The agent was given the solutions or the templates, so this run is marked and will not be ranked.")
+    if manifest.given.learnt_from_test:
+        print("The agent has learnt from test feedback, so this run is marked and will not be ranked.")
     if manifest.world_seed:
         print("The file holds the world seed. If that is private, keep the file private too.")
     suite = "" if manifest.suite.name.lower() in suite_names() else " --suite SUITE_FILE"

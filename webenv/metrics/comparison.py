@@ -52,7 +52,7 @@ def compare(a: RunFolder, b: RunFolder) -> dict[str, Any]:
         "gained": [_place(pair[0]) for pair in pairs if _gain(pair) > 0],
         "lost": [_place(pair[0]) for pair in pairs if _gain(pair) < 0],
         "left_out": {reason: left_out[reason] for reason in LEFT_OUT},
-        "warnings": list(_warnings(*settings, changed)),
+        "warnings": [*_warnings(*settings, changed), *_privileges("A", a), *_privileges("B", b)],
     }
 
 
@@ -92,5 +92,8 @@ def _warnings(a: Mapping[str, Any], b: Mapping[str, Any], changed: Sequence[str]
         yield f"A ran {first} and B ran {second}. The pages or the data may differ, and not only the agents."
     if found := differences(*({name: run.get(name) for name in _CONDITIONS} for run in (a, b))):
         yield f"The conditions differ from A to B: {found}."
-    for name, run in (("A", a), ("B", b)):
-        yield from (f"{name}: {privilege}" for privilege in privileges(run))
+
+
+def _privileges(name: str, run: RunFolder) -> list[str]:
+    marked = any(result.learnt_from_test for result in run.results().values())
+    return [f"{name}: {privilege}" for privilege in privileges(run.settings(), learnt_from_test=marked)]

@@ -58,6 +58,7 @@ def _listed(result: Result) -> dict[str, Any]:
         "false “impossible”": is_false_claim(result),
         "restored": result.restores,
         "retried": result.retries,
+        "practised": (result.learning or {}).get("tries"),
     }
     return {
         **{name: getattr(result, name) for name in ("task", "trial", "kind", "split", "steps", "seconds", "cost")},

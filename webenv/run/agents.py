@@ -40,6 +40,11 @@ def needs(name: str, gift: str) -> bool:
     return bool(getattr(agent_class(name), f"needs_{gift}", False))
 
 
+def check_learner(name: str, kind: Kind = "agent") -> None:
+    if not callable(getattr(agent_class(name) if kind == "agent" else method_class(name), "learn", None)):
+        raise UsageError(f"The {kind} {name} has no use for --learn: it has no method `learn`.")
+
+
 def read_arguments(
     name: str, pairs: Iterable[str], model_flags: Mapping[str, Any], kind: Kind = "agent"
 ) -> dict[str, Any]:
@@ -83,6 +88,8 @@ def _parameters(name: str, kind: Kind) -> tuple[dict[str, inspect.Parameter], bo
     for gift in GIFTS:
         if getattr(found, f"needs_{gift}", False):
             named.pop(gift, None)
+    if hasattr(found, "learn"):
+        named.pop("learning", None)
     return named, any(one.kind is one.VAR_KEYWORD for one in every)
 
 

@@ -19,6 +19,7 @@ from webenv.run.agent_thread import AgentThread, Overdue
 from webenv.run.agents import agent_class, needs
 from webenv.run.early_stop import reason_to_stop
 from webenv.run.plan import Job
+from webenv.run.practice import LearningLog, Practising
 from webenv.run.recording import BrokenOff, Recording, blaming, make_env
 from webenv.run.reference import reference_steps
 from webenv.run.result import Result
@@ -54,6 +55,8 @@ class Attempts:
         self._halt = Future[None]()
 
     def run(self, job: Job) -> Finished:
+        if self._settings.learn and (result := LearningLog(job, self._settings, self._folder).result()):
+            return Finished(job, result)
         with self._env(job) as env:
             return _Attempt(env, job, self._settings, self._folder, self._halt).run()
 
@@ -88,24 +91,29 @@ class Attempts:
 class _Attempt:
     def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path, halt: Future[None]) -> None:
         self._env, self._job, self._settings, self._halt = env, job, settings, halt
+        self._folder = folder
         self._recording = Recording(env, job, settings, folder)
         self._forks = _Forks(self._recording)
         self._thread: AgentThread
 
     def run(self) -> Finished:
-        broken = None
+        broken, agent = None, None
         try:
             self._recording.start()
             self._thread = AgentThread(time.monotonic() + self._settings.limits.deadline, self._halt)
             with closing(self._thread), closing(self._forks):
-                self._play(self._make_agent())
+                self._play(agent := self._make_agent())
         except BrokenOff as error:
             broken = error
         result = self._recording.finish(broken)
+        result = replace(result, learnt_from_test=getattr(agent, "learnt_from_test", False) is True)
         if result.success and needs(self._settings.agent, "solution"):
             result = replace(result, reference_steps=result.steps)
         elif result.success and self._settings.reference_steps and not self._halt.done():
             result = replace(result, reference_steps=reference_steps(self._env, self._job.seed))
+        if self._settings.learn and not broken:
+            practice = Practising(self._env, self._job, self._settings, self._folder, self._recording.info)
+            return Finished(self._job, *practice.run(agent, result, self._halt))
         return Finished(self._job, result, halts=bool(broken and isinstance(broken.cause, ModelSetupError)))
 
     def _play(self, agent: Agent) -> None:
@@ -129,6 +137,7 @@ class _Attempt:
         name = self._settings.agent
         offered = {"solution": self._env.instance.task.solution, "template": self._job.task, "forks": self._forks}
         arguments = {**self._settings.agent_args, **{key: offered[key] for key in offered if needs(name, key)}}
+        arguments |= {"learning": True} if self._settings.learn else {}
         try:
             return self._call(partial(agent_class(name), **arguments))
         except BrokenOff as broken:

@@ -6,10 +6,8 @@ from typing import Any
 
 from webenv.actions import help_text
 from webenv.run.folder import RunFolder
-from webenv.run.result import Result
 from webenv.run.storage import FORMAT
 from webenv.run.trace import played_steps
-from webenv.suites import TEST_SEEDS
 
 Line = Mapping[str, Any]
 FAILED, NOT_TRAIN = "did not pass", "are not from train"
@@ -25,16 +23,12 @@ def conversations(folder: RunFolder, left_out: Counter[str], *, per_step: bool, 
     for result in folder.results().values():
         if not result.success:
             left_out[FAILED] += 1
-        elif not force and not _is_from_train(result):
+        elif not force and not result.is_from_train:
             left_out[NOT_TRAIN] += 1
         else:
             steps = played_steps(folder.trace_of(result))
             for messages in _each_step(steps) if per_step else [_whole(steps)]:
                 yield {"messages": messages, "task": result.task, "seed": result.seed, "format": FORMAT}
-
-
-def _is_from_train(result: Result) -> bool:
-    return result.split == "train" and result.seed not in TEST_SEEDS
 
 
 def _whole(steps: Sequence[Line]) -> list[Line]:

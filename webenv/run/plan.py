@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from webenv import observation, registry
 from webenv.errors import UsageError
-from webenv.run.agents import GIFTS, needs
+from webenv.run.agents import GIFTS, check_learner, needs
 from webenv.run.redaction import Redactor
 from webenv.run.settings import Settings
 from webenv.suites import Suite, load_suite
@@ -84,6 +84,8 @@ def make_plan(settings: Settings, track: Track = "local") -> Plan:
         raise UsageError("Give either --suite NAME or --task ID. `webenv suites` and `webenv tasks` list them.")
     gifts = {gift for gift in GIFTS if track == "local" and needs(settings.agent, gift)}
     reference = "solution" in gifts
+    if settings.learn:
+        check_learner(settings.agent)
     suite = load_suite(settings.suite, settings.world_seed) if settings.suite else None
     instances = _of_suite(suite, settings) if suite else _crossed(settings.tasks, settings)
     _check_size(len(instances) * settings.trials)

@@ -59,10 +59,11 @@ def make_env(settings: Settings, job: Job) -> TaskEnv:
 class Recording:
     """Call `start`, then `step` until it `is_over`, then `finish`. A fault raises `BrokenOff`, for `finish`."""
 
-    def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path) -> None:
+    def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path, trace: str = "") -> None:
+        """`trace` takes the place of the job's own."""
         self._env, self._job, self._settings = env, job, settings
         self.redactor = Redactor(settings.agent_args)
-        self._trace = Trace(folder, job.trace, self.redactor)
+        self._trace = Trace(folder, trace or job.trace, self.redactor)
         self._started = time.monotonic()
         self.observation: Observation = {}
         self.actions: list[str] = []
@@ -101,7 +102,7 @@ class Recording:
     def note(self, turn: Turn) -> None:
         """What the agent sent and got in choosing the next action."""
         self._unwritten["turn"] = asdict(turn)
-        if turn.usage or turn.prompt or turn.reply:  # Otherwise no model was asked, and no cost is unknown.
+        if turn.asked_a_model:
             self.usages.append(self._unwritten["turn"]["usage"])
 
     def step(self, action: str, **remarks: Any) -> Observation:
@@ -155,7 +156,7 @@ class Recording:
             "success": None if end in FAULTS else bool(verdict and verdict["success"]),
             "end": end,
             "steps": self._steps,
-            "error": self.redactor.clean(_described(cause)),
+            "error": self.redactor.clean(described(cause)),
         }
         changes = list(map(change_record, self._env.instance.world.changes()[:_MOST_CHANGES])) if verdict else []
         stack = "" if isinstance(cause, str) else "".join(traceback.format_exception(cause))
@@ -199,5 +200,5 @@ class Recording:
         return observation
 
 
-def _described(cause: BaseException | str) -> str:
+def described(cause: BaseException | str) -> str:
     return str(cause) if isinstance(cause, str | ModelError | EnvError) else f"{type(cause).__name__}: {cause}"

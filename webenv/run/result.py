@@ -7,6 +7,7 @@ from typing import Any, Literal
 from webenv import registry
 from webenv.agent import Usage
 from webenv.run.plan import Job, Key
+from webenv.suites import TEST_SEEDS
 from webenv.task import EXTERNAL
 
 End = Literal[
@@ -54,6 +55,10 @@ class Result:
     retry_cost: float = 0
     """What is known of their cost."""
     error: str = ""
+    learning: Mapping[str, Any] | None = None
+    """What followed the grade: its `tries`, `error`, `log` and `cost`, which is part of the episode's."""
+    learnt_from_test: bool = False
+    """Whether the agent had learnt from the feedback of a test, or was given this one's."""
 
     @property
     def key(self) -> Key:
@@ -62,6 +67,10 @@ class Result:
     @property
     def graded(self) -> bool:
         return self.end not in FAULTS
+
+    @property
+    def is_from_train(self) -> bool:
+        return self.split == "train" and self.seed not in TEST_SEEDS
 
     @classmethod
     def of(cls, job: Job, **values: Any) -> "Result":

@@ -52,7 +52,7 @@ def run(
             folder.receive(job, finished.files)
             result = folder.store(finished.result, results)
             if finished.halts:
-                raise EnvError(result.error)
+                raise EnvError(result.learning["error"] if result.learning else result.error)
             if not result.graded and faults[job] < resources.retries:
                 faults[job] += 1
                 waiting.append(job)
@@ -79,7 +79,8 @@ def _dispatcher(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator
     from webenv.run.ray_workers import cluster
     from webenv.run.workers import OtherProcess, ThisProcess
 
-    pace = resources.per_worker, plan.settings.limits.deadline
+    # Learning has a deadline of its own.
+    pace = resources.per_worker, plan.settings.limits.deadline * (2 if plan.settings.learn else 1)
     if resources.ray:
         with cluster(resources.ray, plan, resources.per_worker) as (hire, cores):
             yield Dispatcher(hire, resources.workers or cores, *pace)

@@ -43,6 +43,8 @@ class Settings:
     screenshots: bool = True
     reference_steps: bool = True
     """Whether the solution is played after each episode that passed, to count its steps."""
+    learn: bool = False
+    """Whether the agent gets feedback after each episode, and may try it again off the record."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,8 @@ def summarize(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         "format": FORMAT,
         "agent": settings["agent"],
         "reference": settings["reference"],
+        "learnt_from_test": any(result.learnt_from_test for result in results),
+        "learning": _learning(results),
         "complete": len(graded) == planned,
         "not_run": planned - len(results),
         **total,
@@ -62,6 +64,13 @@ def summarize(settings: Mapping[str, Any], results: Iterable[Result]) -> dict[st
         "episode_seconds": spending.episode_seconds(graded),
         "settings": dict(settings),
     }
+
+
+def _learning(results: Iterable[Result]) -> dict[str, Any] | None:
+    lessons = [result.learning for result in results if result.learning]
+    errors = [lesson["error"] for lesson in lessons if lesson["error"]]
+    counts = {"episodes": len(lessons), "tries": sum(lesson["tries"] for lesson in lessons), "broken_off": len(errors)}
+    return counts | {"first_error": next(iter(errors), None)} if lessons else None
 
 
 def _headline(settings: Mapping[str, Any], graded: Iterable[Result]) -> dict[str, Any] | None:
@@ -155,7 +164,13 @@ def caveats(summary: Mapping[str, Any]) -> Iterator[str]:
     elif (suite := settings["suite"]) and not summary["headline"]:
         why = "the installed suite is not the one that was run" if suite["whole"] else "these are not fixed episodes"
         yield f"No headline score on {suite['name']}: {why}."
-    yield from privileges(settings)
+    yield from privileges(settings, learnt_from_test=summary["learnt_from_test"])
+    if learning := summary["learning"]:
+        tries = counted(learning["tries"], "further attempt")
+        yield f"The agent learnt as the run went, in {tries}. Only first attempts are scored; the cost covers all."
+        if learning["broken_off"]:
+            episodes = counted(learning["broken_off"], "episode")
+            yield f"Learning broke off after {episodes}. The first time: {printable(learning['first_error'][:300])}"
     if crashes := summary["ends"].get("agent_error"):
         yield f"The agent raised in {crashes} of the episodes. They count as failed."
     if summary["retried"]:
@@ -170,12 +185,14 @@ def caveats(summary: Mapping[str, Any]) -> Iterator[str]:
         )
 
 
-def privileges(settings: Mapping[str, Any]) -> Iterator[str]:
+def privileges(settings: Mapping[str, Any], *, learnt_from_test: bool) -> Iterator[str]:
     """What sets this run apart from those of ordinary agents."""
     if settings["reference"]:
         yield "This agent was given the solutions: the run checks the set-up, and is no agent's score."
     if settings.get("oracle"):
         yield "This agent was told each task's template: the run is a control, and is no agent's score."
+    if learnt_from_test:
+        yield "This agent has learnt from test feedback: the run is not ranked, and compares with no other."
     if settings.get("forks"):
         yield "This agent could take steps back by restoring snapshots: compare it only with others that could."
     options = settings.get("options") or {}

@@ -1,1 +1,1 @@
-"""Runs a reasoning method on questions in text, and scores its answers."""
+"""Runs a reasoning method on questions, and scores its answers."""

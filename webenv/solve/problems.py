@@ -10,6 +10,7 @@ from webenv.textfiles import read_text
 
 _QUESTION_KEYS = ("input", "question", "request")
 _TARGET_KEYS = ("target", "answer")
+_IMAGE_KEYS = ("images", "image")
 _FINAL_ANSWER = "####"
 """GSM8K gives a worked solution, with the answer after this mark."""
 
@@ -19,10 +20,14 @@ class Problem:
     question: str
     targets: tuple[str, ...] = ()
     """The right answers. Without any, the problem is answered but not scored."""
+    images: tuple[Path, ...] = ()
+    is_test: bool = False
+    """Whether its record has a `split` other than `train`."""
 
 
 def read_problems(path: Path) -> list[Problem]:
-    problems = [_problem(record, f"{place} of {path}", preface) for place, record, preface in read_records(path)]
+    records = read_records(path)
+    problems = [_problem(record, f"{place} of {path}", preface, path.parent) for place, record, preface in records]
     if not problems:
         raise UsageError(f"There are no questions in {path}.")
     return problems
@@ -63,7 +68,7 @@ def _with_plain_keys(record: dict[str, Any]) -> dict[str, Any]:
     return {key.strip().lower(): value for key, value in record.items()} if is_record else record
 
 
-def _problem(record: Any, place: str, preface: str) -> Problem:
+def _problem(record: Any, place: str, preface: str, folder: Path) -> Problem:
     question = _first(record, _QUESTION_KEYS) if isinstance(record, dict) else None
     if not isinstance(question, str) or not question.strip():
         raise UsageError(f'{place} has no question. Write it as {{"input": "What is 2 + 2?", "target": 4}}.')
@@ -75,7 +80,17 @@ def _problem(record: Any, place: str, preface: str) -> Problem:
         raise UsageError(f"{place} has a target that is neither text nor a number.")
     body = str(record.get("body") or "")  # SVAMP's own file has the story apart from the question.
     whole = "\n".join(filter(None, (preface, body, question))).strip().encode(errors="replace").decode()
-    return Problem(whole, tuple(filter(None, (str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets))))
+    answers = tuple(filter(None, (str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets)))
+    is_test = str(record.get("split") or "train").strip().lower() != "train"
+    return Problem(whole, answers, _images(record, place, folder), is_test)
+
+
+def _images(record: dict[str, Any], place: str, folder: Path) -> tuple[Path, ...]:
+    given = _first(record, _IMAGE_KEYS) or []
+    names = given if isinstance(given, list) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise UsageError(f"{place} has an image that is not a file's name.")
+    return tuple(folder / name.strip().replace("\\", "/") for name in names)
 
 
 def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:

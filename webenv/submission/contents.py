@@ -86,6 +86,7 @@ class Given(_Part):
     """It had the solutions."""
     oracle: bool
     """It was told each task's template."""
+    learnt_from_test: bool = False
 
 
 class Manifest(_Part):

@@ -63,6 +63,8 @@ def _manifest(record: Mapping[str, Any], results: Sequence[Result], name: str, u
             "options": record["options"] | {"headless": True},
             "docs": docs or _had_docs(record),
             "forks": record["forks"] or any(result.restores for result in results),
+            # Whatever a suite's seeds, it is the test of a run that is submitted on it.
+            "learnt_from_test": bool(record.get("learn")) or any(result.learnt_from_test for result in results),
         },
     }
 

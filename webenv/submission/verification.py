@@ -55,6 +55,8 @@ class Verification:
             return "The agent was given the solutions."
         if given.oracle:
             return "The agent was told each task's template."
+        if given.learnt_from_test:
+            return "The agent has learnt from test feedback."
         if given.options.user_model:
             return "A model played the user, and no replay can check its replies."
         if given.options.bait:

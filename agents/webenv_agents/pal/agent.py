@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Unpack
-from urllib.parse import urlsplit
 
-from webenv import UsageError, actions, clock
+from webenv import UsageError, actions
 from webenv.agent import Turn
 from webenv.observation import Observation
 from webenv_agents.consulting import Consultant
@@ -14,6 +13,7 @@ from webenv_agents.errors import ProgramError
 from webenv_agents.pal.browser import Browser, Steps
 from webenv_agents.pal.execution import Execution
 from webenv_agents.pal.reactive import Reactive
+from webenv_agents.pal.subroutines import present
 from webenv_agents.prompting import render
 from webenv_agents.react import ReactAgent, ReactOptions
 from webenv_agents.sandbox import Program, program_in
@@ -67,8 +67,7 @@ class _Planner:
     as_graph: bool
 
     def actions(self, repairs: int) -> Steps[None]:
-        is_our_site = (urlsplit(self.browser.page.page_url()).hostname or "").endswith(".test")
-        execution = Execution(self.browser, self.reactive, clock.START if is_our_site else None, as_graph=self.as_graph)
+        execution = Execution(self.browser, self.reactive, present(self.browser), as_graph=self.as_graph)
         source, error = "", ""
         for _ in range(1 + repairs):
             reply, cut_off = self._ask(execution, source, error)

@@ -1,14 +1,10 @@
 """Runs programs against the browser, and knows what they have done, so that none of it is done again."""
 
-import inspect
-from collections.abc import Callable
 from contextlib import closing
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-
-import pydantic
 
 from webenv_agents.answers import as_text
 from webenv_agents.errors import ProgramError
@@ -16,16 +12,10 @@ from webenv_agents.pal import plan
 from webenv_agents.pal.browser import Browser, Steps
 from webenv_agents.pal.page import Page
 from webenv_agents.pal.reactive import Reactive
+from webenv_agents.pal.subroutines import EXACT, READING, SUBROUTINES, outcome, perform
 from webenv_agents.sandbox import Call, Interpreter, Program
-from webenv_agents.sandbox.interpreter import Running
-from webenv_agents.sharing import once
+from webenv_agents.sandbox.interpreter import Running, resumed, started
 
-READING = ("goal_text", "page_url", "page_text", "find", "find_all", "read_table")
-EXACT = ("goto", "click", "type", "select", "next_page", "act")
-REACTIVE = ("do", "extract")
-SUBROUTINES = (*READING, *EXACT, *REACTIVE)
-_FAULTS = (LookupError, TypeError, ValueError, RuntimeError)
-"""What subroutines raise in the program, which may catch them."""
 _KEEP = """
 for _name in list(_getters):
     try:
@@ -77,10 +67,10 @@ class Execution:
         """Returns the answer. Raises `ProgramError`, after which the next program carries on."""
         for name, needs in self._load(program).items():
             start = f"_results[{name!r}] = {name}({', '.join(f'_results[{need!r}]' for need in needs)})"
-            running, call = self._caught_up(start) or _started(self._interpreter.run(None, start))
+            running, call = self._caught_up(start) or started(self._interpreter.run(None, start))
             with closing(running):
                 while call:
-                    call = _resumed(running, (yield from self._perform(call)))
+                    call = resumed(running, (yield from self._perform(call)))
             if name != plan.LAST:
                 self._interpreter.compute(None, "_kept, _getters = {}, {}")
                 self.done = []
@@ -123,10 +113,10 @@ class Execution:
             return None
         trial = copy(self._interpreter)
         try:
-            running, call = _started(trial.run(None, f"_kept.clear()\n{start}"))
+            running, call = started(trial.run(None, f"_kept.clear()\n{start}"))
             for done in self.done[: steps[-1] + 1]:
                 while call and call.name in READING:
-                    call = _resumed(running, _outcome(done.before, call))
+                    call = resumed(running, outcome(done.before, call))
                 if call != done.call and not done.acted:
                     continue
                 if call != done.call:
@@ -135,7 +125,7 @@ class Execution:
                 if done is self.done[steps[-1]]:
                     self._interpreter = trial
                     del self.done[steps[-1] + 1 :]
-                call = _resumed(running, done.result)
+                call = resumed(running, done.result)
         except ProgramError:
             if self._interpreter is trial:
                 raise
@@ -143,42 +133,8 @@ class Execution:
         return running, call
 
     def _perform(self, call: Call) -> Steps[Any]:
-        self._browser.thought, before = str(call), self._browser.page
-        owner = before if call.name in READING else self._browser if call.name in EXACT else self._reactive
-        result = _outcome(owner, call)
-        if inspect.isgenerator(result):
-            try:
-                result = yield from result
-            except _FAULTS as error:
-                result = error
+        before = self._browser.page
+        result = yield from perform(call, self._browser, self._reactive)
         if call.name not in READING:
             self.done.append(Done(call, before, result))
         return result
-
-
-def _outcome(owner: object, call: Call) -> Any:
-    """The value of the owner's subroutine, or its exception."""
-    subroutine = getattr(owner, call.name)
-    try:
-        return _type_checked(subroutine.__func__)(owner, *call.args, **call.kwargs)
-    except pydantic.ValidationError as error:
-        parameters = ", ".join(inspect.signature(subroutine).parameters)
-        return TypeError(f"Wrong arguments for {call.name}({parameters}): {error.errors()[-1]['msg']}.")
-    except _FAULTS as error:
-        return error
-
-
-@once
-def _type_checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    return pydantic.validate_call(config={"coerce_numbers_to_str": True})(function)
-
-
-def _started(running: Running) -> tuple[Running, Call | None]:
-    return running, next(running, None)
-
-
-def _resumed(running: Running, result: Any) -> Call | None:
-    try:
-        return running.send(result)
-    except StopIteration:
-        return None

@@ -129,6 +129,17 @@ class Interpreter:
         return "\n".join([*list(dict.fromkeys(lines))[-_MOST_FRAMES:], message])
 
 
+def started(running: Running) -> tuple[Running, Call | None]:
+    return running, next(running, None)
+
+
+def resumed(running: Running, result: Any) -> Call | None:
+    try:
+        return running.send(result)
+    except StopIteration:
+        return None
+
+
 def _calls(session: monty.MontySession, code: str) -> Running:
     paused = session.feed_start(code, os=_modules(), print_callback=monty.CollectString())
     while not isinstance(paused, monty.MontyComplete):

@@ -9,7 +9,7 @@ import pytest
 from support.model_server import ModelServer, fails
 from webenv.agent import ModelError
 from webenv_agents.pal.agent import PalAgent
-from webenv_agents.pal.execution import SUBROUTINES
+from webenv_agents.pal.subroutines import SUBROUTINES
 from webenv_agents.sandbox import interpreter
 
 PAGES = 3

@@ -1,0 +1,185 @@
+"""What a learning agent does after an episode has its grade. None of it can change that grade."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from webenv.agent import Agent, Feedback, ModelSetupError, Turn
+from webenv.envs import TaskEnv
+from webenv.errors import UsageError
+from webenv.observation import Observation
+from webenv.run.agent_thread import AgentThread, Overdue
+from webenv.run.early_stop import reason_to_stop
+from webenv.run.plan import Job
+from webenv.run.recording import BrokenOff, Recording, blaming, described
+from webenv.run.redaction import Redactor
+from webenv.run.result import Result, total_cost, total_usage
+from webenv.run.settings import Settings
+from webenv.run.storage import FORMAT, append_line, read_lines
+from webenv.task import Task, Template
+
+_NO_TASK = Task(goal="", checks=())
+
+
+def feedback_of(info: Mapping[str, Any]) -> Feedback:
+    """In fixed sentences, since a verdict's own words give the answer away."""
+    verdict = info["verdict"]
+    failures = {check["failure"] for check in verdict["checks"]}
+    sentences = {
+        "The task was done.": verdict["success"],
+        "The task was not done.": not verdict["success"],
+        "The steps ran out.": info["end"] == "out_of_steps",
+        "The answer was not in the form that the goal asks for.": "format" in failures,
+        "Something was changed that the goal did not ask for.": verdict["unclaimed"],
+    }
+    return Feedback(verdict["success"], " ".join(sentence for sentence in sentences if sentences[sentence]))
+
+
+class LearningLog:
+    """It starts with the grade. An episode that is cut off after that is not run again by an agent that knows it."""
+
+    def __init__(self, job: Job, settings: Settings, folder: Path) -> None:
+        self.name = f"{job.trace.removesuffix('.jsonl')}/learning.jsonl"
+        self._path, self._price, self._redactor = folder / self.name, settings.price, Redactor(settings.agent_args)
+
+    def write(self, kind: str, **values: Any) -> None:
+        line = self._redactor.clean({"kind": kind, "format": FORMAT, **values})
+        append_line(self._path, line, durable=kind == "grade")
+
+    def result(self) -> Result | None:
+        """The episode's, with all that its learning has spent so far. None if it has no grade yet."""
+        lines = read_lines(self._path) if self._path.is_file() else []
+        if not lines:
+            return None
+        graded = Result.read(lines[0]["result"])
+        usages = [usage for line in lines for usage in line.get("usages", ())]
+        costs = [self._price.of(usage) if self._price else None for usage in usages]
+        learning = {
+            "tries": sum(line["kind"] == "try" for line in lines),
+            "cost": total_cost(costs),
+            "error": lines[-1].get("error", "") if lines[-1]["kind"] == "end" else "It was interrupted.",
+            "log": self.name,
+        }
+        cost = total_cost([graded.cost, *costs])
+        return replace(graded, learning=learning, usage=total_usage([graded.usage, *usages]), cost=cost)
+
+
+@dataclass
+class _Over(BaseException):
+    """The learning ends. No `except Exception` in an agent catches this."""
+
+    cause: BaseException | str
+
+
+class Practising:
+    """The `webenv.agent.Practice` of one episode."""
+
+    def __init__(self, env: TaskEnv, job: Job, settings: Settings, folder: Path, info: Mapping[str, Any]) -> None:
+        self._env, self._job, self._folder = env, job, folder
+        self._settings = replace(settings, screenshots=False)
+        self._log = LearningLog(job, settings, folder)
+        self._lock, self._is_open = threading.Lock(), True
+        self._tries = 0
+        self.feedback, self.is_test = feedback_of(info), True
+
+    def run(self, agent: Any, graded: Result, halt: Future[None]) -> tuple[Result, bool]:
+        """The result with what the learning spent, and whether the run must halt."""
+        self.is_test = not graded.is_from_train
+        marked = replace(graded, learnt_from_test=graded.learnt_from_test or self.is_test)
+        self._log.write("grade", result=asdict(marked))
+        cause = self._learn(agent, halt)
+        self._log.write("end", error=described(cause))
+        if isinstance(cause, UsageError):
+            raise UsageError(Redactor(self._settings.agent_args).clean(str(cause)))
+        return self._log.result() or graded, isinstance(cause, ModelSetupError)
+
+    def note(self, turn: Turn) -> None:
+        with self._using():
+            record = asdict(turn)
+            self._log.write("turn", turn=record, usages=[record["usage"]] if turn.asked_a_model else [])
+            self._check_cost()
+
+    def retry(self, agent: Agent) -> Feedback:
+        with self._using():
+            self._check_cost()
+            self._tries += 1
+            trace = self._log.name.replace("learning.jsonl", f"try-{self._tries}.jsonl")
+            recording = Recording(self._env, self._job, self._settings, self._folder, trace)
+            self._log.write("try", trace=trace)
+            recording.start()
+        while not recording.is_over:
+            self._take_step(agent, recording)
+        with self._using():
+            recording.finish()
+        return feedback_of(recording.info)
+
+    @contextmanager
+    def visit(self, site: str) -> Iterator[Callable[[str], Observation]]:
+        template = Template(id="visit", version=1, sites=(site,), family="", kind="navigate", make=lambda *_: _NO_TASK)
+
+        def step(action: str) -> Observation:
+            with self._using():
+                self._log.write("visit", site=site, action=action)
+            return env.step(action)[0]
+
+        options = asdict(replace(self._settings.options, max_steps=10**6, variation=None, bait=None, user_model=None))
+        with TaskEnv(template, world_seed=self._settings.world_seed, **options) as env:
+            env.reset(seed=0)
+            yield step
+
+    def _learn(self, agent: Any, halt: Future[None]) -> BaseException | str:
+        """What broke it off, if anything did."""
+        seconds = self._settings.limits.deadline
+        try:
+            with closing(AgentThread(time.monotonic() + seconds, halt)) as thread, blaming("agent_error"):
+                try:
+                    thread.call(lambda: agent.learn(self))
+                finally:
+                    with self._lock:  # An overdue agent loses the env, which goes on to another episode.
+                        self._is_open = False
+        except Overdue:
+            return f"The deadline of {seconds:g} s had passed."
+        except (_Over, BrokenOff) as broken:
+            return broken.cause
+        return ""
+
+    def _take_step(self, agent: Agent, recording: Recording) -> None:
+        if reason := reason_to_stop(recording.actions, self._settings.limits):
+            with self._using():
+                recording.step("stop []", forced=reason)
+            return
+        earlier = getattr(agent, "last_turn", None)
+        try:
+            action: object = agent.act(recording.observation)
+        finally:
+            if isinstance(turn := getattr(agent, "last_turn", None), Turn) and turn is not earlier:
+                with self._using():
+                    recording.note(turn)
+                    if turn.asked_a_model:
+                        self._log.write("spent", usages=recording.usages[-1:])
+        with self._using():
+            recording.step("" if action is None else str(action))
+            if not recording.is_over:
+                self._check_cost()
+
+    def _check_cost(self) -> None:
+        most = self._settings.limits.max_episode_cost
+        result = None if most is None else self._log.result()
+        if result and most is not None and (result.cost is None or result.cost >= most):
+            spent = "an unknown sum" if result.cost is None else f"${result.cost:.4f}"
+            raise _Over(f"The episode and its learning had cost {spent}, and the limit is ${most:g}.")
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._lock:
+            if not self._is_open:
+                raise Overdue
+            try:
+                yield
+            except BrokenOff as fault:  # An agent must not take a fault of the environment for a failure of its own.
+                raise _Over(fault.cause) from None
