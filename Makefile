@@ -7,7 +7,7 @@ COMPOSE ?= docker compose
 BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
 TAG = latest
 
-.PHONY: demo test test-docker images lint audit lock browser
+.PHONY: demo test test-docker images lint audit docs lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -33,6 +33,9 @@ lint: .venv/.dev
 
 audit: browser
 	$(BIN)/webenv audit --seeds 0-19 --workers 2
+
+docs: .venv/.installed
+	$(BIN)/python docs/generate.py
 
 # Not `vision`: which build of torch fits depends on the machine.
 lock:

@@ -6,29 +6,37 @@ from dataclasses import fields
 
 import pytest
 
-from support.running import TESTS
-from webenv.actions import VERBS
+from support.guides import ROOT, blocks
 from webenv.options import Options
 
-ROOT = TESTS.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md"), *ROOT.glob("docs/*/*.md")])
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/environment.md"])
 def test_the_first_example_runs(page, tmp_path):
-    code = re.search(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "example.py").write_text(code)
+    (tmp_path / "example.py").write_text(blocks(page, "python")[0])
     assert runpy.run_path(str(tmp_path / "example.py"))["info"]["end"] == "stopped"
 
 
-def test_every_action_and_option_is_documented():
+def test_every_option_is_documented():
     text = (ROOT / "docs/environment.md").read_text("utf-8")
-    wanted = [*(verb.help for verb in VERBS), *(f"| `{field.name}` |" for field in fields(Options))]
-    assert [each for each in wanted if each not in text] == []
+    assert [field.name for field in fields(Options) if f"| `{field.name}` |" not in text] == []
+
+
+def test_the_references_are_current():
+    written = {page.name: page.read_text("utf-8") for page in (ROOT / "docs/reference").iterdir()}
+    assert written == runpy.run_path(str(ROOT / "docs/generate.py"))["pages"](), "Run `make docs`."
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.DOTALL)
-    paths = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [path for path in paths if not (page.parent / path).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

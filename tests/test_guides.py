@@ -1,43 +1,46 @@
-"""The code of docs/training.md and docs/ci.md runs."""
+"""Each page of docs/guides is followed as written, but that `smoke` stands in for `lite` and the model is scripted."""
 
 import re
-import runpy
 
 import pytest
 
-from support.running import BORROW, TESTS, Scripted, results, run
-from webenv import EnvError
+from support.guides import ROOT, blocks, save_files, shell
+from support.model_server import ModelServer
+from support.running import results
+
+PRINTED = {
+    "demo": "Headline score on smoke (version 1): 100.0%",
+    "evaluate": "+0.0 points",
+    "agent": "shop.reorder seed 1: failed",
+    "task": "ok   shop.compare_product",
+    "site": "notes.rename seed 0: passed",
+    "rollouts": "8 rollouts",
+    "failure": "shop.reorder seed 0: expected ",
+    "submit": "Verified",
+}
 
 
-def example(page, number, folder):
-    text = (TESTS.parent / "docs" / page).read_text("utf-8")
-    (folder / "example.py").write_text(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[number])
-    return str(folder / "example.py")
+@pytest.fixture
+def endpoint():
+    with ModelServer("stop []") as server:
+        yield {"MODEL": "scripted", "OPENAI_BASE_URL": server.url}
 
 
-def test_the_vector_env(tmp_path):
-    names = runpy.run_path(example("training.md", 0, tmp_path))
-    assert names["usable"].all() and names["terminated"].tolist() == [False, True]
+def test_every_guide_is_followed():
+    assert {page.stem for page in (ROOT / "docs/guides").iterdir()} == {*PRINTED, "ci"}
 
 
-def test_the_async_env(tmp_path):
-    assert runpy.run_path(example("training.md", 1, tmp_path))["rewards"] == [0, 0]
+@pytest.mark.parametrize("guide", PRINTED)
+def test_guide(guide, tmp_path, endpoint):
+    page = f"docs/guides/{guide}.md"
+    save_files(page, tmp_path)
+    script = "".join(blocks(page, "sh")).replace("--suite lite", "--suite smoke")
+    assert PRINTED[guide] in shell(script, tmp_path, **endpoint)
 
 
-def test_the_search_agent_finds_a_page(tmp_path):
-    agent = f"{example('training.md', 2, tmp_path)}:BestFirst"
-    assert run(tmp_path / "run", agent, task="support.tiny_tasks:open_book") == 0
-    assert [(result["success"], result["restores"]) for result in results(tmp_path / "run")] == [(True, 2)]
-
-
-def test_the_fixture(tmp_path, webenv_run):
-    runpy.run_path(example("ci.md", 0, tmp_path))["test_giving_up_earns_nothing"](webenv_run)
-
-
-def test_the_fixture_explains_a_failure_and_raises_on_a_fault(tmp_path, webenv_run):
-    (script := tmp_path / "script").write_text("pass\nfail" + "\noutage" * 3)
-    run = webenv_run(Scripted, BORROW, seeds=range(2), agent_args={"script": str(script)})
-    assert (run.passed, run.success_rate) == (False, 0.5)
-    assert "tiny.borrow seed 1" in str(run) and "Expected" in str(run) and "seed 0" not in str(run)
-    with pytest.raises(EnvError, match="Down"):
-        webenv_run(Scripted, BORROW, agent_args={"script": str(script)})
+def test_the_ci_job_fails_an_agent_that_only_stops(tmp_path, endpoint):
+    save_files("docs/guides/agent.md", tmp_path)
+    commands = re.findall(r"- run: (webenv .*)", blocks("docs/guides/ci.md", "yaml")[0])
+    assert shell("\n".join(commands) + " || echo status $?", tmp_path, **endpoint).endswith("status 1\n")
+    assert [result["success"] for result in results(tmp_path / "run")] == [False] * 10
+    assert (tmp_path / "run/junit.xml").read_text().count("<failure") == 10

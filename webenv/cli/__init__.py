@@ -5,11 +5,11 @@ raises `UsageError` for bad input, `EnvError` for a fault of the set-up, and `ty
 Other packages add such functions as entry points of the group `webenv.commands`.
 """
 
-import copy
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import entry_points
+from typing import Any
 
 import typer
 
@@ -35,30 +35,30 @@ from webenv.cli import (
 from webenv.cli.usage import explain
 from webenv.errors import EnvError, UsageError
 
-__all__ = ["main"]
+__all__ = ["commands", "main"]
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-app.command()(run.run)
-app.command()(run.merge)
-app.command()(report.report)
-app.command()(compare.compare)
-app.command()(export.export)
-app.command()(submit.submit)
-app.command()(verify.verify)
-app.command()(leaderboard.leaderboard)
-app.command()(solve.solve)
-app.command()(tasks.tasks)
-app.command()(play.play)
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.command()(doctor.doctor)
-app.command()(install_browser.install_browser)
-app.command()(suites.suites)
-app.command()(audit.audit)
-app.command()(bench.bench)
+_OURS = (
+    run.run,
+    run.merge,
+    report.report,
+    compare.compare,
+    export.export,
+    submit.submit,
+    verify.verify,
+    leaderboard.leaderboard,
+    solve.solve,
+    tasks.tasks,
+    play.play,
+    serve.serve,
+    mcp.mcp,
+    doctor.doctor,
+    install_browser.install_browser,
+    suites.suites,
+    audit.audit,
+    bench.bench,
+)
 
 
-@app.callback()
 def _webenv() -> None:
     """A testbed for browser agents: real sites, a private world per episode, grades from the database."""
 
@@ -69,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Goals and verdicts may hold what a terminal cannot show.
     try:
-        command = typer.main.get_command(_with_added_commands(arguments))
+        command = typer.main.get_command(_app(arguments))
         return int(command.main(arguments or ["--help"], prog_name="webenv", standalone_mode=False) or 0)
     except typer.TyperException as error:
         return _fail(explain(error, arguments), 2)
@@ -79,17 +79,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), 1)
 
 
-def _with_added_commands(arguments: Sequence[str]) -> typer.Typer:
-    """They are not loaded for one of our own commands, which a broken package then cannot stop."""
-    ours = typer.main.get_group(app).commands
-    if arguments and arguments[0] in ours:
-        return app
-    whole = copy.copy(app)
-    whole.registered_commands = list(app.registered_commands)
-    for point in entry_points(group="webenv.commands"):
-        if point.name not in ours:
-            whole.command(point.name)(point.load())
-    return whole
+def commands() -> Mapping[str, Any]:
+    """Every command by name, as the parser has it."""
+    return typer.main.get_group(_app([])).commands
+
+
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    functions: dict[str, Callable[..., None]] = {each.__name__.replace("_", "-"): each for each in _OURS}
+    # Added commands are not loaded for one of our own, which a broken package then cannot stop.
+    if not arguments or arguments[0] not in functions:
+        added = entry_points(group="webenv.commands")
+        functions |= {name: added[name].load() for name in sorted(added.names - functions.keys())}
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings=settings, callback=_webenv)
+    for name, function in functions.items():
+        # The parser's own summary would be cut off at the end of the line.
+        app.command(name, short_help=(function.__doc__ or "").partition("\n")[0])(function)
+    return app
 
 
 def _fail(message: str, status: int) -> int:

@@ -71,8 +71,10 @@ def _worlds() -> str:
 def _tasks() -> str:
     from webenv import registry
     from webenv.suites import suite_names
+    from webenv.task import EXTERNAL
 
-    return f"{len(registry.templates())} templates; suites: {', '.join(suite_names())}"
+    count = sum(EXTERNAL not in template.tags for template in registry.templates())
+    return f"{count} templates; suites: {', '.join(suite_names())}"
 
 
 def _extras() -> str:

@@ -11,6 +11,7 @@ from webenv_sites.kit.paging import PAGE, Page, paginate
 from webenv_sites.kit.queries import Where, match_words
 from webenv_sites.kit.routing import Router
 from webenv_sites.kit.sessions import Logins, token
+from webenv_sites.kit.stores import site_store
 from webenv_sites.kit.templating import counted, day, markdown, moment
 from webenv_sites.kit.urls import url
 from webenv_sites.kit.visit import Visit
@@ -43,6 +44,7 @@ __all__ = [
     "match_words",
     "moment",
     "paginate",
+    "site_store",
     "token",
     "url",
     "with_subdomains",
