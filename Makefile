@@ -7,7 +7,7 @@ COMPOSE ?= docker compose
 BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
 TAG = latest
 
-.PHONY: demo test test-docker images lint audit docs lock browser
+.PHONY: demo test test-install test-docker images lint audit docs lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -15,6 +15,9 @@ demo: browser
 
 test: .venv/.dev browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+test-install: .venv/.dev browser
+	$(BIN)/pytest --capture=no tests/install/from_scratch.py
 
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test

@@ -1,4 +1,4 @@
-"""The contenders. Each runs in a process of its own, since BrowserGym needs another Playwright.
+"""The contenders. Each runs in a process of its own, since the peers need another Playwright.
 
     contenders.py NAME CHROMIUM
 
@@ -9,7 +9,9 @@ reads requests from its input, a JSON array a line (`["click", "Next"]`), and an
 import json
 import re
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 
 class Webenv:
@@ -48,13 +50,17 @@ class Webenv:
             self.env.close()
 
 
+def always_launch(chromium):
+    """The peers launch browsers in places that take no options."""
+    from playwright.sync_api import BrowserType
+
+    launch = BrowserType.launch
+    BrowserType.launch = lambda self, **options: launch(self, **options | {"executable_path": chromium})
+
+
 class BrowserGym(Webenv):
     def __init__(self, chromium):
-        from playwright.sync_api import BrowserType
-
-        # It launches a second browser for its chat, which takes no options.
-        launch = BrowserType.launch
-        BrowserType.launch = lambda self, **options: launch(self, **options | {"executable_path": chromium})
+        always_launch(chromium)
         self.env = None
 
     def open(self, url):
@@ -75,6 +81,39 @@ class BrowserGym(Webenv):
         from browsergym.utils.obs import flatten_axtree_to_str
 
         return flatten_axtree_to_str(self.obs["axtree_object"])
+
+
+class WebArena(Webenv):
+    """It observes the whole page, as the others do. It does not wait for a page, but sleeps as its runner has it do."""
+
+    def __init__(self, chromium):
+        from webarena.browser_env import ScriptBrowserEnv
+
+        always_launch(chromium)
+        self.env = ScriptBrowserEnv(observation_type="accessibility_tree", sleep_after_execution=2.0)
+
+    def open(self, url):
+        self.start_url = url
+        self.reset()
+
+    def reset(self):
+        with tempfile.TemporaryDirectory() as folder:
+            (task := Path(folder, "task.json")).write_text(json.dumps({"start_url": self.start_url}))
+            self.obs = self.env.reset(options={"config_file": str(task)})[0]
+
+    def find(self, name):
+        # It clicks where the element was last seen, and does not scroll there.
+        self.env.page.get_by_role("link", name=name, exact=True).first.scroll_into_view_if_needed()
+        self.obs = self.env._get_obs()
+        return super().find(name)
+
+    def click(self, target):
+        from webarena.browser_env import create_id_based_action
+
+        self.obs = self.env.step(create_id_based_action(f"click [{target}]"))[0]
+
+    def url(self):
+        return self.env.page.url
 
 
 class BarePlaywright:
@@ -122,6 +161,7 @@ CONTENDERS = {
     "webenv with a screenshot": lambda chromium: Webenv(chromium, image="screenshot"),
     "webenv with marks": lambda chromium: Webenv(chromium, image="marks"),
     "BrowserGym": BrowserGym,
+    "WebArena": WebArena,
     "bare Playwright": BarePlaywright,
 }
 

@@ -6,6 +6,7 @@ FOLDER holds WebArena's test.raw.json, VisualWebArena's three test_*.raw.json, a
 """
 
 import argparse
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -31,6 +32,10 @@ def passes(task, answer):
     return task.evaluators == ["string_match"] and Scorer(task, None, NoJudge()).verdict(answer).success
 
 
+def raw(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -41,6 +46,8 @@ def main():
         print("  Tasks by evaluator:", dict(Counter(name for task in tasks for name in sorted(set(task.evaluators)))))
         if format != "webarena-verified":
             print("  Tasks by helper:", dict(Counter(name for task in tasks for name in task.fields.eval.helpers)))
+            judged = sum('"fuzzy_match"' in json.dumps(task["eval"]) for name in names for task in raw(folder / name))
+            print(f"  A language model judges {judged}.")
             for answer in ("N/A", "0"):
                 print(f"  The answer {answer!r} passes {sum(passes(task, answer) for task in tasks)}.")
 

@@ -1,4 +1,4 @@
-"""Reset and step times beside BrowserGym's and bare Playwright's, on the same pages, in turns."""
+"""Reset and step times beside BrowserGym's, WebArena's and bare Playwright's, on the same pages, in turns."""
 
 import argparse
 import statistics
