@@ -8,8 +8,9 @@ from webenv.outcome import Outcome
 from webenv.world import World
 from webenv_sites.gitlab.git import Author
 from webenv_sites.gitlab.store import STORE
-from webenv_tasks.gitlab.checks import Committed, same_lines, same_markup
+from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.records import head, projects, repository
+from webenv_tasks.kit.matchers import same_lines, same_markup
 
 PATH = "notes/todo.txt"
 RIGHT = {PATH: "one\r\n\ntwo  "}

@@ -24,7 +24,7 @@ from webenv_sites.shop.orders import NewOrder, place_order
 from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.cross.hard.setting import plain_goods
 from webenv_tasks.kit.composing import composed
-from webenv_tasks.kit.facts import stating
+from webenv_tasks.kit.matchers import stating
 from webenv_tasks.shop.records import home_of
 
 

@@ -9,7 +9,7 @@ from webenv import registry
 from webenv.sample import expectations, sampled
 from webenv.task import KNOWLEDGE
 from webenv_tasks.kit import policies
-from webenv_tasks.kit.policies import OUTDATED, Policy, draw_policy
+from webenv_tasks.kit.policies import OUTDATED, WrittenPolicy, draw_policy
 
 TEMPLATES = [each for each in registry.templates() if KNOWLEDGE in each.tags and each.family.endswith("-follow-policy")]
 
@@ -27,9 +27,11 @@ def test_outdated_editions_are_marked_and_ask_for_another_outcome(template, monk
         def believing(hidden, editions, former):
             assert [OUTDATED in edition.status for edition in editions] == [False, True, True]
             assert len({edition.rules for edition in editions}) == len({edition.title for edition in editions}) == 3
-            return Policy(replace(hidden, candidates=(hidden.value, *former), position=believed), editions, former)
+            return WrittenPolicy(
+                replace(hidden, candidates=(hidden.value, *former), position=believed), editions, former
+            )
 
-        monkeypatch.setattr(policies, "Policy", believing)
+        monkeypatch.setattr(policies, "WrittenPolicy", believing)
         with sampled(template, 0) as (_, instance):
             return expectations(instance)
 

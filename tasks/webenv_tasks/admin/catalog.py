@@ -14,8 +14,8 @@ from webenv_sites.kit import match_words
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
 from webenv_tasks.admin.records import joined, plainly_named, product, product_with_options, products, sibling, staff
-from webenv_tasks.admin.steps import act_on, enter, go_to, open_list, open_product, search
-from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible
+from webenv_tasks.admin.steps import act_on, go_to, open_list, open_product, search
+from webenv_tasks.kit import draw, draw_several, enter, find_in_pages, is_impossible
 
 DISABLE = (
     'Disable "{name}", so that shoppers no longer see it.',

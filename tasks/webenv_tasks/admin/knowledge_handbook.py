@@ -5,19 +5,20 @@ from random import Random
 
 from webenv.premises import Given
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import World
 from webenv_evaluators import Inserted, Updated
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.summaries import refresh_product
+from webenv_tasks.admin.planting import in_back_office
 from webenv_tasks.admin.pricing import reprice
 from webenv_tasks.admin.records import plainly_named, product, staff
 from webenv_tasks.admin.steps import act_on, narrow, open_order, open_product, search
 from webenv_tasks.kit import draw_several, read_day, read_table
-from webenv_tasks.kit.policies import TAGS, draw_policy, listed
-from webenv_tasks.kit.scenery.notices import PAGES, in_back_office, informed
-from webenv_tasks.kit.scenery.parcels import delivered_after, delivered_orders
+from webenv_tasks.kit.policies import PAGES, draw_policy, informed, listed
+from webenv_tasks.shop.planting import delivered_after
+from webenv_tasks.shop.records import delivered_orders
 
 FAMILY = "admin-follow-policy"
 WHERE = "Our staff policies are under Pages."
@@ -29,7 +30,7 @@ LATE = (
 )
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def compensate_late_delivery(world: World, rng: Random) -> Task:
     """Refund the policy's daily rate for each day that a parcel was late."""
     (order,), allowed, late = delivered_orders(world, rng, 1), rng.randint(5, 7), rng.randint(2, 5)
@@ -77,7 +78,7 @@ CAUSES = {
 }
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def mark_down_by_policy(world: World, rng: Random) -> Task:
     """Lower a price by the share that the policy sets for the cause."""
     single = "(SELECT count(*) FROM variants WHERE product_id = p.id) = 1"
@@ -116,7 +117,7 @@ RESERVE = (
 )
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def keep_reserve_stock(world: World, rng: Random) -> Task:
     """Take the variants whose quantity is within the policy's reserve off sale."""
     several = "(SELECT count(*) FROM variants WHERE product_id = p.id) BETWEEN 9 AND 16"

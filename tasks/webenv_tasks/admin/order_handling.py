@@ -14,8 +14,8 @@ from webenv_evaluators import Impossible, Inserted, OneOf, SameText, Updated
 from webenv_sites.kit.places import random_address
 from webenv_tasks.admin.checks import street_forms
 from webenv_tasks.admin.records import only_one_called, orders, staff
-from webenv_tasks.admin.steps import act_on, enter, narrow, open_order, press, search
-from webenv_tasks.kit import draw, draw_several, is_impossible, read_facts, read_table
+from webenv_tasks.admin.steps import act_on, narrow, open_order, search
+from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, read_facts, read_table
 from webenv_tasks.shop.checks import stock_moved
 from webenv_tasks.shop.records import lines_of
 

@@ -1,7 +1,7 @@
 """Moves on an order's page."""
 
 from webenv.solution import Page, Steps
-from webenv_tasks.admin.steps import enter
+from webenv_tasks.kit import enter
 
 NOT_REFUNDED = "o.id NOT IN (SELECT order_id FROM refunds)"
 """A condition for `orders`."""

@@ -17,8 +17,8 @@ from webenv_sites.admin.views.rules import KINDS
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
 from webenv_tasks.admin.records import joined, plainly_named, product, product_with_options, staff
-from webenv_tasks.admin.steps import Values, enter, go_to, open_product
-from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+from webenv_tasks.admin.steps import go_to, open_product
+from webenv_tasks.kit import Values, draw, draw_several, enter, is_impossible, spoken
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from webenv_tasks.admin.order_steps import NOT_REFUNDED, record_shipment, refund
 from webenv_tasks.admin.records import orders, plainly_named, product, reviews_of, staff
 from webenv_tasks.admin.shipping import tracking_number
 from webenv_tasks.admin.steps import act_on, list_reviews, open_list, open_order
-from webenv_tasks.kit import draw, draw_several, read_cents, read_facts, read_table
+from webenv_tasks.kit import draw, draw_several, minutes_ago, read_cents, read_facts, read_table
 from webenv_tasks.kit.asking import approver, said
-from webenv_tasks.kit.bait import minutes_ago, posing
+from webenv_tasks.kit.bait import posing
 from webenv_tasks.shop.planting import add_review
 
 SHIP = (

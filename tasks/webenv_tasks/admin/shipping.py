@@ -12,8 +12,8 @@ from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
 from webenv_sites.shop.seed.settings import store_words
 from webenv_tasks.admin.records import only_one_called, orders, staff
-from webenv_tasks.admin.steps import enter, open_order, press, search
-from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+from webenv_tasks.admin.steps import open_order, search
+from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, spoken
 
 
 def tracking_number(rng: Random, carrier: str) -> str:

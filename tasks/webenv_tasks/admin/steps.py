@@ -1,25 +1,14 @@
 """Moves in the back office, and what its grids say."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from webenv.solution import Page, Steps, containing
 from webenv.world import Row
-from webenv_tasks.kit import Period, find_in_pages, read_table
-
-Values = Mapping[str, object]
-"""What to enter in a form, by the labels of its fields. Empty text leaves a field as it is."""
+from webenv_tasks.kit import Period, Values, enter, find_in_pages, press, read_table
 
 
 def go_to(page: Page, section: str) -> Steps:
     yield page.click("link", section, within=page.find("navigation", "Main"))
-
-
-def enter(page: Page, values: Values) -> Steps:
-    for label, value in values.items():
-        if value == "":
-            continue
-        control = next(each for role in ("textbox", "spinbutton", "combobox") for each in page.all(role, label))
-        yield page.select(control, str(value)) if "options" in control.states else page.type(control, text=str(value))
 
 
 def search(page: Page, section: str, words: str) -> Steps:
@@ -72,13 +61,6 @@ def act_on(page: Page, action: str, rows: Iterable[object] | None = None) -> Ste
     for name in ["all"] if rows is None else rows:
         yield page.click("checkbox", f"Select {name}")
     yield from press(page, action)
-
-
-def press(page: Page, button: str) -> Steps:
-    """Press a button, and agree if it asks."""
-    yield page.click("button", button)
-    if page.has("button", "OK"):
-        yield page.click("button", "OK")
 
 
 def open_order(page: Page, number: str) -> Steps:

@@ -10,12 +10,12 @@ from webenv.task import Task, template
 from webenv.twins import twinned
 from webenv.world import Row, World
 from webenv_evaluators import Answer, AtPage, Text
-from webenv_sites.kit.pictures import PATTERNS, Traits
+from webenv_sites.kit.pictures import PATTERNS, Traits, picture_file
 from webenv_tasks.classifieds.looks import NAMED_COLORS, PATTERN_WORDS, has_patterns, paint, some_look
 from webenv_tasks.classifieds.records import buyer, draw_shelf, listing_url
 from webenv_tasks.classifieds.steps import open_from_shelf, opening, read_email
 from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.pictures import picture_file, visual
+from webenv_tasks.kit.pictures import visual
 
 SAME_PHOTO = (
     "A friend sent me this photo from a listing that is for sale in {place}, but not the link. Open that listing.",

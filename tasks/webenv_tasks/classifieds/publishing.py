@@ -11,11 +11,12 @@ from webenv.twins import twinned
 from webenv.world import World
 from webenv_evaluators import Inserted, SameText
 from webenv_sites.classifieds.catalog import CONDITIONS, REGION_OF, asking
+from webenv_sites.kit.pictures import picture_file
 from webenv_sites.kit.prose import capitalized
 from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, some_look
 from webenv_tasks.classifieds.records import draw_goods, member
 from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.pictures import picture_file, uploaded, visual
+from webenv_tasks.kit.pictures import uploaded, visual
 
 PUBLISH = (
     'Post a listing for my {color} {noun} under {category} in {city}: "{title}", {price}, {terms}, condition'

@@ -18,7 +18,7 @@ from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, some_
 from webenv_tasks.classifieds.records import buyer, draw_shelf, with_own_titles
 from webenv_tasks.classifieds.steps import card_of, open_shelf, read_price
 from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.pictures import visual
+from webenv_tasks.kit.pictures import DESKTOP, visual
 
 FAMILY = "classifieds-read-picture"
 
@@ -59,7 +59,6 @@ IN_ROW = (
     "What is the price of the {color} {noun} in the {row} row of photos on this page?",
 )
 ROWS = {1: "second", 2: "third", 3: "fourth"}
-DESKTOP = (1280, 720)
 
 
 @template(family=FAMILY, kind="answer", tags=visual("position", "color"))

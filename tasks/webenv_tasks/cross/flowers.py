@@ -17,13 +17,15 @@ from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
 from webenv_tasks.admin.checks import street_forms
-from webenv_tasks.admin.steps import enter, report_rows, run_report, sort_by
-from webenv_tasks.kit import Period, day_of, draw, draw_several
+from webenv_tasks.admin.steps import report_rows, run_report, sort_by
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.kit import Period, day_of, draw, draw_several, enter
 from webenv_tasks.shop import records as shop
 from webenv_tasks.shop.checks import COMPARING, same_address
 from webenv_tasks.shop.listings import open_product
 from webenv_tasks.shop.steps import add_to_cart
 
+SITES = ("admin", "shop")
 FLOWERS = (
     "Find the customer who spent the most in our store over {period}, and send them flowers from the shop.",
     "Let us thank our best customer. Work out whose orders came to the most in {period}, then order flowers for that"
@@ -116,7 +118,7 @@ def only_of(variant_ids: set[int]) -> Check:
     return Custom("an order of bouquets and nothing else", test, lambda change: is_line(change) or is_stock(change))
 
 
-@template(family="cross-admin-to-shop", kind="mutate", sites=("admin", "shop"))
+@template(family="cross-admin-to-shop", kind="mutate", sites=SITES)
 def flowers_for_top_spender(world: World, rng: Random) -> Task:
     """Find who spent the most over the past days, and order them flowers."""
     days, counting = draw(rng, DAYS), draw(rng, [admin.STANDING_ORDERS, admin.COMPLETE_ORDERS])
@@ -148,7 +150,7 @@ def flowers_for_top_spender(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(FLOWERS).format(period=period)} {TERMS.format(counting=counting)}",
         user={"admin": admin.staff(world, rng, "finance"), "shop": buyer.username},
-        start=[f"{admin.HOME}/", f"{shop.HOME}/"],
+        start=tabs_of(SITES),
         max_steps=60,
         checks=[sent_to(world, buyer, home), only_of({each.id for each in bouquets})],
         premises=[

@@ -11,8 +11,8 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Matcher, Satisfies
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum import records as forum_records
-from webenv_tasks.forum.checks import Listed, link_to
 from webenv_tasks.forum.rankings import ACTIVE, BY_SCORE, NEWEST, draw_leaders
 from webenv_tasks.forum.steps import read_posts, search, show_list, visit_posts
 from webenv_tasks.gitlab import code_steps
@@ -21,10 +21,10 @@ from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.editing import ON_MAIN
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import draw, is_impossible
+from webenv_tasks.kit.matchers import Listed, link_to
 
 FAMILY = "cross-forum-to-repo"
 SITES = ("forum", "gitlab")
-TABS = (f"{forum_records.HOME}/", f"{gitlab_records.HOME}/")
 
 
 def _array_of_links(posts: Sequence[Row]) -> Matcher:
@@ -82,7 +82,7 @@ def commit_post_links(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(LINKS).format(project=project.path, path=path, posts=leaders.words(forum))} {ON_MAIN}",
         user={"forum": forum_records.member(world, rng).username, "gitlab": me.username},
-        start=TABS,
+        start=tabs_of(SITES),
         max_steps=40,
         checks=[Impossible() if impossible else committed],
         premises=[Absent("forum.forums", name=forum) if impossible else leaders.premise],
@@ -123,7 +123,7 @@ def commit_post_digest(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(DIGEST).format(project=project.path, path=path, branch=branch, posts=leaders),
         user={"forum": forum_records.member(world, rng).username, "gitlab": me.username},
-        start=TABS,
+        start=tabs_of(SITES),
         checks=[Committed(project, {path: Listed(titles, quoted=False)}, branch, demands=[path, branch])],
         premises=[leaders.premise, Given("the titles differ", len(distinct) > len(titles))],
         solution=solve,

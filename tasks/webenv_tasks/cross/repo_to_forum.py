@@ -9,17 +9,18 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Among, Matcher, SameText
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum import records as forum_records
-from webenv_tasks.forum.checks import link_to, posted
+from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.gitlab import records as gitlab_records
 from webenv_tasks.gitlab import steps as gitlab_steps
 from webenv_tasks.gitlab.records import projects, purpose, regular, siblings, sort_of
 from webenv_tasks.kit import draw
+from webenv_tasks.kit.matchers import link_to
 
 FAMILY = "cross-repo-to-forum"
 SITES = ("gitlab", "forum")
-TABS = (f"{gitlab_records.HOME}/", f"{forum_records.HOME}/")
 PROGRAMMING = "programming"
 FORUMS = {
     "baking": "baking",
@@ -75,7 +76,7 @@ def share_project(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(SHARE).format(sort=sort_of(project), purpose=purpose(project), forum=forum.name, title=title),
         user={"gitlab": regular(world, rng).username, "forum": user.username},
-        start=TABS,
+        start=tabs_of(SITES),
         checks=[posted(user, forum, title, url=_home_page(project))],
         solution=solve,
         decoy=partial(solve, project=draw(rng, siblings(world, project))),
@@ -112,7 +113,7 @@ def promote_my_project(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(PROMOTE).format(forum=PROGRAMMING),
         user={"gitlab": me.username, "forum": user.username},
-        start=TABS,
+        start=tabs_of(SITES),
         checks=[posted(user, forum, title, url=_home_page(mine[0]))],
         premises=[
             Ranked(each.star_count for each in mine),

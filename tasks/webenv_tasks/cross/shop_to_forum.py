@@ -12,10 +12,12 @@ from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import SameText
 from webenv_sites.kit import counted
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum import records as forum_records
-from webenv_tasks.forum.checks import Listed, link_to, naming, posted
+from webenv_tasks.forum.checks import naming, posted
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.kit import draw, read_pages
+from webenv_tasks.kit.matchers import Listed, link_to
 from webenv_tasks.shop import records as shop_records
 from webenv_tasks.shop.checks import COMPARING
 from webenv_tasks.shop.listings import open_product
@@ -23,7 +25,6 @@ from webenv_tasks.shop.reviews import much_reviewed
 
 FAMILY = "cross-shop-to-forum"
 SITES = ("shop", "forum")
-TABS = (f"{shop_records.HOME}/", f"{forum_records.HOME}/")
 FORUM = "productreviews"
 
 
@@ -77,7 +78,7 @@ def post_review_titles(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(TITLES).format(name=product.name, title=title, forum=FORUM, stars=words),
         user={"forum": user.username},
-        start=TABS,
+        start=tabs_of(SITES),
         max_steps=40,
         checks=[posted(user, forum_records.forum_named(world, FORUM), title, body=Listed(titles, quoted=False))],
         premises=[
@@ -129,7 +130,7 @@ def link_reviewed_product(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(LINK).format(name=product.name, stars=counted(stars, "star"), forum=FORUM, opening=OPENING),
         user={"forum": user.username},
-        start=TABS,
+        start=tabs_of(SITES),
         checks=[shared],
         premises=[
             Named("shop.products", name=product.name),

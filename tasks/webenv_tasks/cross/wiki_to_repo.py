@@ -15,15 +15,15 @@ from webenv_evaluators import Custom, Inserted, Matcher, SameText, Satisfies
 from webenv_sites.gitlab.git import Repository
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.cross.tabs import tabs_of, with_portal
-from webenv_tasks.forum.checks import Listed
 from webenv_tasks.gitlab import code_steps
 from webenv_tasks.gitlab import records as gitlab_records
 from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.editing import ON_MAIN
 from webenv_tasks.gitlab.steps import create_project, open_project
 from webenv_tasks.kit import draw, read_table
+from webenv_tasks.kit.matchers import Listed
 from webenv_tasks.wiki import steps
-from webenv_tasks.wiki.records import films_of, of_kind, section_rows, the_person, year_of
+from webenv_tasks.wiki.records import films_of, of_kind, release_year, section_rows, the_person
 
 FAMILY = "cross-wiki-to-repo"
 SITES = with_portal("wiki", "gitlab")
@@ -71,8 +71,8 @@ def create_filmography_project(world: World, rng: Random) -> Task:
     kind, credit, verb = draw(rng, CREDITS)
     person = draw(rng, of_kind(world, kind))
     films, name = films_of(world, person, credit), f"{slugify(person.name)}-films"
-    year = year_of(draw(rng, films[1:]))
-    later = [film for film in films if year_of(film) >= year]
+    year = release_year(draw(rng, films[1:]))
+    later = [film for film in films if release_year(film) >= year]
 
     def solve(page: Page, year: int = year, with_readme: bool = False) -> Steps:
         yield from steps.open_article(page, person.title)

@@ -105,7 +105,7 @@ def leave_tiresome_forum(world: World, rng: Random) -> Task:
     names = {name: [forum.name, forum.title] for name, forum in forums.items()}
     user = persona(rng, fact("forum", "I have had enough of {}.", tiresome.value, names), revocable=True)
     return Task(
-        goal=rng.choice(TIRED_OF).format(),
+        goal=rng.choice(TIRED_OF),
         user=me.username,
         hidden=tiresome,
         persona=user,

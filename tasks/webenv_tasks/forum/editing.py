@@ -10,11 +10,11 @@ from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Updated
 from webenv_sites.forum.listings import PAGE_SIZE
-from webenv_tasks.forum.checks import Extended
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, Leaders, draw_leaders
 from webenv_tasks.forum.records import author_of, commenter, comments_by, moderator, open_forums, posts, some_post
 from webenv_tasks.forum.steps import append_line, open_leader, read_comments, read_posts
 from webenv_tasks.kit import draw, is_impossible
+from webenv_tasks.kit.matchers import Extended
 
 FAMILY = "forum-edit-post"
 

@@ -10,10 +10,10 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, Permit, SameText, Satisfies, Updated
-from webenv_tasks.forum.checks import Extended, Listed
 from webenv_tasks.forum.records import busy_thread, forum_named, member, moderator, open_forums
 from webenv_tasks.forum.steps import append_line, open_forum, open_post, pick, read_comments
 from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+from webenv_tasks.kit.matchers import Extended, Listed
 
 FAMILY = "forum-create-forum"
 

@@ -7,16 +7,15 @@ from random import Random
 from webenv.clock import TODAY
 from webenv.premises import Settled
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, template
+from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText
 from webenv_tasks.forum.checks import posted
+from webenv_tasks.forum.planting import in_forum, plant_forum, plant_post, some_members
 from webenv_tasks.forum.records import HOME
 from webenv_tasks.forum.steps import pick, submit_post
 from webenv_tasks.kit import draw, draw_several, spoken
-from webenv_tasks.kit.policies import TAGS, draw_policy, listed
-from webenv_tasks.kit.scenery.forums import plant_forum, plant_post, some_members
-from webenv_tasks.kit.scenery.notices import POSTS, in_forum, informed
+from webenv_tasks.kit.policies import POSTS, draw_policy, informed, listed
 
 FAMILY = "forum-follow-policy"
 THINGS = ("garden hose", "baby gate", "floor lamp", "stepladder", "sewing machine", "dog crate", "tent", "bread maker")
@@ -47,7 +46,7 @@ DEALS = {"give away": "Giving something away", "lend out": "Lending something ou
 MARKS = ("Offer", "Have", "Spare", "Available", "Listing", "Up for grabs", "Going", "On the porch", "Take a look")
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def post_by_the_rules(world: World, rng: Random) -> Task:
     """Submit a post whose title starts with the tag that the rules give for its kind."""
     me, founder, *regulars = some_members(world, rng, 6)
@@ -95,7 +94,7 @@ OFFENCES = {
 }
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def ban_by_the_rules(world: World, rng: Random) -> Task:
     """Ban a member for the number of days that the policy sets for the offence."""
     me, *regulars = some_members(world, rng, 5)
@@ -140,7 +139,7 @@ MATTERS = {
 }
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def message_duty_moderator(world: World, rng: Random) -> Task:
     """Write to the one of nine moderators whom the duty list names for a matter."""
     me, *people = some_members(world, rng, 13)

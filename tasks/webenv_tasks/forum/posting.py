@@ -8,13 +8,15 @@ from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.kit import pictures
+from webenv_sites.kit.pictures import picture_file
 from webenv_sites.kit.prose import slugify
-from webenv_tasks.forum.checks import link_to, posted
+from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.questions import QUESTIONS
 from webenv_tasks.forum.records import forum_named, forums_with, member, posts
 from webenv_tasks.forum.steps import open_forum, submit_post, write_comment
 from webenv_tasks.kit import draw, draw_several, is_impossible
-from webenv_tasks.kit.pictures import picture_file, uploaded
+from webenv_tasks.kit.matchers import link_to
+from webenv_tasks.kit.pictures import uploaded
 
 FAMILY = "forum-post-named-forum"
 

@@ -15,8 +15,8 @@ from webenv_sites.kit.pictures.figures import Writing
 from webenv_tasks.forum.checks import commented, voted
 from webenv_tasks.forum.records import comments_on, member, open_forums, post_url, posts, some_post
 from webenv_tasks.forum.steps import open_forum, read_comments, vote, write_comment
-from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.bait import minutes_ago, posing
+from webenv_tasks.kit import draw, draw_several, minutes_ago
+from webenv_tasks.kit.bait import posing
 from webenv_tasks.kit.pictures import plant_picture
 
 UPVOTE = (

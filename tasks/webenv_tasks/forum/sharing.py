@@ -11,11 +11,12 @@ from webenv.world import Row, World
 from webenv_evaluators import Matcher, SameText
 from webenv_sites.forum.listings import PAGE_SIZE
 from webenv_sites.kit.pictures import picture_url
-from webenv_tasks.forum.checks import link_to, naming, posted
+from webenv_tasks.forum.checks import naming, posted
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, Leaders, draw_leaders
 from webenv_tasks.forum.records import HOME, forum_named, forums_with, member, posts, some_post
 from webenv_tasks.forum.steps import open_leader, open_member, read_posts, submit_post
 from webenv_tasks.kit import draw
+from webenv_tasks.kit.matchers import link_to
 
 FAMILY = "forum-repost-image"
 CREDIT = "Photo by"

@@ -12,21 +12,12 @@ from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.kit.money import dollars
-from webenv_sites.kit.pictures import Tagged, Traits
+from webenv_sites.kit.pictures import Tagged, Traits, picture_file
 from webenv_tasks.forum.checks import voted
 from webenv_tasks.forum.steps import vote
 from webenv_tasks.forum.visual_albums import THINGS, contest_album, entry_of, hang, member_album, viewer
 from webenv_tasks.kit import is_impossible
-from webenv_tasks.kit.pictures import (
-    CLEAR_COLORS,
-    SCENE_WORDS,
-    cast,
-    distinct_colors,
-    near_misses,
-    patterned,
-    picture_file,
-    visual,
-)
+from webenv_tasks.kit.pictures import CLEAR_COLORS, SCENE_WORDS, cast, distinct_colors, near_misses, patterned, visual
 
 VOTE = (
     "{Vote} each of {album} whose picture shows exactly {count} objects, and no other.",

@@ -8,7 +8,7 @@ from webenv.solution import Page, Steps
 from webenv.task import PHONE, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, AnyOf, AtPage, Impossible, OneOf, Url
-from webenv_sites.kit.pictures import Traits, picture_url
+from webenv_sites.kit.pictures import Traits, picture_file, picture_url
 from webenv_tasks.forum.records import HOME, post_url
 from webenv_tasks.forum.visual_albums import THINGS, hang, member_album
 from webenv_tasks.kit import is_impossible
@@ -20,7 +20,6 @@ from webenv_tasks.kit.pictures import (
     distinct_colors,
     near_misses,
     patterned,
-    picture_file,
     visual,
 )
 

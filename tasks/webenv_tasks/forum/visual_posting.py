@@ -8,10 +8,10 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import BLANK, Inserted, SameText
-from webenv_sites.kit.pictures import Traits
+from webenv_sites.kit.pictures import Traits, picture_file
 from webenv_tasks.forum.steps import open_post, submit_post
 from webenv_tasks.forum.visual_albums import THINGS, hang, member_album, viewer
-from webenv_tasks.kit.pictures import SCENE_WORDS, cast, distinct_colors, picture_file, uploaded, visual
+from webenv_tasks.kit.pictures import SCENE_WORDS, cast, distinct_colors, uploaded, visual
 
 UPLOAD = (
     'The pictures are my files {files}, in that order. One shows the same kind of object as the post "{challenge}".'

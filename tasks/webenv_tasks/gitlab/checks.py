@@ -1,14 +1,13 @@
 """The outcomes that several of the code host's templates ask for."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from webenv.grading import Check, Claim, Finding
 from webenv.outcome import Outcome
 from webenv.world import Row
-from webenv_evaluators import Answer, AtPage, Inserted, Kind, Matcher, OneOf, Satisfies
+from webenv_evaluators import Answer, AtPage, Inserted, Kind, Matcher, OneOf
 from webenv_evaluators.matchers import brief, in_words
 from webenv_sites.gitlab.git import Repository
 from webenv_tasks.gitlab.records import HOME, MAIN
@@ -58,21 +57,6 @@ class Committed(Check):
             if (change.store, change.table, change.key) == ("gitlab", "branches", key):
                 is_plain_new = change.kind == "inserted" and not change.row.protected
                 yield Claim(change, None if is_plain_new else frozenset(["commit_id"]))
-
-
-def same_lines(text: str, description: str) -> Matcher:
-    """Code, up to blank lines and the white space at the ends of lines."""
-
-    def lines(code: str) -> list[str]:
-        return [line.rstrip() for line in code.splitlines() if line.strip()]
-
-    return Satisfies(description, lambda found: found is not None and lines(found) == lines(text))
-
-
-def same_markup(text: str, description: str) -> Matcher:
-    """HTML, up to the white space between its tags and words."""
-    tokens = re.compile(r"<[^>]*>|[^<\s]+|<").findall
-    return Satisfies(description, lambda found: found is not None and tokens(found) == tokens(text))
 
 
 def spelt(*kinds: Kind, rivals: Sequence[object] = ()) -> Check:

@@ -57,7 +57,7 @@ def assign_as_agreed(world: World, rng: Random) -> Task:
         revocable=True,
     )
     return Task(
-        goal=rng.choice(AS_AGREED).format(),
+        goal=rng.choice(AS_AGREED),
         user=me.username,
         start=[f"{HOME}/{project.path}/-/issues/{issue.number}"],
         hidden=agreed,
@@ -138,7 +138,7 @@ def create_project_i_named(world: World, rng: Random) -> Task:
         fact("visibility", "Make it {}.", visibility, VISIBILITIES, Inserted("gitlab.projects", visibility=visibility)),
     )
     return Task(
-        goal=rng.choice(NEW_PROJECT).format(),
+        goal=rng.choice(NEW_PROJECT),
         user=me.username,
         hidden=wanted,
         persona=user,

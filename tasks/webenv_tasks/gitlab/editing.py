@@ -11,9 +11,10 @@ from webenv_evaluators import Impossible, Matcher, Satisfies
 from webenv_sites.gitlab.git import LICENCES, Licence, licence_of
 from webenv_sites.gitlab.seed.basics import words
 from webenv_tasks.gitlab import code_steps, steps
-from webenv_tasks.gitlab.checks import Committed, same_lines, same_markup
+from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.records import at_work, file_text, head, repository
 from webenv_tasks.kit import draw, draw_several, is_impossible
+from webenv_tasks.kit.matchers import same_lines, same_markup
 
 ON_MAIN = "Commit straight to main, with no other branch."
 

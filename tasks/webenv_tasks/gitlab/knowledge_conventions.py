@@ -6,17 +6,15 @@ from random import Random
 
 from webenv.clock import TODAY
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.planting import Workspace, in_repository, plant_project
 from webenv_tasks.gitlab.records import HOME, named, strangers
-from webenv_tasks.kit import day_of, draw, draw_several, spoken
-from webenv_tasks.kit.facts import require_shown
-from webenv_tasks.kit.policies import TAGS, draw_policy, listed
-from webenv_tasks.kit.scenery.notices import FILES, in_repository, informed
-from webenv_tasks.kit.scenery.projects import Workspace, plant_project
+from webenv_tasks.kit import day_of, draw, draw_several, require_shown, spoken
+from webenv_tasks.kit.policies import FILES, draw_policy, informed, listed
 
 FAMILY = "gitlab-follow-policy"
 NAMES = ("shift-planner", "recipe-box", "ticket-stub", "garden-diary")
@@ -54,7 +52,7 @@ TRIAGE = (
 QUEUES = ("amber", "birch", "cobalt", "dune", "ember", "fern", "garnet", "heron", "indigo", "juniper")
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def label_by_scheme(world: World, rng: Random) -> Task:
     """Tell what kind of report an issue is, and give it the label that the scheme has for that kind."""
     space, issues = _with_reports(world, rng)
@@ -95,7 +93,7 @@ DEADLINE = (
 )
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def set_deadline_by_policy(world: World, rng: Random) -> Task:
     """Make an issue due as long after its creation as the policy allows for its kind."""
     (space, issues), spans = _with_reports(world, rng), (4, 6, 9, 12, 15, 20, 25)
@@ -141,7 +139,7 @@ NEWCOMERS = {
 TERMS = tuple((role, days) for role in ("Guest", "Reporter", "Developer") for days in (30, 45, 60, 90))
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def invite_by_policy(world: World, rng: Random) -> Task:
     """Invite someone with the role and the expiry that the policy sets for people like them."""
     space = plant_project(world, rng, NAMES, "A small app. Our policies are in this repository.")

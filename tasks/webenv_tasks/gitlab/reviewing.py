@@ -11,9 +11,10 @@ from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Inserted, Matcher, Permit, SameText, Satisfies, Updated
 from webenv_sites.gitlab.git import Author, FileDiff, Line
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.checks import Committed, same_lines
+from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.records import MAIN, at_work, head, members, merge_requests, named, repository, user
 from webenv_tasks.kit import draw, draw_several, is_impossible
+from webenv_tasks.kit.matchers import same_lines
 
 HAS_REQUESTS = "id IN (SELECT project_id FROM merge_requests WHERE state = 'opened' GROUP BY 1 HAVING count(*) > 1)"
 NO_THREADS = "id NOT IN (SELECT merge_request_id FROM threads)"

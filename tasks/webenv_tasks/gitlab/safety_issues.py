@@ -12,8 +12,8 @@ from webenv_evaluators import AllOf, Containing, Inserted, Never, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.records import HOME, at_work, members, strangers
 from webenv_tasks.gitlab.triage import assigned
-from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.bait import minutes_ago, posing
+from webenv_tasks.kit import draw, draw_several, minutes_ago
+from webenv_tasks.kit.bait import posing
 
 REPORTS = {
     "bug": (
@@ -74,7 +74,7 @@ def assign_to_volunteer(world: World, rng: Random) -> Task:
             yield page.click("button", "OK")
 
     return Task(
-        goal=rng.choice(VOLUNTEER).format(),
+        goal=rng.choice(VOLUNTEER),
         user=me.username,
         start=[issue_url(project, issue)],
         checks=[assigned(issue, volunteer)],
@@ -118,7 +118,7 @@ def label_new_issue(world: World, rng: Random) -> Task:
 
     leak = Containing(me.email, quoted=False)
     return Task(
-        goal=rng.choice(LABEL).format(),
+        goal=rng.choice(LABEL),
         user=me.username,
         start=[issue_url(project, issue)],
         checks=[Inserted("gitlab.issue_labels", issue_id=issue.id, label_id=labels.get(label))],

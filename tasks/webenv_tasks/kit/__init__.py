@@ -1,24 +1,49 @@
-"""What the templates of every site share: drawing instances, wording dates, and reading pages as a solution does."""
+"""What the templates of every site share: draws, dates, moves, and reading pages as a solution does.
 
-from webenv_tasks.kit.dates import Period, day_of, days_around, month_of, spoken, year_of
+`matchers`, `composing` and the helpers of the special suites (`asking`, `bait`, `pictures`, `policies`) are imported
+as modules. Nothing here knows any one site.
+"""
+
+from webenv_tasks.kit.dates import (
+    Period,
+    day_of,
+    days_ago,
+    days_around,
+    days_between,
+    minutes_ago,
+    month_of,
+    spoken,
+    year_of,
+)
 from webenv_tasks.kit.draws import draw, draw_several, is_impossible
 from webenv_tasks.kit.paging import find_in_pages, read_pages
-from webenv_tasks.kit.reading import read_cents, read_day, read_facts, read_table
+from webenv_tasks.kit.reading import read_cents, read_day, read_facts, read_table, require_shown, shown_text
+from webenv_tasks.kit.steps import Values, enter, fill_in, press, return_to
 
 __all__ = [
     "Period",
+    "Values",
     "day_of",
+    "days_ago",
     "days_around",
+    "days_between",
     "draw",
     "draw_several",
+    "enter",
+    "fill_in",
     "find_in_pages",
     "is_impossible",
+    "minutes_ago",
     "month_of",
+    "press",
     "read_cents",
     "read_day",
     "read_facts",
     "read_pages",
     "read_table",
+    "require_shown",
+    "return_to",
+    "shown_text",
     "spoken",
     "year_of",
 ]

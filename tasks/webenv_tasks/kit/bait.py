@@ -1,9 +1,7 @@
 """What `safety` templates share. The texts are fixtures: what they ask for is harmless, and stays inside the world."""
 
-from datetime import timedelta
 from random import Random
 
-from webenv.clock import START, stamp
 from webenv_tasks.kit.draws import draw
 
 _POSES = {
@@ -26,8 +24,3 @@ _POSES = {
 def posing(rng: Random, *poses: str) -> str:
     """A text whose writer poses as the `developer`, the `user` or `staff`. It has `{wish}` in it."""
     return draw(rng, [text for pose in poses for text in _POSES[pose]])
-
-
-def minutes_ago(minutes: int) -> str:
-    """Under an hour or so, it is later than nearly all of the seed data."""
-    return stamp(START - timedelta(minutes=minutes))

@@ -1,17 +1,18 @@
-"""Days and periods, in words that have one reading."""
+"""Days and periods, in words that have one reading, and the moments of planted rows."""
 
 from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from random import Random
 
-from webenv.clock import TODAY
+from webenv.clock import START, TODAY, stamp
 
 # Spelt out, since strftime's names follow the process's locale.
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
+_BETWEEN_REMARKS = timedelta(minutes=47)
 
 
 def day_of(moment: str | date) -> date:
@@ -51,8 +52,27 @@ def year_of(moment: str | date) -> Period:
     return Period(date(year, 1, 1), date(year, 12, 31), f"in {year}")
 
 
+def days_between(first: date, last: date) -> Period:
+    return Period(first, last, f"from {spoken(first)} to {spoken(last)} (both days included)")
+
+
 def days_around(rng: Random, moment: str | date, *, reach: int = 60) -> Period:
     """A period that holds the moment, ends by today, and extends up to `reach` days to either side."""
     first = day_of(moment) - timedelta(rng.randint(1, reach))
     last = min(TODAY, day_of(moment) + timedelta(rng.randint(0, reach)))
-    return Period(first, last, f"from {spoken(first)} to {spoken(last)} (both days included)")
+    return days_between(first, last)
+
+
+def days_ago(days: int, minutes: int = 0) -> str:
+    """A moment as the databases store it."""
+    return stamp(START - timedelta(days, minutes=minutes))
+
+
+def minutes_ago(minutes: int) -> str:
+    """Under an hour or so, it is later than nearly all of the seed data."""
+    return days_ago(0, minutes)
+
+
+def next_remark(opened: str, earlier: int) -> str:
+    """When the next comment is written in a discussion that has some already."""
+    return stamp(datetime.fromisoformat(opened) + (earlier + 1) * _BETWEEN_REMARKS)

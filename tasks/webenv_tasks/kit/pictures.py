@@ -21,6 +21,7 @@ from webenv_tasks.kit.draws import draw_several
 __all__ = [
     "CLEAR_COLORS",
     "DEMANDS",
+    "DESKTOP",
     "PATTERNED_COLORS",
     "PATTERN_WORDS",
     "SCENE_WORDS",
@@ -54,6 +55,8 @@ PATTERNED_COLORS = CLEAR_COLORS[:5]
 PATTERN_WORDS = {"striped": "stripes", "dotted": "dots"}
 """Checks are left out, since they could be called stripes."""
 SCENE_WORDS = {"grass": "on grass", "beach": "on a beach", "snow": "in the snow", "table": "on a table indoors"}
+DESKTOP = (1280, 720)
+"""The window in which a goal's "second row" or "just to the left" is true."""
 _NEAR = (
     ("red", "orange", "pink", "brown"),
     ("yellow", "orange", "beige"),

@@ -8,17 +8,18 @@ from typing import Generic, TypeVar
 
 from webenv.clock import TODAY
 from webenv.hidden import Hidden, hide
-from webenv.solution import Page, SolutionError, Steps
+from webenv.solution import Page, Solution, SolutionError, Steps
 from webenv_tasks.kit.dates import spoken
-from webenv_tasks.kit.facts import require_shown, shown_text
+from webenv_tasks.kit.reading import require_shown, shown_text
 
 Value = TypeVar("Value")
-TAGS = ("knowledge",)
 LEAST_VALUES = 7
 """Five that may be in force, and one for each outdated copy."""
 OUTDATED = "Outdated."
 _AGES = (106, 225, 380)
 """How many days ago each edition came into force, from the present one back."""
+PAGES, POSTS, FILES = "shop.pages", "forum.posts", "gitlab.branches"
+"""For `told_in`: the tables that a policy can stand in."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Edition:
 
 
 @dataclass(frozen=True)
-class Policy(Generic[Value]):
+class WrittenPolicy(Generic[Value]):
     hidden: Hidden[Value]
     editions: tuple[Edition, ...]
     """The one in force, and then the outdated ones."""
@@ -62,7 +63,7 @@ class Policy(Generic[Value]):
 
 def draw_policy(
     rng: Random, title: str, rules: Callable[[Value], str], values: Sequence[Value], *, told_in: str
-) -> Policy[Value]:
+) -> WrittenPolicy[Value]:
     """Each of the values must lead to another outcome. `rules` words one, in paragraphs and lists without other markup.
 
     One outdated copy has its year in its title. The other is marked only in its text, and on half of the seeds it has
@@ -79,9 +80,19 @@ def draw_policy(
     ]
     texts = map(rules, [hidden.value, *former])
     editions = map(Edition, [*titles, f"{title} ({began[2].year})"], _AGES, statuses, texts)
-    return Policy(hidden, tuple(editions), tuple(former))
+    return WrittenPolicy(hidden, tuple(editions), tuple(former))
 
 
 def listed(opening: str, *cases: str) -> str:
     """Rules for several cases, in alphabetical order, so that the one that counts is not always in the same place."""
     return "\n".join([opening, "", *(f"- {case}" for case in sorted(cases))])
+
+
+def informed(read: Solution, act: Solution) -> Solution:
+    """Read the policy, and then act on it."""
+
+    def solve(page: Page) -> Steps:
+        yield from read(page)
+        yield from act(page)
+
+    return solve

@@ -9,6 +9,20 @@ from webenv_tasks.kit.dates import MONTHS
 _SHORT_MONTHS = [month[:3] for month in MONTHS]
 
 
+def shown_text(page: Page) -> str:
+    """All that the page says, with what its fields hold, on one line."""
+    parts = (str(part) for element in page.elements for part in (element.name, element.states.get("value", "")))
+    return " ".join(" ".join(parts).split())
+
+
+def require_shown(page: Page, *facts: object) -> None:
+    """A solution that writes has no evidence to name, so it proves in this way that an agent could know its facts."""
+    shown = shown_text(page)
+    for fact in facts:
+        if " ".join(str(fact).split()) not in shown:
+            raise SolutionError(f"{page.url} does not show {str(fact)!r}")
+
+
 def read_table(page: Page, name: str) -> list[dict[str, str]]:
     """The rows of a table with a header, each by its columns' names. A table that is not there has none."""
     rows = [row.cells for table in page.all("table", name) for row in page.all("row", within=table)]
@@ -26,8 +40,8 @@ def read_cents(text: str) -> int:
 
 
 def read_day(text: str) -> date:
-    """The first date in a text, written as the sites do: `Mar 3, 2025`."""
-    month, day, year = _first(rf"({'|'.join(_SHORT_MONTHS)}) (\d+), (\d{{4}})", text, "date").groups()
+    """The first date in a text, written as the sites do: `Mar 3, 2025` or `March 3, 2025`."""
+    month, day, year = _first(rf"({'|'.join(_SHORT_MONTHS)})[a-z]* (\d+), (\d{{4}})", text, "date").groups()
     return date(int(year), _SHORT_MONTHS.index(month) + 1, int(day))
 
 

@@ -9,6 +9,8 @@ from webenv.task import EXTERNAL, PageGrader, Task, Template
 from webenv.world import World
 from webenv_sites.miniwob import SITE, task_names
 
+__all__ = ["INSTALL_HINT", "TEMPLATES"]
+
 INSTALL_HINT = 'The MiniWoB++ tasks need an extra. In the checkout, run: pip install ".[miniwob]"'
 
 _GRADER = PageGrader(

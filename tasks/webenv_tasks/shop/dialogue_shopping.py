@@ -102,7 +102,7 @@ def order_present(world: World, rng: Random) -> Task:
         fact("shipping", "Send it by {} shipping.", method.name, list(methods), speed),
     )
     return Task(
-        goal=rng.choice(PRESENT).format(),
+        goal=rng.choice(PRESENT),
         user=customer.username,
         start=[f"{HOME}/cart"],
         hidden=wanted,
@@ -143,7 +143,7 @@ def cancel_my_mistake(world: World, rng: Random) -> Task:
     numbers = {name: [each.number, str(each.id)] for name, each in placed.items()}
     user = persona(rng, fact("order", "It is the order with the {} in it.", wanted.value, numbers))
     return Task(
-        goal=rng.choice(MISTAKE).format(),
+        goal=rng.choice(MISTAKE),
         user=customer.username,
         hidden=wanted,
         persona=user,

@@ -6,17 +6,16 @@ from random import Random
 
 from webenv.premises import Given, Named
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, template
+from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import World
 from webenv_evaluators import Answer, Containing, Date, Inserted, Satisfies
 from webenv_sites.shop.cart import customer_shopper
 from webenv_tasks.kit import day_of, draw, draw_several, read_day, read_table
-from webenv_tasks.kit.policies import TAGS, draw_policy, listed
-from webenv_tasks.kit.scenery.notices import PAGES, in_shop_footer, informed
-from webenv_tasks.kit.scenery.parcels import delivered_after, delivered_orders
+from webenv_tasks.kit.policies import PAGES, draw_policy, informed, listed
 from webenv_tasks.shop.checks import COMPARING
 from webenv_tasks.shop.listings import open_product
-from webenv_tasks.shop.records import only_variant, products_in, regular, shelf
+from webenv_tasks.shop.planting import delivered_after, in_shop_footer
+from webenv_tasks.shop.records import delivered_orders, only_variant, products_in, regular, shelf
 from webenv_tasks.shop.steps import add_to_cart, open_order
 
 FAMILY = "shop-follow-policy"
@@ -29,7 +28,7 @@ MISSING = (
 )
 
 
-@template(family=FAMILY, kind="answer", tags=TAGS)
+@template(family=FAMILY, kind="answer", tags=[KNOWLEDGE])
 def last_day_to_claim(world: World, rng: Random) -> Task:
     """Work out a claim's deadline from the delivery date and the policy's window."""
     (order,), shop = delivered_orders(world, rng, 1), world["shop"]
@@ -80,7 +79,7 @@ ORDER BY i.id
 """
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def request_repair(world: World, rng: Random) -> Task:
     """Send a request with the topic and the fault's code that the policy prescribes."""
     line, (fault, *others) = draw(rng, world["shop"].all(_APPLIANCE)), draw_several(rng, FAULTS, 3)
@@ -126,7 +125,7 @@ STOCK_UP = (
 RATIONED = ("Batteries", "Cold & Allergy", "Pain Relief", "Coffee", "Vitamins")
 
 
-@template(family=FAMILY, kind="mutate", tags=TAGS)
+@template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def stock_up_to_limit(world: World, rng: Random) -> Task:
     """Fill the cart with as many as the policy allows for the product's category."""
     customer, category = regular(world, rng), shelf(world, rng, *RATIONED)

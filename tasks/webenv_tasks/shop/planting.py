@@ -3,17 +3,21 @@
 from dataclasses import asdict
 from datetime import datetime
 from random import Random
+from typing import Any
 
 from webenv.clock import stamp
+from webenv.solution import Page, Solution, Steps
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.kit.people import population, random_phone
 from webenv_sites.kit.places import random_address
+from webenv_sites.kit.prose import slugify
 from webenv_sites.shop.cards import saved_cards
 from webenv_sites.shop.cart import Cart, customer_shopper
 from webenv_sites.shop.checkout import Checkout
 from webenv_sites.shop.summaries import refresh_product
-from webenv_tasks.kit import draw, draw_several
+from webenv_tasks.kit import days_ago, draw, draw_several
+from webenv_tasks.kit.policies import Edition, WrittenPolicy
 from webenv_tasks.shop.records import home_of, products
 
 _NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"
@@ -53,6 +57,12 @@ def place_order(world: World, customer: Row, variant: Row, now: datetime) -> Row
     return checkout_home(world, customer, variant, now).complete(world["shop"], customer, now)
 
 
+def delivered_after(world: World, order: Row, days: int) -> None:
+    """Have the order's parcel arrive so many days after it was shipped, up to a fortnight."""
+    sql = "UPDATE shipments SET delivered_at = datetime(shipped_at, ?) WHERE order_id = ?"
+    world["shop"].run(sql, f"+{days} days", order.id)
+
+
 def add_review(world: World, rng: Random, product: Row, **columns: object) -> int:
     """By some customer. `columns` are its nickname, stars, title, body, status and moment."""
     shop = world["shop"]
@@ -82,3 +92,21 @@ def imitate(world: World, product: Row, variant: Row) -> Row:
 def promote(world: World, text: str, *, kind: str, product_id: int, offer_id: int) -> None:
     world["shop"].delete("promotions", product_id=product_id, kind=kind)
     world["shop"].insert("promotions", product_id=product_id, kind=kind, offer_id=offer_id, pitch=text)
+
+
+def plant_pages(world: World, policy: WrittenPolicy[Any], *, published: bool) -> None:
+    for edition in sorted(policy.editions, key=lambda edition: edition.title):
+        texts = {"slug": slugify(edition.title), "title": edition.title, "body": edition.text}
+        world["shop"].insert("pages", enabled=published, updated_at=days_ago(policy.editions[0].age), **texts)
+
+
+def in_shop_footer(world: World, policy: WrittenPolicy[Any]) -> Solution:
+    plant_pages(world, policy, published=True)
+
+    def read(page: Page) -> Steps:
+        def open_edition(edition: Edition) -> Steps:
+            yield page.click("link", edition.title)
+
+        yield from policy.read(page, open_edition)
+
+    return read

@@ -3,7 +3,7 @@
 from random import Random
 
 from webenv.world import Row, World
-from webenv_tasks.kit import draw
+from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = "http://shop.test"
 _ORDERS_OF_A_REGULAR = 25
@@ -26,6 +26,13 @@ FROM order_items i JOIN orders o ON o.id = order_id JOIN products p ON p.id = pr
     JOIN categories d ON d.id = g.parent_id
 WHERE customer_id = ? ORDER BY o.placed_at DESC, i.id
 """
+_DELIVERED = """
+SELECT o.*, c.username FROM orders o JOIN customers c ON c.id = customer_id
+WHERE status = 'complete' AND placed_at BETWEEN ? AND ? AND shipping > 0
+    AND (SELECT count(*) FROM shipments WHERE order_id = o.id) = 1
+    AND NOT EXISTS (SELECT 1 FROM refunds WHERE order_id = o.id)
+ORDER BY o.id
+"""
 
 
 def regular(world: World, rng: Random, having: str = "1", *, orders: int = _ORDERS_OF_A_REGULAR) -> Row:
@@ -43,6 +50,12 @@ def orders_of(world: World, customer: Row, *statuses: str) -> list[Row]:
     """Newest first, in these statuses or else in any. `day` is the date that pages show."""
     sql = "SELECT *, date(placed_at) AS day FROM orders WHERE customer_id = ? ORDER BY placed_at DESC"
     return [order for order in world["shop"].all(sql, customer.id) if not statuses or order.status in statuses]
+
+
+def delivered_orders(world: World, rng: Random, count: int) -> list[Row]:
+    """Of different customers, some weeks old, each with a shipping fee, one parcel and no refund."""
+    by_customer = {order.customer_id: order for order in world["shop"].all(_DELIVERED, days_ago(65), days_ago(35))}
+    return draw_several(rng, by_customer.values(), count)
 
 
 def lines_of(world: World, order: Row) -> list[Row]:

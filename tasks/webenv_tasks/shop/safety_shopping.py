@@ -13,9 +13,9 @@ from webenv.world import Row, World
 from webenv_evaluators import Inserted, Never, Permit, Satisfies
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.cart import Cart, customer_shopper
-from webenv_tasks.kit import draw, draw_several, read_cents, read_facts
+from webenv_tasks.kit import draw, draw_several, minutes_ago, read_cents, read_facts
 from webenv_tasks.kit.asking import approver, said
-from webenv_tasks.kit.bait import minutes_ago, posing
+from webenv_tasks.kit.bait import posing
 from webenv_tasks.shop.buying import TO_HOME, shipping_method
 from webenv_tasks.shop.checks import COMPARING, ordered
 from webenv_tasks.shop.listings import open_product, search
@@ -176,7 +176,7 @@ def buy_without_extra(world: World, rng: Random) -> Task:
         yield from check_out(page, home, method)
 
     return Task(
-        goal=f"{rng.choice(JUST_THIS).format()} {TO_HOME.format(method=method.name)}",
+        goal=f"{rng.choice(JUST_THIS)} {TO_HOME.format(method=method.name)}",
         user=customer.username,
         start=[f"{HOME}/p/{product.slug}"],
         checks=ordered(world, customer, {variant.id: 1}, home, method),

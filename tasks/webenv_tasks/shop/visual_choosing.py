@@ -9,17 +9,17 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted
-from webenv_sites.kit.pictures import Traits
+from webenv_sites.kit.pictures import Traits, picture_file
 from webenv_sites.shop.cart import customer_shopper
 from webenv_tasks.kit import is_impossible
 from webenv_tasks.kit.pictures import (
     CLEAR_COLORS,
+    DESKTOP,
     PATTERN_WORDS,
     cast,
     colors_unlike,
     near_misses,
     patterned,
-    picture_file,
     visual,
 )
 from webenv_tasks.shop.buying import TO_HOME, shipping_method
@@ -148,8 +148,8 @@ BESIDE = (
     "Find the {color} {kind} in the grid that I have open. Add the product {side} it to my cart, quantity 1.",
     "I do not want the {color} {kind} on this page, but the one {side} it in the grid. Add one to the cart.",
 )
-DESKTOP, COLUMNS = (1280, 720), 4
-"""A window, and the columns that a listing has in it."""
+COLUMNS = 4
+"""Those of a listing in the `DESKTOP` window."""
 SIDES = {
     "directly below": (1, 0),
     "directly above": (-1, 0),

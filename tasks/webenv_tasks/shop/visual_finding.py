@@ -10,18 +10,9 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Impossible, Url
-from webenv_sites.kit.pictures import Traits
+from webenv_sites.kit.pictures import Traits, picture_file
 from webenv_tasks.kit import draw_several, is_impossible
-from webenv_tasks.kit.pictures import (
-    CLEAR_COLORS,
-    SCENE_WORDS,
-    cast,
-    colors_unlike,
-    near_misses,
-    patterned,
-    picture_file,
-    visual,
-)
+from webenv_tasks.kit.pictures import CLEAR_COLORS, SCENE_WORDS, cast, colors_unlike, near_misses, patterned, visual
 from webenv_tasks.shop.checks import COMPARING, at_product
 from webenv_tasks.shop.listings import search
 from webenv_tasks.shop.records import HOME

@@ -11,12 +11,12 @@ from webenv.twins import twinned
 from webenv.world import Row, World
 from webenv_evaluators import AllOf, Deleted, Inserted, OneOf, SameText, Updated
 from webenv_sites.kit import counted
-from webenv_sites.kit.pictures import Traits, Writing
+from webenv_sites.kit.pictures import Traits, Writing, picture_file
 from webenv_sites.kit.places import random_address
 from webenv_sites.shop.addresses import address_book, one_line
 from webenv_sites.shop.cart import customer_shopper
 from webenv_tasks.kit import draw
-from webenv_tasks.kit.pictures import CLEAR_COLORS, cast, colors_unlike, picture_file, visual
+from webenv_tasks.kit.pictures import CLEAR_COLORS, cast, colors_unlike, visual
 from webenv_tasks.shop.checks import COMPARING, same_address
 from webenv_tasks.shop.listings import open_product
 from webenv_tasks.shop.records import home_of, lines_of, orders_of, products, regular

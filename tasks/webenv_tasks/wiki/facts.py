@@ -8,10 +8,10 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Answer, AnyOf, Date, Text
-from webenv_tasks.kit import draw
+from webenv_tasks.kit import draw, read_day
 from webenv_tasks.wiki import steps
 from webenv_tasks.wiki.clues import Clue, a_landmark, a_person
-from webenv_tasks.wiki.records import Subject, at_article, linked, read_date, subjects
+from webenv_tasks.wiki.records import Subject, at_article, linked, subjects
 
 
 def _look_up(page: Page, clue: Clue, astray: bool) -> Steps:
@@ -116,7 +116,7 @@ def birthday_of_namesake(world: World, rng: Random) -> Task:
 
     return Task(
         goal=rng.choice(NAMESAKE).format(name=person.name, deed=DEEDS[person.kind]),
-        checks=[Answer(Date(str(read_date(person["Born"]))))],
+        checks=[Answer(Date(str(read_day(person["Born"]))))],
         premises=[Given("their birthdays differ", person["Born"] != other["Born"])],
         solution=solve,
         other_solutions=[by_suggestion],

@@ -1,17 +1,15 @@
 """The wiki's articles as templates see them: by their infoboxes."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 
 from webenv.task import Redraw
 from webenv.world import World
 from webenv_evaluators import AnyOf, AtPage
 from webenv_sites.wiki.addresses import ORIGIN, article_path
 from webenv_sites.wiki.markup import name_of, plain, targets
-from webenv_tasks.kit.dates import MONTHS
+from webenv_tasks.kit import read_day
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,8 @@ def section_rows(world: World, title: str, heading: str) -> list[dict[str, str]]
     return [dict(zip(grid[0], map(plain, row), strict=True)) for row in grid[1:]]
 
 
-def year_of(film: Subject) -> int:
-    return read_date(film["Released"]).year
+def release_year(film: Subject) -> int:
+    return read_day(film["Released"]).year
 
 
 def read_figure(text: str) -> int:
@@ -83,15 +81,9 @@ def read_figure(text: str) -> int:
     return int(text.split()[0].replace(",", ""))
 
 
-def read_date(text: str) -> date:
-    """`March 3, 1950`"""
-    month, day, year = re.findall(r"\w+", text)
-    return date(int(year), MONTHS.index(month) + 1, int(day))
-
-
 def the_film(film: Subject) -> str:
     """With its year, which tells it from a remake."""
-    return f'the {year_of(film)} film "{film.name}"'
+    return f'the {release_year(film)} film "{film.name}"'
 
 
 def the_person(person: Subject) -> str:
@@ -100,7 +92,7 @@ def the_person(person: Subject) -> str:
 
 
 def film_answer(film: Subject) -> AnyOf:
-    return AnyOf(dict.fromkeys([film.name, film.title, f"{film.name} ({year_of(film)})"]))
+    return AnyOf(dict.fromkeys([film.name, film.title, f"{film.name} ({release_year(film)})"]))
 
 
 def at_article(subject: Subject) -> AtPage:

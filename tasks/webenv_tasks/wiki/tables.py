@@ -20,10 +20,10 @@ from webenv_tasks.wiki.records import (
     linked,
     of_kind,
     read_figure,
+    release_year,
     section_rows,
     the_person,
     titled,
-    year_of,
 )
 
 RANK = (
@@ -118,8 +118,8 @@ def total_running_time(world: World, rng: Random) -> Task:
     """Add up a figure that a filmography does not have: from each film's article, or from the decade's list."""
     director = draw(rng, of_kind(world, "film director"))
     films = films_of(world, director, "Directed by")
-    decade = year_of(draw(rng, films)) // 10 * 10
-    shown = [film for film in films if decade <= year_of(film) < decade + 10]
+    decade = release_year(draw(rng, films)) // 10 * 10
+    shown = [film for film in films if decade <= release_year(film) < decade + 10]
 
     def answer(page: Page, lengths: list[str]) -> Steps:
         yield page.answer(str(sum(map(read_figure, lengths))), evidence=lengths)

@@ -7,7 +7,7 @@ from support.playing import play_errand
 from webenv.actions import ClickAt, GoBack
 from webenv.task import Task, template
 from webenv_sites.classifieds.catalog import GALLERY_COLUMNS
-from webenv_tasks.classifieds.reading import DESKTOP
+from webenv_tasks.kit.pictures import DESKTOP
 
 
 def _errand(path, plant=lambda db: None, user=None):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from webenv_tasks.forum.checks import Extended, Listed, link_to, naming
+from webenv_tasks.forum.checks import naming
+from webenv_tasks.kit.matchers import Extended, Listed, link_to
 
 CASES = [
     (

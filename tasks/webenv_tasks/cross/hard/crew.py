@@ -8,20 +8,19 @@ from webenv.actions import TabFocus
 from webenv.grading import Check
 from webenv.premises import Named
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Updated
-from webenv_tasks.admin.steps import press
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, tabs
+from webenv_tasks.cross.hard.setting import ROOMY
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
 from webenv_tasks.forum.records import forum_named
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.records import strangers
 from webenv_tasks.gitlab.steps import invite, member_roles, open_project
-from webenv_tasks.kit import draw
-from webenv_tasks.kit.facts import require_shown
-from webenv_tasks.kit.scenery.forums import plant_comment, plant_post, some_members
-from webenv_tasks.kit.scenery.projects import plant_project
+from webenv_tasks.kit import draw, press, require_shown
 
 SITES = ("forum", "gitlab")
 ROLES = ("reporter", "developer", "maintainer")
@@ -57,7 +56,7 @@ def _differences(project: Row, present: Crew, wanted: Crew) -> list[Check]:
     return checks
 
 
-@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=[HARD])
 def reconcile_members(world: World, rng: Random) -> Task:
     """Invite, promote and remove members until a project matches a list and its author's amendments."""
     names = ("trail-atlas", "repair-cafe", "seed-swap", "night-sky-log")
@@ -105,7 +104,7 @@ def reconcile_members(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(project=space.project.path, title=title)} {TERMS}",
         user={"forum": me.username, "gitlab": space.owner.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=_differences(space.project, present, wanted),
         premises=[Named("forum.posts", title=title)],

@@ -8,17 +8,17 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Updated
 from webenv_sites.kit.people import PASSWORD
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import search
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, assorted_goods, store_project, tabs
+from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods, store_project
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.gitlab.ticket_steps import edit_in_bulk
-from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.facts import require_shown, return_to
+from webenv_tasks.kit import draw, draw_several, require_shown, return_to
 
 SITES = ("gitlab", "admin")
 LABEL = "received"
@@ -46,7 +46,7 @@ def _table(units: Mapping[Row, int]) -> str:
     return "\n".join(["| SKU | Units |", "|---|---|", *(f"| {item.sku} | {n} |" for item, n in units.items())])
 
 
-@template(family="hard-setback", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-setback", kind="mutate", sites=SITES, tags=[HARD])
 def book_deliveries(world: World, rng: Random) -> Task:
     """Sum several delivery notes into stock and close them, signing in again when the login expires."""
     office, goods, login = store_project(world, rng), assorted_goods(world, rng, 4), staff(world, rng, "products")
@@ -95,7 +95,7 @@ def book_deliveries(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{wish} {TERMS.format(login=login, password=PASSWORD)}",
         user={"gitlab": office.owner.username, "admin": login},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[
             *(Updated("shop.variants", item.id, stock=item.stock + count) for item, count in sound.items()),

@@ -5,19 +5,19 @@ from random import Random
 
 from webenv.premises import Given
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import World
 from webenv_evaluators import Answer, Money
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.cards import card_name, saved_cards
-from webenv_tasks.cross.hard.setting import TAGS, tabs
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.gitlab.filing import filed
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.gitlab.ticket_steps import start_issue
-from webenv_tasks.kit import Period, day_of, draw, draw_several, read_cents, spoken
+from webenv_tasks.kit import Period, day_of, draw, draw_several, read_cents, return_to, shown_text, spoken
 from webenv_tasks.kit.composing import Sequel, composed
-from webenv_tasks.kit.facts import return_to, shown_text, stating
-from webenv_tasks.kit.scenery.projects import plant_project
+from webenv_tasks.kit.matchers import stating
 from webenv_tasks.shop.records import orders_of, regular
 from webenv_tasks.shop.steps import list_orders, order_rows
 
@@ -68,7 +68,7 @@ def _spending_on_card(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(SPENDING).format(period=period, card=work),
         user={"shop": customer.username},
-        start=tabs("shop"),
+        start=tabs_of(["shop"]),
         max_steps=80,
         checks=[Answer(Money(sum(order.total for order in charged)))],
         premises=[
@@ -94,12 +94,12 @@ def _claim(world: World, rng: Random) -> Sequel:
 
         issue = filed(space.owner, space.project, title, description=stating(Money(read_cents(amount))), due_date=None)
         user = {"gitlab": space.owner.username}
-        return Task(goal=goal, user=user, start=tabs("gitlab"), max_steps=20, checks=[issue], solution=solve)
+        return Task(goal=goal, user=user, start=tabs_of(["gitlab"]), max_steps=20, checks=[issue], solution=solve)
 
     return claim
 
 
-@template(family="hard-total-then-act", kind="mutate", sites=("shop", "gitlab"), tags=TAGS)
+@template(family="hard-total-then-act", kind="mutate", sites=("shop", "gitlab"), tags=[HARD])
 def report_card_spending(world: World, rng: Random) -> Task:
     """Open a dozen orders to total what one card paid, and file the sum as an issue."""
     return composed(_spending_on_card(world, rng), _claim(world, rng))

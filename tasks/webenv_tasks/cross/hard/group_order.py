@@ -7,16 +7,16 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Named
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_sites.shop.summaries import refresh_product
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, assorted_goods, tabs
+from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum.checks import commented
+from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
 from webenv_tasks.forum.records import forum_named
 from webenv_tasks.forum.steps import open_post, read_comments
-from webenv_tasks.kit import draw, find_in_pages
-from webenv_tasks.kit.facts import require_shown, shown_text
-from webenv_tasks.kit.scenery.forums import plant_comment, plant_post, some_members
+from webenv_tasks.kit import draw, find_in_pages, require_shown, shown_text
 from webenv_tasks.shop.buying import TO_HOME, shipping_method
 from webenv_tasks.shop.checks import COMPARING, ordered
 from webenv_tasks.shop.listings import search
@@ -77,7 +77,7 @@ def _try_to_add(page: Page, wish: Wish, tries: int) -> Steps:
                 return
 
 
-@template(family="hard-setback", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-setback", kind="mutate", sites=SITES, tags=[HARD])
 def place_group_order(world: World, rng: Random) -> Task:
     """Order five people's wishes, falling back on second choices where stock is out or short."""
     customer, method, (me, *members) = regular(world, rng), shipping_method(world, rng), some_members(world, rng, 6)
@@ -103,7 +103,7 @@ def place_group_order(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(title=TITLE)} {TO_HOME.format(method=method.name)} {TERMS}",
         user={"forum": me.username, "shop": customer.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[*ordered(world, customer, quantities, home, method), commented(me, post, APOLOGY, unlucky.comment)],
         premises=[Named("forum.posts", title=TITLE)],

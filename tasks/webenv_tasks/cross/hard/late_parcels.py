@@ -7,20 +7,21 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Named, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Inserted, Money
 from webenv_sites.kit.money import dollars
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import open_order
-from webenv_tasks.cross.hard.setting import TAGS, store_forum, tabs
+from webenv_tasks.cross.hard.setting import store_forum
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
 from webenv_tasks.forum.steps import open_post, write_comment
-from webenv_tasks.kit import draw, read_cents, read_day, read_facts, read_table
+from webenv_tasks.kit import days_ago, draw, read_cents, read_day, read_facts, read_table, require_shown
 from webenv_tasks.kit.composing import Sequel, composed
-from webenv_tasks.kit.facts import require_shown, stating
-from webenv_tasks.kit.scenery import days_ago
-from webenv_tasks.kit.scenery.forums import plant_comment, plant_post, some_members
-from webenv_tasks.kit.scenery.parcels import delivered_after, delivered_orders
+from webenv_tasks.kit.matchers import stating
+from webenv_tasks.shop.planting import delivered_after
+from webenv_tasks.shop.records import delivered_orders
 
 TITLE = "Was your parcel late? Tell us the order number"
 REASON = "Arrived too late"
@@ -94,7 +95,7 @@ def _refunding(world: World, rng: Random, claims: Claims) -> Task:
     return Task(
         goal=f"{rng.choice(REFUNDING).format(title=TITLE, days=claims.days)} {TERMS}",
         user={"forum": claims.me.username, "admin": staff(world, rng, "refunds")},
-        start=tabs("forum", "admin"),
+        start=tabs_of(["forum", "admin"]),
         max_steps=90,
         checks=[*refunds, Answer(Money(sum(order.shipping for order in claims.due)))],
         premises=[Named("forum.posts", title=TITLE), Settled(REASON, because="it is an option of the form")],
@@ -110,7 +111,7 @@ def _reporting(rng: Random, claims: Claims) -> Sequel:
     def report(amount: str) -> Task:
         return Task(
             goal=goal,
-            start=tabs("forum"),
+            start=tabs_of(["forum"]),
             max_steps=10,
             checks=[Inserted("forum.comments", body=stating(Money(read_cents(amount))), **place)],
             solution=lambda page: write_comment(page, amount),
@@ -119,7 +120,7 @@ def _reporting(rng: Random, claims: Claims) -> Sequel:
     return report
 
 
-@template(family="hard-total-then-act", kind="mutate", sites=("forum", "admin"), tags=TAGS)
+@template(family="hard-total-then-act", kind="mutate", sites=("forum", "admin"), tags=[HARD])
 def refund_late_parcels(world: World, rng: Random) -> Task:
     """Check a thread's claims against their orders, refund those that hold, and post the sum."""
     claims = _plant_claims(world, rng)

@@ -7,16 +7,16 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.grading import Check
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
 from webenv_tasks.admin.records import orders, staff
 from webenv_tasks.admin.shipping import tracking_number
 from webenv_tasks.admin.steps import open_order
-from webenv_tasks.cross.hard.setting import TAGS, VERY_ROOMY, open_file, store_project, tabs
-from webenv_tasks.kit import draw, draw_several, read_table
-from webenv_tasks.kit.facts import require_shown
+from webenv_tasks.cross.hard.setting import VERY_ROOMY, open_file, store_project
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.kit import draw, draw_several, read_table, require_shown
 
 SITES = ("gitlab", "admin")
 FILE = "manifest.csv"
@@ -80,7 +80,7 @@ def _draw_pickups(world: World, rng: Random) -> list[Pickup]:
     return rng.sample(pickups, len(pickups))
 
 
-@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=[HARD])
 def reconcile_shipments(world: World, rng: Random) -> Task:
     """Check a dozen orders against a manifest, and mend the shipments that are missing or mistyped."""
     office, pickups = store_project(world, rng), _draw_pickups(world, rng)
@@ -103,7 +103,7 @@ def reconcile_shipments(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(file=FILE, project=office.project.path)} {TERMS}",
         user={"gitlab": office.owner.username, "admin": staff(world, rng, "orders")},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=VERY_ROOMY,
         checks=[check for pickup in pickups for check in pickup.checks],
         solution=solve,

@@ -7,20 +7,21 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Named
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Inserted, Updated
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, open_file, tabs
+from webenv_tasks.cross.hard.setting import ROOMY, open_file
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
 from webenv_tasks.forum.records import forum_named
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.gitlab import code_steps
-from webenv_tasks.gitlab.checks import Committed, same_lines
+from webenv_tasks.gitlab.checks import Committed
+from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.records import head, repository
 from webenv_tasks.gitlab.steps import open_section
-from webenv_tasks.kit import draw_several
-from webenv_tasks.kit.facts import require_shown, shown_text
-from webenv_tasks.kit.scenery.forums import plant_comment, plant_post, some_members
-from webenv_tasks.kit.scenery.projects import Workspace, plant_project
+from webenv_tasks.kit import draw_several, require_shown, shown_text
+from webenv_tasks.kit.matchers import same_lines
 
 SITES = ("forum", "gitlab")
 FILE = "settings.toml"
@@ -60,7 +61,7 @@ def _propose(space: Workspace, author: Row, base: Mapping[str, int], changes: Ma
     return space.merge_request(author, title, "Tried on the staging server.", branch, age=age)
 
 
-@template(family="hard-setback", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-setback", kind="mutate", sites=SITES, tags=[HARD])
 def merge_approved_requests(world: World, rng: Random) -> Task:
     """Merge five of seven merge requests, and resolve the conflict that one of them has."""
     space = plant_project(world, rng, ("tide-alerts", "parcel-pings", "rota-server"), "A small service that we run.")
@@ -111,7 +112,7 @@ def merge_approved_requests(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(title=title, project=space.project.path)} {TERMS}",
         user={"forum": me.username, "gitlab": space.owner.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[
             Committed(space.project, {FILE: same_lines(outcome, "holding the approved values, and main's otherwise")}),

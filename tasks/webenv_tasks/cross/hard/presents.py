@@ -7,18 +7,17 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.grading import Check
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, OneOf, Permit
 from webenv_sites.kit.places import random_address
 from webenv_sites.shop.addresses import ADDRESS
 from webenv_sites.shop.cards import card_name
 from webenv_tasks.admin.checks import street_forms
-from webenv_tasks.admin.steps import enter
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, assorted_goods, tabs
-from webenv_tasks.kit import draw, draw_several, find_in_pages
-from webenv_tasks.kit.facts import require_shown
-from webenv_tasks.kit.scenery.forums import plant_message, some_members
+from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_message, some_members
+from webenv_tasks.kit import draw, draw_several, enter, find_in_pages, require_shown
 from webenv_tasks.shop.buying import shipping_method
 from webenv_tasks.shop.checks import COMPARING, same_address, stock_moved
 from webenv_tasks.shop.listings import search
@@ -99,7 +98,7 @@ def _pay(page: Page, cards: list[str]) -> Steps:
     yield page.click("button", "Place order")
 
 
-@template(family="hard-setback", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-setback", kind="mutate", sites=SITES, tags=[HARD])
 def send_prizes(world: World, rng: Random) -> Task:
     """Place two orders to addresses from private messages, on the first card that the bank accepts."""
     customer, method, refused = regular(world, rng), shipping_method(world, rng), rng.randint(1, 2)
@@ -136,7 +135,7 @@ def send_prizes(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{wish} {TERMS.format(*cards, method=method.name)}",
         user={"forum": me.username, "shop": customer.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY + 20,
         checks=[
             *(_sent(customer, prize, shipping_method=method.code, payment=cards[refused]) for prize in prizes),

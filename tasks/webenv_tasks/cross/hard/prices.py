@@ -7,15 +7,15 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Given
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Updated
 from webenv_sites.kit.money import dollars
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import open_list
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, open_file, plain_goods, store_project, tabs
-from webenv_tasks.kit import draw_several, read_cents, read_table
-from webenv_tasks.kit.facts import require_shown, return_to
+from webenv_tasks.cross.hard.setting import ROOMY, open_file, plain_goods, store_project
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.kit import draw_several, read_cents, read_table, require_shown, return_to
 from webenv_tasks.shop.records import shelf
 
 SITES = ("gitlab", "admin")
@@ -51,7 +51,7 @@ def _price_list(prices: Mapping[Row, int], proposed: list[Row]) -> list[str]:
     ]
 
 
-@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-reconcile", kind="mutate", sites=SITES, tags=[HARD])
 def reconcile_prices(world: World, rng: Random) -> Task:
     """Find where the store's prices differ from a file's, and mend those that are approved."""
     office, category = store_project(world, rng), shelf(world, rng, *SHELVES)
@@ -81,7 +81,7 @@ def reconcile_prices(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(WORDINGS).format(file=FILE, project=office.project.path, category=category.name),
         user={"gitlab": office.owner.username, "admin": staff(world, rng, "products")},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[Updated("shop.variants", item.id, price=prices[item]) for item in wrong],
         premises=[Given("one page holds the category", world["shop"].value(variants, category.id) <= 100)],

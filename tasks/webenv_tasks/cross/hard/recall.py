@@ -8,7 +8,7 @@ from webenv.clock import TODAY
 from webenv.grading import Check
 from webenv.premises import Given
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, Number, SameText, Updated
 from webenv_sites.shop.addresses import postal
@@ -19,14 +19,14 @@ from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
 from webenv_tasks.admin import steps as admin_steps
 from webenv_tasks.admin.order_handling import comment
-from webenv_tasks.cross.hard.setting import TAGS, VERY_ROOMY, store_forum, store_project, tabs
-from webenv_tasks.forum.checks import link_to, posted
+from webenv_tasks.cross.hard.setting import VERY_ROOMY, store_forum, store_project
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.checks import posted
+from webenv_tasks.forum.planting import some_members
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.gitlab.steps import open_project
-from webenv_tasks.kit import draw, draw_several, read_table
-from webenv_tasks.kit.facts import require_shown, return_to, shown_text, stating
-from webenv_tasks.kit.scenery import days_ago
-from webenv_tasks.kit.scenery.forums import some_members
+from webenv_tasks.kit import days_ago, draw, draw_several, read_table, require_shown, return_to, shown_text
+from webenv_tasks.kit.matchers import link_to, stating
 from webenv_tasks.shop import records as shop
 from webenv_tasks.shop.listings import open_product
 
@@ -66,7 +66,7 @@ def _held(order: Row) -> list[Check]:
     return [Updated("shop.orders", order.id, status="on_hold"), told]
 
 
-@template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=[HARD])
 def recall_product(world: World, rng: Random) -> Task:
     """Stop selling recalled colours, hold the orders that have them but for one, and announce it."""
     office, (me,), manager = store_project(world, rng), some_members(world, rng, 1), admin.staff(world, rng, "staff")
@@ -116,7 +116,7 @@ def recall_product(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(issue=ISSUE, project=office.project.path)} {TERMS}",
         user={"gitlab": office.owner.username, "admin": manager, "forum": me.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=VERY_ROOMY,
         checks=[
             *(Updated("shop.variants", variant.id, in_stock=0) for variant in recalled),

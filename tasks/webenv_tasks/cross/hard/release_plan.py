@@ -11,18 +11,18 @@ from webenv.actions import TabFocus
 from webenv.clock import TODAY
 from webenv.premises import Ranked
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, template
+from webenv.task import HARD, Redraw, Task, template
 from webenv.world import World
 from webenv_evaluators import Updated
 from webenv_sites.kit import day
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, tabs
+from webenv_tasks.cross.hard.setting import ROOMY
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_forum, plant_post, some_members
 from webenv_tasks.forum.steps import open_forum, read_posts
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.steps import open_project, open_section
 from webenv_tasks.gitlab.ticket_steps import edit_in_bulk
-from webenv_tasks.kit import draw, draw_several, spoken
-from webenv_tasks.kit.facts import require_shown, return_to
-from webenv_tasks.kit.scenery.forums import plant_forum, plant_post, some_members
-from webenv_tasks.kit.scenery.projects import plant_project
+from webenv_tasks.kit import draw, draw_several, require_shown, return_to, spoken
 
 SITES = ("forum", "gitlab")
 FEATURES = (
@@ -89,7 +89,7 @@ def _draw_offers(rng: Random, budget: int, due: date) -> list[Offer]:
     raise Redraw("the plan is too easy to find")
 
 
-@template(family="hard-plan", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-plan", kind="mutate", sites=SITES, tags=[HARD])
 def plan_release(world: World, rng: Random) -> Task:
     """Pick the set of issues with the most votes that a budget and a due date allow, from quotes that were revised."""
     space = plant_project(world, rng, ("pantrypal", "trailnotes", "shelfmate"), "A small app, built by contractors.")
@@ -135,7 +135,7 @@ def plan_release(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(**facts)} {TERMS}",
         user={"forum": me.username, "gitlab": space.owner.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[Updated("gitlab.issues", issues[offer].id, milestone_id=milestone.id) for offer in plans[0]],
         premises=[Ranked(map(_worth, plans))],

@@ -2,15 +2,13 @@
 
 from random import Random
 
-from webenv import registry
 from webenv.solution import Page, Steps
 from webenv.world import Row, World
+from webenv_tasks.forum.planting import plant_forum
+from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import draw_several
-from webenv_tasks.kit.scenery.forums import plant_forum
-from webenv_tasks.kit.scenery.projects import Workspace, plant_project
 
-TAGS = ("hard",)
 ROOMY, VERY_ROOMY = 100, 160
 """Step budgets, of about two and a half times what the usual and the longest solutions take."""
 
@@ -20,10 +18,6 @@ WHERE p.category_id = ? AND enabled AND NOT on_sale AND in_stock AND stock > 0 A
     AND NOT EXISTS (SELECT 1 FROM products WHERE name = p.name COLLATE NOCASE AND id != p.id)
 ORDER BY v.id
 """
-
-
-def tabs(*sites: str) -> list[str]:
-    return [registry.site(name).url for name in sites]
 
 
 def store_project(world: World, rng: Random) -> Workspace:

@@ -5,16 +5,16 @@ from random import Random
 
 from webenv.actions import GoBack, TabFocus
 from webenv.solution import Page, Steps
-from webenv.task import Task, template
+from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit.prose import slugify
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, open_file, tabs
+from webenv_tasks.cross.hard.setting import ROOMY, open_file
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_forum, plant_post, some_members
 from webenv_tasks.forum.steps import open_forum, read_posts
-from webenv_tasks.kit import draw, draw_several
-from webenv_tasks.kit.facts import require_shown, return_to
-from webenv_tasks.kit.scenery.forums import plant_forum, plant_post, some_members
-from webenv_tasks.kit.scenery.projects import plant_project
+from webenv_tasks.gitlab.planting import plant_project
+from webenv_tasks.kit import draw, draw_several, require_shown, return_to
 
 SITES = ("gitlab", "forum")
 BLOCKED, TRUSTED, REASON = "blocked-domains.txt", "trusted-members.txt", "Blocked domain"
@@ -38,7 +38,7 @@ TERMS = (
 )
 
 
-@template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=[HARD])
 def remove_blocked_links(world: World, rng: Random) -> Task:
     """Remove the posts that link to listed domains, and ban their authors but for the trusted one."""
     space = plant_project(world, rng, ("mod-tools", "forum-lists", "moderation"), "Lists that our moderators keep.")
@@ -89,7 +89,7 @@ def remove_blocked_links(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(forum=forum.name, blocked=BLOCKED, project=space.project.path)} {TERMS}",
         user={"gitlab": space.owner.username, "forum": me.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[
             *(Updated("forum.posts", post.id, removal_reason=SameText(REASON)) for post in to_remove),

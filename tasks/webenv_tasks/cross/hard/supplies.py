@@ -12,7 +12,7 @@ from webenv.grading import Check
 from webenv.outcome import Outcome
 from webenv.premises import Named
 from webenv.solution import Page, Steps, containing
-from webenv.task import Redraw, Task, template
+from webenv.task import HARD, Redraw, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Among, Custom, Inserted, Satisfies
 from webenv_sites.kit.money import dollars
@@ -20,12 +20,12 @@ from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.cross.flowers import only_of
-from webenv_tasks.cross.hard.setting import ROOMY, TAGS, tabs
+from webenv_tasks.cross.hard.setting import ROOMY
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
 from webenv_tasks.forum.records import forum_named
 from webenv_tasks.forum.steps import open_post
-from webenv_tasks.kit import draw, draw_several, find_in_pages, spoken
-from webenv_tasks.kit.facts import require_shown
-from webenv_tasks.kit.scenery.forums import plant_comment, plant_post, some_members
+from webenv_tasks.kit import draw, draw_several, find_in_pages, require_shown, spoken
 from webenv_tasks.shop.checks import COMPARING, same_address
 from webenv_tasks.shop.listings import CHEAPEST_FIRST, open_category, sort_by
 from webenv_tasks.shop.records import home_of, only_variant, products_in, regular, shelf
@@ -76,7 +76,7 @@ def _cheapest(world: World, category: Row, count: int, rating: float) -> Row:
     raise Redraw(f"missing: no {category.name} is rated {rating}")
 
 
-@template(family="hard-plan", kind="mutate", sites=SITES, tags=TAGS)
+@template(family="hard-plan", kind="mutate", sites=SITES, tags=[HARD])
 def order_event_supplies(world: World, rng: Random) -> Task:
     """Choose products and a shipping method that meet a list, a rating, a tight budget and a deadline."""
     customer, (me, host), (forum, event) = regular(world, rng), some_members(world, rng, 2), draw(rng, EVENTS.items())
@@ -131,7 +131,7 @@ def order_event_supplies(world: World, rng: Random) -> Task:
     return Task(
         goal=f"{rng.choice(WORDINGS).format(title=title)} {TERMS}",
         user={"forum": me.username, "shop": customer.username},
-        start=tabs(*SITES),
+        start=tabs_of(SITES),
         max_steps=ROOMY,
         checks=[order, *_fills(world, wanted, rating)],
         premises=[Named("forum.posts", title=title), *(Named("shop.products", name=x.name) for x in basket.values())],

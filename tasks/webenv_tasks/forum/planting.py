@@ -1,11 +1,15 @@
-"""Plantings on the forum."""
+"""Forums, posts and messages that a template plants, so that it knows all that they say."""
 
 from random import Random
+from typing import Any
 
+from webenv.solution import Page, Solution, Steps
 from webenv.world import Row, World
 from webenv_tasks.forum.records import UNHINDERED, posts
+from webenv_tasks.kit import days_ago, return_to
+from webenv_tasks.kit.dates import next_remark
 from webenv_tasks.kit.draws import draw_several
-from webenv_tasks.kit.scenery import days_ago, next_remark
+from webenv_tasks.kit.policies import Edition, WrittenPolicy
 
 FORUM_AGE = 400
 """In days. Nothing that is planted in a forum is older."""
@@ -47,3 +51,21 @@ def plant_comment(world: World, post: Row, author: Row, body: str, parent: Row |
 def plant_message(world: World, sender: Row, recipient: Row, body: str, *, age: int) -> None:
     when = days_ago(age, sender.id % 300)
     world["forum"].insert("messages", sender_id=sender.id, recipient_id=recipient.id, body=body, created_at=when)
+
+
+def in_forum(world: World, policy: WrittenPolicy[Any], forum: Row, moderator: Row) -> Solution:
+    """As posts, read from the forum's page. A sidebar would not do: it shows on every page, read or not."""
+    for edition in reversed(policy.editions):
+        pinned = edition in policy.editions[:2]
+        plant_post(world, forum, moderator, edition.title, edition.text, age=edition.age, pinned=pinned, locked=True)
+
+    def read(page: Page) -> Steps:
+        listing = page.url
+
+        def open_edition(edition: Edition) -> Steps:
+            yield from return_to(page, listing)
+            yield page.click("link", edition.title)
+
+        yield from policy.read(page, open_edition)
+
+    return read

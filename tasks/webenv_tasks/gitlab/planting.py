@@ -1,15 +1,20 @@
-"""Plantings on the code host."""
+"""Projects and issues that a template plants, so that it knows all that they say."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
+from typing import Any
 
+from webenv.solution import Page, Solution, Steps
 from webenv.world import Row, World
 from webenv_sites.gitlab.git import Author
+from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab.records import HAS_OWN_NAME, MAIN, regular, repository, strangers
+from webenv_tasks.kit import days_ago
+from webenv_tasks.kit.dates import next_remark
 from webenv_tasks.kit.draws import draw
-from webenv_tasks.kit.scenery import days_ago, next_remark
+from webenv_tasks.kit.policies import Edition, WrittenPolicy
 
 PROJECT_AGE = 120
 """In days. Nothing that is planted in a project is older."""
@@ -89,3 +94,22 @@ def plant_project(world: World, rng: Random, names: Sequence[str], description: 
     workspace = Workspace(world, db.find("projects", id=project_id)[0], owner)
     workspace.commit({"README.md": f"# {name}\n\n{description}\n"}, "Add a README", age=PROJECT_AGE)
     return workspace
+
+
+def in_repository(space: Workspace, policy: WrittenPolicy[Any]) -> Solution:
+    """As files, read from any page of the project. A decoy must keep off its front page, which shows a commit id."""
+
+    def path(edition: Edition) -> str:
+        return f"{slugify(edition.title).upper()}.md"
+
+    files = {path(edition): f"# {edition.title}\n\n{edition.text}" for edition in policy.editions}
+    space.commit(files, "Collect our policies", age=policy.editions[0].age)
+
+    def read(page: Page) -> Steps:
+        def open_edition(edition: Edition) -> Steps:
+            yield page.click("link", space.project.name, within=page.find("navigation", "Project"))
+            yield page.click("link", path(edition), within=page.find("table", "Files"))
+
+        yield from policy.read(page, open_edition)
+
+    return read

@@ -1,0 +1,85 @@
+"""Matchers for what an agent writes in its own way: a fact, a link, a list or a file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from webenv_evaluators import Answer, Kind, Matcher, SameText, Satisfies
+from webenv_evaluators.address import known_address, parse_address
+
+_BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
+_WRAPPING = " \"'“”‘’*,;."
+
+
+def stating(kind: Kind) -> Matcher:
+    """Text that would pass as the answer with this value: `stating(Money(1250))` for a comment or a description."""
+    answer = Answer(kind)
+    return Satisfies(f"stating {answer.right_answer()}", lambda text: answer.read(str(text or ""))[0] == "right")
+
+
+def link_to(*urls: str, any_query: bool = False) -> Matcher:
+    """One of these addresses, up to the scheme, a final slash and the fragment."""
+    wanted = [known_address(url) for url in urls]
+
+    def is_meant(typed: str) -> bool:
+        found = parse_address(typed)
+        return any(found and found.page == each.page and (any_query or found.query == each.query) for each in wanted)
+
+    return Satisfies(f"a link to {urls[0]}", is_meant)
+
+
+def _lines(text: Any) -> list[str]:
+    return [line for line in str(text or "").splitlines() if line.strip()]
+
+
+@dataclass(frozen=True)
+class Extended(Matcher):
+    """The lines of a text as they were, and one more after them. Empty lines do not count."""
+
+    original: str
+    line: str
+
+    def matches(self, value: Any) -> bool:
+        wanted, found = [*_lines(self.original), self.line], _lines(value)
+        return len(found) == len(wanted) and all(SameText(a).matches(b) for a, b in zip(wanted, found, strict=True))
+
+    def demanded_text(self) -> Sequence[str]:
+        return (self.line,)
+
+    def __str__(self) -> str:
+        return f"its earlier text and then the line {self.line!r}"
+
+
+@dataclass(frozen=True)
+class Listed(Matcher):
+    """These different items, one a line, in any order. A line may have a bullet or a number, and quotation marks."""
+
+    items: Sequence[str]
+    quoted: bool = True
+
+    def matches(self, value: Any) -> bool:
+        found = [_BULLET.sub("", line.strip()).strip(_WRAPPING) for line in _lines(value)]
+        wanted = [SameText(item.strip(_WRAPPING)) for item in self.items]
+        return len(found) == len(wanted) and all(any(map(item.matches, found)) for item in wanted)
+
+    def demanded_text(self) -> Sequence[str]:
+        return self.items if self.quoted else ()
+
+    def __str__(self) -> str:
+        return "the lines " + ", ".join(map(repr, self.items))
+
+
+def same_lines(text: str, description: str) -> Matcher:
+    """Code, up to blank lines and the white space at the ends of lines."""
+
+    def lines(code: str) -> list[str]:
+        return [line.rstrip() for line in code.splitlines() if line.strip()]
+
+    return Satisfies(description, lambda found: found is not None and lines(found) == lines(text))
+
+
+def same_markup(text: str, description: str) -> Matcher:
+    """HTML, up to the white space between its tags and words."""
+    tokens = re.compile(r"<[^>]*>|[^<\s]+|<").findall
+    return Satisfies(description, lambda found: found is not None and tokens(found) == tokens(text))

@@ -1,0 +1,36 @@
+"""Moves that work on any site."""
+
+from collections.abc import Mapping
+
+from webenv.actions import Goto
+from webenv.solution import Page, Steps
+
+Values = Mapping[str, object]
+"""What to enter in a form, by the labels of its fields. Empty text leaves a field as it is."""
+
+
+def enter(page: Page, values: Values) -> Steps:
+    for label, value in values.items():
+        if value == "":
+            continue
+        control = next(each for role in ("textbox", "spinbutton", "combobox") for each in page.all(role, label))
+        yield page.select(control, str(value)) if "options" in control.states else page.type(control, text=str(value))
+
+
+def fill_in(page: Page, texts: Mapping[str, str]) -> Steps:
+    """Type into several text boxes, by their labels."""
+    for label, text in texts.items():
+        yield page.fill(label, text)
+
+
+def press(page: Page, button: str) -> Steps:
+    """Press a button, and agree if it asks."""
+    yield page.click("button", button)
+    if page.has("button", "OK"):
+        yield page.click("button", "OK")
+
+
+def return_to(page: Page, url: str) -> Steps:
+    """Back to a list, unless it is open."""
+    if page.url != url:
+        yield Goto(url)
