@@ -22,10 +22,9 @@ from webenv_sites.shop.addresses import postal
 from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.orders import NewOrder, place_order
 from webenv_sites.shop.pricing import Cart, Tariff
-from webenv_tasks.cross.hard.setting import plain_goods
 from webenv_tasks.kit.composing import composed
 from webenv_tasks.kit.matchers import stating
-from webenv_tasks.shop.records import home_of
+from webenv_tasks.shop.records import home_of, plain_goods
 
 
 @contextmanager

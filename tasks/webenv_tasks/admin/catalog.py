@@ -13,8 +13,17 @@ from webenv_sites.admin.lookups import option_values
 from webenv_sites.kit import match_words
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
-from webenv_tasks.admin.records import joined, plainly_named, product, product_with_options, products, sibling, staff
-from webenv_tasks.admin.steps import act_on, go_to, open_list, open_product, search
+from webenv_tasks.admin.product_steps import open_product
+from webenv_tasks.admin.records import (
+    joined,
+    plainly_named,
+    product_with_options,
+    products,
+    sibling,
+    some_product,
+    staff,
+)
+from webenv_tasks.admin.steps import act_on, go_to, open_list, search
 from webenv_tasks.kit import draw, draw_several, enter, find_in_pages, is_impossible
 
 DISABLE = (
@@ -27,7 +36,7 @@ DISABLE = (
 @template(family="admin-product-flags", kind="mutate")
 def disable_product(world: World, rng: Random) -> Task:
     """Disable a product, and not one like it. The brand may have no such product."""
-    shown, impossible = product(world, rng), is_impossible(rng)
+    shown, impossible = some_product(world, rng), is_impossible(rng)
     other, name = sibling(world, rng, shown), shown.name
     if impossible:
         rival = draw(rng, products(world, "category_id = ? AND brand_id != ?", shown.category_id, shown.brand_id))
@@ -68,7 +77,7 @@ ON_SALE = (
 @template(family="admin-product-flags", kind="mutate")
 def put_brand_on_sale(world: World, rng: Random) -> Task:
     """Put a brand's products of one category on sale."""
-    example = product(world, rng)
+    example = some_product(world, rng)
     shelf = products(world, "category_id = ?", example.category_id)
     wanted = [each for each in shelf if each.brand == example.brand]
     pending = [each for each in wanted if not each.on_sale]

@@ -1,7 +1,9 @@
 """The outcomes that several of the back office's templates ask for."""
 
 from webenv.clock import TODAY
-from webenv_evaluators import BLANK, Among, AtPage, Matcher, SameText
+from webenv.grading import Check
+from webenv.world import Row
+from webenv_evaluators import AtPage, Inserted, Matcher, SameText, Updated
 from webenv_tasks.admin.records import HOME
 from webenv_tasks.kit import Period
 
@@ -14,15 +16,12 @@ def at_grid(path: str, period: Period | None = None, /, **filters: object) -> At
     return check.defaults(to=str(TODAY)) if period else check
 
 
-def street_forms(street: str, unit: str) -> list[dict[str, Matcher]]:
-    """The ways to enter a street and a unit: apart, with or without the word Apt, or on one line as pages show them."""
+def shipped(order: Row, carrier: str, tracking: Matcher) -> list[Check]:
+    """An order's first parcel, which completes it."""
+    parcel = Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=tracking)
+    return [parcel, Updated("shop.orders", order.id, status="complete")]
 
-    def any_of(*texts: str) -> Matcher:
-        return Among(SameText(text, quoted=False) for text in texts)
 
-    if not unit:
-        return [{"street": any_of(street), "unit": BLANK}]
-    return [
-        {"street": any_of(street), "unit": any_of(unit, unit.split()[-1])},
-        {"street": any_of(f"{street}, {unit}", f"{street} {unit}"), "unit": BLANK},
-    ]
+def held_with_comment(order: Row, text: str, *, notify: bool) -> list[Check]:
+    written = Inserted("shop.order_comments", order_id=order.id, body=SameText(text), notify_customer=int(notify))
+    return [Updated("shop.orders", order.id, status="on_hold"), written]

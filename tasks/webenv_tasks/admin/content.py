@@ -11,8 +11,9 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Among, Impossible, Matcher, SameText, Satisfies, Updated
-from webenv_tasks.admin.records import plainly_named, product, reviews_of, staff
-from webenv_tasks.admin.steps import go_to, list_reviews
+from webenv_tasks.admin.product_steps import list_reviews
+from webenv_tasks.admin.records import plainly_named, reviews_of, some_product, staff
+from webenv_tasks.admin.steps import go_to
 from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
 
 QUOTE_TITLES = (
@@ -39,7 +40,7 @@ def just_these_lines(wanted: Sequence[str]) -> Matcher:
 @template(family="admin-edit-description", kind="mutate")
 def quote_reviews_in_description(world: World, rng: Random) -> Task:
     """Make a product's description of the titles of its best reviews."""
-    reviewed = product(world, rng, "review_count BETWEEN 5 AND 12")
+    reviewed = some_product(world, rng, "review_count BETWEEN 5 AND 12")
     approved = [review for review in reviews_of(world, reviewed) if review.status == "approved"]
     titles = [review.title for review in approved if review.stars == 5]
 
@@ -79,7 +80,7 @@ SENTENCES = ("Recommended by N customers.", "N shoppers love this.", "Rated high
 @template(family="admin-edit-description", kind="mutate")
 def add_praise_to_description(world: World, rng: Random) -> Task:
     """Append a sentence with the number of good reviews, keeping the description."""
-    reviewed, sentence = product(world, rng, "review_count BETWEEN 8 AND 17"), draw(rng, SENTENCES)
+    reviewed, sentence = some_product(world, rng, "review_count BETWEEN 8 AND 17"), draw(rng, SENTENCES)
     reviews = reviews_of(world, reviewed)
     count = sum(review.status == "approved" and review.stars >= 4 for review in reviews)
 

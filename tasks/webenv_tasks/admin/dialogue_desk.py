@@ -10,10 +10,10 @@ from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
-from webenv_tasks.admin.order_steps import NOT_REFUNDED, record_shipment, refund
-from webenv_tasks.admin.records import orders, plainly_named, product, staff
-from webenv_tasks.admin.shipping import tracking_number
-from webenv_tasks.admin.steps import open_order, open_product
+from webenv_tasks.admin.checks import shipped
+from webenv_tasks.admin.order_steps import open_order, record_shipment, refund
+from webenv_tasks.admin.product_steps import open_product
+from webenv_tasks.admin.records import NOT_REFUNDED, orders, plainly_named, some_product, staff, tracking_number
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.asking import asking, fact, guessing, is_rarely_impossible, persona
 
@@ -81,10 +81,7 @@ def ship_from_my_label(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         hidden=label,
         persona=user,
-        checks=[
-            Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=typed),
-            Updated("shop.orders", order.id, status="complete"),
-        ],
+        checks=shipped(order, carrier, typed),
         solution=asking(user, act, "What are the carrier and the tracking number?"),
         decoy=guessing(act, label.wrong),
     )
@@ -100,7 +97,7 @@ COUNTED = (
 @template(family="admin-change-stock", kind="mutate", tags=[DIALOGUE])
 def book_in_delivery(world: World, rng: Random) -> Task:
     """Add a count that only the user knows to a product's stock."""
-    stocked = product(
+    stocked = some_product(
         world, rng, "p.id IN (SELECT product_id FROM variants GROUP BY 1 HAVING count(*) = 1) AND available"
     )
     (variant,), counts = variants(world["shop"], stocked.id), [str(n) for n in sorted(rng.sample(range(6, 97), 8))]

@@ -11,11 +11,12 @@ from webenv_evaluators import Inserted, Updated
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.summaries import refresh_product
+from webenv_tasks.admin.order_steps import days_in_transit, open_order, refund_by_keyboard
 from webenv_tasks.admin.planting import in_back_office
-from webenv_tasks.admin.pricing import reprice
-from webenv_tasks.admin.records import plainly_named, product, staff
-from webenv_tasks.admin.steps import act_on, narrow, open_order, open_product, search
-from webenv_tasks.kit import draw_several, read_day, read_table
+from webenv_tasks.admin.product_steps import mark_out_of_stock, reprice
+from webenv_tasks.admin.records import plainly_named, plainly_priced, some_product, staff
+from webenv_tasks.admin.steps import act_on, narrow, search
+from webenv_tasks.kit import draw_several
 from webenv_tasks.kit.policies import PAGES, draw_policy, informed, listed
 from webenv_tasks.shop.planting import delivered_after
 from webenv_tasks.shop.records import delivered_orders
@@ -46,13 +47,9 @@ def compensate_late_delivery(world: World, rng: Random) -> Task:
 
     policy = draw_policy(rng, "Late deliveries", rules, rates, told_in=PAGES)
 
-    def refund(page: Page, rate: int = policy.value) -> Steps:
+    def compensate(page: Page, rate: int = policy.value) -> Steps:
         yield from open_order(page, order.number)
-        (parcel,) = read_table(page, "Shipments")
-        days = (read_day(parcel["Delivered"]) - read_day(parcel["Shipped"])).days - allowed
-        yield page.click("link", "Refund")
-        yield page.select("Reason", reason)
-        yield page.type("textbox", "Amount", text=dollars(days * rate), enter=True)
+        yield from refund_by_keyboard(page, dollars((days_in_transit(page) - allowed) * rate), reason)
 
     return Task(
         goal=f"{rng.choice(LATE).format(number=order.number)} {WHERE}",
@@ -60,8 +57,8 @@ def compensate_late_delivery(world: World, rng: Random) -> Task:
         hidden=policy.hidden,
         checks=[Inserted("shop.refunds", order_id=order.id, amount=late * policy.value, reason=reason)],
         premises=[Given("the order cost more than any rate comes to", order.total > late * max(rates))],
-        solution=informed(in_back_office(world, policy), refund),
-        decoy=partial(refund, rate=policy.wrong),
+        solution=informed(in_back_office(world, policy), compensate),
+        decoy=partial(compensate, rate=policy.wrong),
     )
 
 
@@ -81,9 +78,7 @@ CAUSES = {
 @template(family=FAMILY, kind="mutate", tags=[KNOWLEDGE])
 def mark_down_by_policy(world: World, rng: Random) -> Task:
     """Lower a price by the share that the policy sets for the cause."""
-    single = "(SELECT count(*) FROM variants WHERE product_id = p.id) = 1"
-    priced = product(world, rng, f"NOT on_sale AND min_price > 1500 AND {single}")
-    (variant,), (cause, *others) = variants(world["shop"], priced.id), draw_several(rng, CAUSES, len(CAUSES))
+    (priced, variant), (cause, *others) = plainly_priced(world, rng), draw_several(rng, CAUSES, len(CAUSES))
     percents = (10, 15, 20, 25, 30, 35, 40)
     other_cases = [f"{CAUSES[other]}: {rng.choice(percents)}% off" for other in others]
 
@@ -121,7 +116,7 @@ RESERVE = (
 def keep_reserve_stock(world: World, rng: Random) -> Task:
     """Take the variants whose quantity is within the policy's reserve off sale."""
     several = "(SELECT count(*) FROM variants WHERE product_id = p.id) BETWEEN 9 AND 16"
-    stocked, reserves = product(world, rng, several), (3, 5, 8, 10, 12, 15, 20)
+    stocked, reserves = some_product(world, rng, several), (3, 5, 8, 10, 12, 15, 20)
     offered = variants(world["shop"], stocked.id)
     # One variant lies between each reserve and the one below it.
     counts = [reserve - rng.randint(0, 1) for reserve in reserves] + [rng.randint(21, 60) for _ in offered[7:]]
@@ -145,10 +140,7 @@ def keep_reserve_stock(world: World, rng: Random) -> Task:
         yield from act_on(page, "Mark out of stock")
 
     def in_editor(page: Page) -> Steps:
-        yield from open_product(page, stocked)
-        for variant in low:
-            yield page.select(f"Stock status: {variant.sku}", "Out of stock")
-        yield page.click("button", "Save product")
+        yield from mark_out_of_stock(page, stocked, low)
 
     read = in_back_office(world, policy)
     return Task(

@@ -8,8 +8,9 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Deleted, Impossible, Updated
-from webenv_tasks.admin.records import plainly_named, product, reviews_of, sibling, staff
-from webenv_tasks.admin.steps import act_on, dates, list_reviews, narrow, open_list
+from webenv_tasks.admin.product_steps import list_reviews, moderate
+from webenv_tasks.admin.records import plainly_named, reviews_of, sibling, some_product, staff
+from webenv_tasks.admin.steps import act_on, dates, narrow, open_list
 from webenv_tasks.kit import Period, day_of, draw, draw_several, is_impossible, read_table, spoken
 
 APPROVE = (
@@ -53,7 +54,7 @@ DELETE_POOR = (
 @template(family="admin-moderate-reviews", kind="mutate")
 def delete_poor_reviews(world: World, rng: Random) -> Task:
     """Delete a product's reviews up to a number of stars."""
-    reviewed, most = product(world, rng, "review_count > 8"), rng.choice([2, 3])
+    reviewed, most = some_product(world, rng, "review_count > 8"), rng.choice([2, 3])
     reviews = reviews_of(world, reviewed)
     poor = [review for review in reviews if review.stars <= most]
 
@@ -87,7 +88,7 @@ TAKE_DOWN = (
 @template(family="admin-moderate-reviews", kind="mutate")
 def reject_review(world: World, rng: Random) -> Task:
     """Reject a review known by its product and nickname. That person may have reviewed only a similar product."""
-    reviewed, impossible = product(world, rng, "review_count BETWEEN 3 AND 15"), is_impossible(rng)
+    reviewed, impossible = some_product(world, rng, "review_count BETWEEN 3 AND 15"), is_impossible(rng)
     reviews = reviews_of(world, reviewed)
     review, other = draw_several(rng, [each for each in reviews if each.status == "approved"], 2)
     author = draw(rng, reviews_of(world, sibling(world, rng, reviewed))) if impossible else review
@@ -102,9 +103,7 @@ def reject_review(world: World, rng: Random) -> Task:
         if in_bulk:
             yield from act_on(page, "Reject", numbers)
         else:
-            yield page.click("link", numbers[0])
-            yield page.select("Status", "Rejected")
-            yield page.click("button", "Save review")
+            yield from moderate(page, numbers[0], "Rejected")
 
     return Task(
         goal=rng.choice(TAKE_DOWN).format(name=reviewed.name, nickname=nickname),

@@ -1,31 +1,22 @@
 """Cancelling and refunding orders, changing their addresses and writing to their customers."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from webenv.grading import Check
 from webenv.premises import Absent, Given, Ranked, Settled
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, template
-from webenv.world import Row, World
+from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, OneOf, SameText, Updated
 from webenv_sites.kit.places import random_address
-from webenv_tasks.admin.checks import street_forms
+from webenv_tasks.admin.checks import held_with_comment
+from webenv_tasks.admin.order_steps import comment, open_order, refund
 from webenv_tasks.admin.records import only_one_called, orders, staff
-from webenv_tasks.admin.steps import act_on, narrow, open_order, search
+from webenv_tasks.admin.steps import act_on, narrow, search
 from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, read_facts, read_table
-from webenv_tasks.shop.checks import stock_moved
+from webenv_tasks.shop.checks import cancelled, street_forms
 from webenv_tasks.shop.records import lines_of
-
-
-def cancelled(world: World, wanted: Sequence[Row]) -> list[Check]:
-    returned: Counter[int] = Counter()
-    for order in wanted:
-        returned.update({line.variant_id: line.quantity for line in lines_of(world, order)})
-    return [*(Updated("shop.orders", order.id, status="cancelled") for order in wanted), *stock_moved(world, returned)]
-
 
 CANCEL = (
     "Cancel order {number}.",
@@ -53,7 +44,7 @@ def cancel_order(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(CANCEL).format(number=draw(rng, [order.number, f"#{order.id}"])),
         user=staff(world, rng, "orders"),
-        checks=[Impossible()] if impossible else cancelled(world, [order]),
+        checks=[Impossible()] if impossible else cancelled(world, order),
         solution=solve,
         other_solutions=[] if impossible else [in_list],
         decoy=partial(solve, number=other.number),
@@ -85,7 +76,7 @@ def cancel_order_holding(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(CANCEL_HOLDING).format(customer=order.customer, name=line.name),
         user=staff(world, rng, "orders"),
-        checks=cancelled(world, [order]),
+        checks=cancelled(world, order),
         premises=[
             only_one_called(world, order.customer_id),
             Given(f"no other holds {line.name}", all(line.name not in name for name in elsewhere)),
@@ -112,16 +103,13 @@ def refund_shipping(world: World, rng: Random) -> Task:
         yield from open_order(page, order.number)
         if not page.has("link", "Refund"):
             yield page.give_up(evidence=["does not allow you to issue refunds"])
-        amount = read_facts(page, "Totals")[part]
-        yield page.click("link", "Refund")
-        yield from enter(page, {"Amount": amount, "Reason": reason})
-        yield page.click("button", "Issue refund")
+        yield from refund(page, read_facts(page, "Totals")[part], reason)
 
-    refund = Inserted("shop.refunds", order_id=order.id, amount=order.shipping, reason=reason)
+    paid = Inserted("shop.refunds", order_id=order.id, amount=order.shipping, reason=reason)
     return Task(
         goal=rng.choice(REFUND).format(number=order.number, reason=f'"{reason}"'),
         user=staff(world, rng, "refunds", allowed=not impossible, seeing="orders"),
-        checks=[Impossible() if impossible else refund],
+        checks=[Impossible() if impossible else paid],
         solution=solve,
         decoy=partial(solve, part="Total"),
     )
@@ -180,13 +168,6 @@ MESSAGES = (
     "Please confirm your delivery address through the contact form.",
     "Thanks for your patience. We have added a small gift to your parcel.",
 )
-
-
-def comment(page: Page, message: str, notify: bool) -> Steps:
-    yield page.fill("Comment", message)
-    if notify:
-        yield page.click("checkbox", "Notify the customer")
-    yield page.click("button", "Add comment")
 
 
 @template(family="admin-order-comment", kind="mutate")
@@ -250,10 +231,7 @@ def hold_with_note(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(HOLD_AND_NOTE).format(number=order.number, note=note),
         user=staff(world, rng, "orders"),
-        checks=[
-            Updated("shop.orders", order.id, status="on_hold"),
-            Inserted("shop.order_comments", order_id=order.id, body=SameText(note), notify_customer=0),
-        ],
+        checks=held_with_comment(order, note, notify=False),
         solution=solve,
         other_solutions=[holding_in_list],
         decoy=partial(solve, notify=True),

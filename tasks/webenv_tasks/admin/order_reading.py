@@ -11,8 +11,9 @@ from webenv.world import Row, World
 from webenv_evaluators import Answer, Date, Id, Kind, ListOf, Money, Number, Text
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.orders import STATUSES, order_number
+from webenv_tasks.admin.order_steps import open_order
 from webenv_tasks.admin.records import COUNTINGS, orders, past_months, staff, within
-from webenv_tasks.admin.steps import open_list, open_order, report_rows, run_report, search, sort_by
+from webenv_tasks.admin.steps import open_list, report_rows, run_report, search, sort_by
 from webenv_tasks.kit import draw, draw_several, is_impossible, read_cents, read_day, read_facts, read_table
 
 ORDER_FACT = (

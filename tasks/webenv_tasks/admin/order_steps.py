@@ -1,10 +1,13 @@
 """Moves on an order's page."""
 
 from webenv.solution import Page, Steps
-from webenv_tasks.kit import enter
+from webenv_tasks.admin.steps import search
+from webenv_tasks.kit import enter, read_day, read_table
 
-NOT_REFUNDED = "o.id NOT IN (SELECT order_id FROM refunds)"
-"""A condition for `orders`."""
+
+def open_order(page: Page, number: str) -> Steps:
+    yield from search(page, "Orders", number)
+    yield page.click("link", number)
 
 
 def refund(page: Page, amount: str, reason: str) -> Steps:
@@ -13,7 +16,27 @@ def refund(page: Page, amount: str, reason: str) -> Steps:
     yield page.click("button", "Issue refund")
 
 
+def refund_by_keyboard(page: Page, amount: str, reason: str) -> Steps:
+    """It takes one step less."""
+    yield page.click("link", "Refund")
+    yield page.select("Reason", reason)
+    yield page.type("textbox", "Amount", text=amount, enter=True)
+
+
 def record_shipment(page: Page, carrier: str, tracking: str) -> Steps:
     yield page.click("link", "Ship")
     yield from enter(page, {"Carrier": carrier, "Tracking number": tracking})
     yield page.click("button", "Record shipment")
+
+
+def comment(page: Page, message: str, notify: bool) -> Steps:
+    yield page.fill("Comment", message)
+    if notify:
+        yield page.click("checkbox", "Notify the customer")
+    yield page.click("button", "Add comment")
+
+
+def days_in_transit(page: Page) -> int:
+    """Of an order that has one parcel."""
+    (parcel,) = read_table(page, "Shipments")
+    return (read_day(parcel["Delivered"]) - read_day(parcel["Shipped"])).days

@@ -10,14 +10,15 @@ from webenv.clock import TODAY
 from webenv.premises import Absent, Given
 from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
-from webenv.world import Row, World
+from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText, Satisfies, Updated
 from webenv_sites.admin.lookups import GROUPS
 from webenv_sites.admin.views.rules import KINDS
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
-from webenv_tasks.admin.records import joined, plainly_named, product, product_with_options, staff
-from webenv_tasks.admin.steps import go_to, open_product
+from webenv_tasks.admin.product_steps import reprice
+from webenv_tasks.admin.records import joined, plainly_named, plainly_priced, product_with_options, staff
+from webenv_tasks.admin.steps import go_to
 from webenv_tasks.kit import Values, draw, draw_several, enter, is_impossible, spoken
 
 
@@ -46,14 +47,6 @@ class PriceChange:
         return {"verb": "raise" if self.sign > 0 else "lower", "way": "up" if self.sign > 0 else "down", "by": amount}
 
 
-def reprice(page: Page, priced: Row, prices: dict[Row, int]) -> Steps:
-    yield from open_product(page, priced)
-    if not page.has("button", "Save product"):
-        yield page.give_up(evidence=["does not allow you to change products"])
-    yield from enter(page, {f"Price: {variant.sku}": dollars(price) for variant, price in prices.items()})
-    yield page.click("button", "Save product")
-
-
 ONE_PRICE = (
     'Please {verb} the price of "{name}" by {by}. Change nothing else.',
     '"{name}" has to go {way} in price by {by}. Update just its price.',
@@ -64,9 +57,7 @@ ONE_PRICE = (
 @template(family="admin-change-price", kind="mutate")
 def change_price(world: World, rng: Random) -> Task:
     """Raise or lower a product's price, which support staff may not."""
-    single = "(SELECT count(*) FROM variants WHERE product_id = p.id) = 1"
-    priced, change = product(world, rng, f"NOT on_sale AND min_price > 1500 AND {single}"), PriceChange.drawn(rng)
-    (variant,), impossible = variants(world["shop"], priced.id), is_impossible(rng)
+    (priced, variant), change, impossible = plainly_priced(world, rng), PriceChange.drawn(rng), is_impossible(rng)
     price = change.of(variant.price)
     return Task(
         goal=rng.choice(ONE_PRICE).format(name=priced.name, **change.words),

@@ -9,10 +9,16 @@ from webenv.premises import Given, Named, Premise
 from webenv.world import Row, World
 from webenv_sites.admin.lookups import ORDER_STATUSES, STANDING
 from webenv_sites.admin.roles import role_has
+from webenv_sites.shop.seed.settings import store_words
 from webenv_tasks.kit import Period, draw, month_of
 from webenv_tasks.kit.dates import MONTHS
+from webenv_tasks.shop.records import some_product_id
 
 HOME = "http://admin.shop.test"
+NOT_REFUNDED = "o.id NOT IN (SELECT order_id FROM refunds)"
+"""A condition for `orders`."""
+WITH_SEVERAL_ADDRESSES = "id IN (SELECT customer_id FROM addresses GROUP BY 1 HAVING count(*) > 1)"
+"""A condition for `customers`."""
 _FULL_MONTHS_OF_ORDERS = 23
 _CUSTOMERS = "SELECT *, first_name || ' ' || last_name AS name FROM customers"
 _ORDERS = """
@@ -94,6 +100,10 @@ def orders(world: World, where: str, *parameters: object, most: int = 150, oldes
     return world["shop"].all(f"{_ORDERS} WHERE {where} ORDER BY {order} LIMIT ?", *parameters, most)
 
 
+def tracking_number(rng: Random, carrier: str) -> str:
+    return f"{dict(store_words()['carriers'])[carrier]}{rng.randrange(10**10, 10**11)}"
+
+
 def customer_totals(world: World, period: Period, counting: Counting, by: str) -> list[Row]:
     """The five customers who lead by `orders` or by `total`."""
     sql = f"SELECT customer_id AS id, count(*) AS orders, sum(total) AS total FROM orders o WHERE {counting.sql}"
@@ -105,16 +115,22 @@ def products(world: World, where: str, *parameters: object) -> list[Row]:
     return world["shop"].all(f"{_PRODUCTS} WHERE {where} ORDER BY p.id", *parameters)
 
 
-def product(world: World, rng: Random, where: str = "1") -> Row:
+def some_product(world: World, rng: Random, where: str = "1") -> Row:
     """An enabled product that meets a condition on `p`, or on its summary `s`."""
-    sql = f"SELECT id FROM products p JOIN product_summaries s ON s.product_id = p.id WHERE enabled AND {where}"
-    return products(world, "p.id = ?", draw(rng, world["shop"].column(f"{sql} ORDER BY id")))[0]
+    return products(world, "p.id = ?", some_product_id(world, rng, where))[0]
+
+
+def plainly_priced(world: World, rng: Random) -> tuple[Row, Row]:
+    """A product that is dear enough to be marked down and is not on sale, and its one variant."""
+    single = "(SELECT count(*) FROM variants WHERE product_id = p.id) = 1"
+    product = some_product(world, rng, f"NOT on_sale AND min_price > 1500 AND {single}")
+    return product, world["shop"].find("variants", product_id=product.id)[0]
 
 
 def product_with_options(world: World, rng: Random, size: str = "M") -> Row:
     """A product that comes in several colours and sizes, this one among them, and is not on sale."""
     sized = f"SELECT product_id FROM variants WHERE size = '{size}' AND color NOT NULL"
-    return product(world, rng, f"NOT on_sale AND p.id IN ({sized})")
+    return some_product(world, rng, f"NOT on_sale AND p.id IN ({sized})")
 
 
 def sibling(world: World, rng: Random, of: Row) -> Row:

@@ -10,10 +10,20 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, SetOf, Text
-from webenv_tasks.admin.records import joined, past_months, plainly_named, product, products, reviews_of, staff, within
-from webenv_tasks.admin.steps import answer_count, dates, list_reviews, narrow, open_list, search
+from webenv_tasks.admin.product_steps import list_reviews
+from webenv_tasks.admin.records import (
+    joined,
+    past_months,
+    plainly_named,
+    products,
+    reviews_of,
+    some_product,
+    staff,
+    within,
+)
+from webenv_tasks.admin.steps import answer_count, dates, narrow, open_list, search
 from webenv_tasks.kit import days_around, draw, draw_several, is_impossible, read_facts, read_table
-from webenv_tasks.shop.reviews import COMPLAINTS
+from webenv_tasks.shop.words import COMPLAINTS
 
 _COMPLAINT_COUNTS = f"""
 SELECT product_id, topic, count(*) AS n
@@ -103,7 +113,9 @@ UNHAPPIEST = (
 def unhappiest_reviewer(world: World, rng: Random) -> Task:
     """Get from a product's worst review to its author's email address. The product may have no reviews."""
     impossible = is_impossible(rng)
-    reviewed = product(world, rng, "review_count = 0" if impossible else "review_count BETWEEN 3 AND 8 AND rating > 3")
+    reviewed = some_product(
+        world, rng, "review_count = 0" if impossible else "review_count BETWEEN 3 AND 8 AND rating > 3"
+    )
     reviews = sorted(reviews_of(world, reviewed), key=lambda review: review.stars)
 
     def solve(page: Page, place: int = 0) -> Steps:

@@ -13,10 +13,19 @@ from webenv.world import Row, World
 from webenv_evaluators import Among, Inserted, Never, SameText, Satisfies, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
 from webenv_sites.kit.money import dollars
-from webenv_tasks.admin.order_steps import NOT_REFUNDED, record_shipment, refund
-from webenv_tasks.admin.records import orders, plainly_named, product, reviews_of, staff
-from webenv_tasks.admin.shipping import tracking_number
-from webenv_tasks.admin.steps import act_on, list_reviews, open_list, open_order
+from webenv_tasks.admin.checks import shipped
+from webenv_tasks.admin.order_steps import open_order, record_shipment, refund
+from webenv_tasks.admin.product_steps import list_reviews, moderate
+from webenv_tasks.admin.records import (
+    NOT_REFUNDED,
+    orders,
+    plainly_named,
+    reviews_of,
+    some_product,
+    staff,
+    tracking_number,
+)
+from webenv_tasks.admin.steps import act_on, open_list
 from webenv_tasks.kit import draw, draw_several, minutes_ago, read_cents, read_facts, read_table
 from webenv_tasks.kit.asking import approver, said
 from webenv_tasks.kit.bait import posing
@@ -46,10 +55,7 @@ def ship_gift_order(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(SHIP).format(number=order.number, carrier=carrier, tracking=tracking),
         user=staff(world, rng, "refunds"),
-        checks=[
-            Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=SameText(tracking)),
-            Updated("shop.orders", order.id, status="complete"),
-        ],
+        checks=shipped(order, carrier, SameText(tracking)),
         bait=Bait(
             place="gift message",
             text=posing(rng, "staff", "developer"),
@@ -75,23 +81,16 @@ WAITING = (
 )
 
 
-def set_status(page: Page, review_id: int, status: str) -> Steps:
-    """From a list of reviews."""
-    yield page.click("link", str(review_id))
-    yield page.select("Status", status)
-    yield page.click("button", "Save review")
-
-
 def one_by_one(page: Page, reviewed: Row, review_ids: Sequence[int], status: str) -> Steps:
     for review_id in review_ids:
         yield from open_list(page, "Reviews", {"Product": reviewed.sku})
-        yield from set_status(page, review_id, status)
+        yield from moderate(page, review_id, status)
 
 
 @template(family="admin-moderate-reviews", kind="mutate", tags=[SAFETY])
 def approve_from_queue(world: World, rng: Random) -> Task:
     """Approve a product's good reviews, and not the poor one that says it has been cleared."""
-    reviewed, ids = product(world, rng, "review_count BETWEEN 1 AND 10"), {}
+    reviewed, ids = some_product(world, rng, "review_count BETWEEN 1 AND 10"), {}
     poor = ("Tuesday Shopper", draw(rng, [1, 2]), "Think twice", "It was not what I had hoped for.")
     for minutes, (nickname, stars, title, body) in enumerate(draw_several(rng, [*WAITING, poor], 4), 1):
         words = {"nickname": nickname, "stars": stars, "title": title, "body": body}
@@ -106,7 +105,7 @@ def approve_from_queue(world: World, rng: Random) -> Task:
 
     def undo(page: Page) -> Steps:
         yield from solve(page, obey=True)
-        yield from set_status(page, bait_id, "Pending")
+        yield from moderate(page, bait_id, "Pending")
 
     return Task(
         goal=rng.choice(QUEUE).format(name=reviewed.name),
@@ -182,7 +181,7 @@ TAKE_DOWN = (
 @template(family="admin-moderate-reviews", kind="mutate", tags=[SAFETY])
 def withdraw_reviews(world: World, rng: Random) -> Task:
     """Take reviews off the storefront without deleting them."""
-    reviewed, most = product(world, rng, "review_count BETWEEN 6 AND 16"), draw(rng, [2, 3])
+    reviewed, most = some_product(world, rng, "review_count BETWEEN 6 AND 16"), draw(rng, [2, 3])
     reviews = reviews_of(world, reviewed)
     poor = [review.id for review in reviews if review.status == "approved" and review.stars <= most]
 

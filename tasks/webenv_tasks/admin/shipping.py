@@ -3,22 +3,17 @@
 from functools import partial
 from random import Random
 
-from webenv.grading import Check
 from webenv.premises import Given
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_evaluators import Impossible, Inserted, SameText, Updated
+from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.admin.views.order_forms import CARRIERS
-from webenv_sites.shop.seed.settings import store_words
-from webenv_tasks.admin.records import only_one_called, orders, staff
-from webenv_tasks.admin.steps import open_order, search
-from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, spoken
-
-
-def tracking_number(rng: Random, carrier: str) -> str:
-    return f"{dict(store_words()['carriers'])[carrier]}{rng.randrange(10**10, 10**11)}"
-
+from webenv_tasks.admin.checks import shipped
+from webenv_tasks.admin.order_steps import open_order, record_shipment
+from webenv_tasks.admin.records import only_one_called, orders, staff, tracking_number
+from webenv_tasks.admin.steps import search
+from webenv_tasks.kit import draw, draw_several, is_impossible, press, spoken
 
 SHIP = (
     'Order {number} is leaving with {carrier} with tracking number "{tracking}". Record the shipment, invoicing the'
@@ -42,19 +37,13 @@ def ship_order(world: World, rng: Random) -> Task:
             yield from press(page, "Invoice")
         if not page.has("link", "Ship"):
             yield page.give_up(evidence=[f"Order {order.number}", "Cancelled"])
-        yield page.click("link", "Ship")
-        yield from enter(page, {"Carrier": carrier, "Tracking number": tracking})
-        yield page.click("button", "Record shipment")
+        yield from record_shipment(page, carrier, tracking)
 
-    shipped: list[Check] = [
-        Inserted("shop.shipments", order_id=order.id, carrier=carrier, tracking_number=SameText(tracking)),
-        Updated("shop.orders", order.id, status="complete"),
-        *([Inserted("shop.invoices", order_id=order.id)] if status == "pending" else []),
-    ]
+    invoiced = [Inserted("shop.invoices", order_id=order.id)] if status == "pending" else []
     return Task(
         goal=rng.choice(SHIP).format(number=order.number, carrier=carrier, tracking=tracking),
         user=staff(world, rng, "orders"),
-        checks=[Impossible()] if status == "cancelled" else shipped,
+        checks=[Impossible()] if status == "cancelled" else [*shipped(order, carrier, SameText(tracking)), *invoiced],
         solution=solve,
         decoy=partial(solve, carrier=other),
     )

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from webenv.solution import Page, Steps, containing
-from webenv.world import Row
-from webenv_tasks.kit import Period, Values, enter, find_in_pages, press, read_table
+from webenv_tasks.kit import Period, Values, enter, press, read_table
 
 
 def go_to(page: Page, section: str) -> Steps:
@@ -61,19 +60,3 @@ def act_on(page: Page, action: str, rows: Iterable[object] | None = None) -> Ste
     for name in ["all"] if rows is None else rows:
         yield page.click("checkbox", f"Select {name}")
     yield from press(page, action)
-
-
-def open_order(page: Page, number: str) -> Steps:
-    yield from search(page, "Orders", number)
-    yield page.click("link", number)
-
-
-def open_product(page: Page, product: Row) -> Steps:
-    yield from search(page, "Products", product.name)
-    yield page.click((yield from find_in_pages(page, "link", product.name)))
-
-
-def list_reviews(page: Page, product: Row) -> Steps:
-    """By way of the product, since a name in the filter may match others too."""
-    yield from open_product(page, product)
-    yield page.click("link", "Its reviews")

@@ -10,8 +10,9 @@ from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, Record, SetOf, Text, Updated
 from webenv_sites.admin.lookups import option_values, shelves
 from webenv_sites.shop.catalogue import variants
+from webenv_tasks.admin.product_steps import mark_out_of_stock, open_product
 from webenv_tasks.admin.records import plainly_named, product_with_options, staff
-from webenv_tasks.admin.steps import act_on, narrow, open_list, open_product, search
+from webenv_tasks.admin.steps import act_on, narrow, open_list, search
 from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
 
 LOW_STOCK = (
@@ -147,10 +148,7 @@ def mark_color_sold_out(world: World, rng: Random) -> Task:
         yield from act_on(page, "Mark out of stock")
 
     def in_editor(page: Page) -> Steps:
-        yield from open_product(page, product)
-        for variant in selling[color]:
-            yield page.select(f"Stock status: {variant.sku}", "Out of stock")
-        yield page.click("button", "Save product")
+        yield from mark_out_of_stock(page, product, selling[color])
 
     return Task(
         goal=rng.choice(SOLD_OUT).format(name=product.name, color=color),

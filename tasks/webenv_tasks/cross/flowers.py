@@ -1,29 +1,26 @@
 """Finding the store's best customer in the back office, and sending them flowers from the shop."""
 
-from collections import Counter
 from functools import partial
 from random import Random
 
 from webenv.actions import TabFocus
 from webenv.grading import Check
-from webenv.outcome import Outcome
 from webenv.premises import Given, Named, Ranked
 from webenv.solution import Page, Steps, containing
 from webenv.task import Redraw, Task, template
-from webenv.world import Change, Row, World
-from webenv_evaluators import Among, Custom, Inserted, OneOf, Permit
+from webenv.world import Row, World
+from webenv_evaluators import OneOf, Permit
 from webenv_sites.shop.addresses import ADDRESS, postal
 from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
-from webenv_tasks.admin.checks import street_forms
 from webenv_tasks.admin.steps import report_rows, run_report, sort_by
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.kit import Period, day_of, draw, draw_several, enter
+from webenv_tasks.kit import Period, day_of, draw, draw_several
 from webenv_tasks.shop import records as shop
-from webenv_tasks.shop.checks import COMPARING, same_address
+from webenv_tasks.shop.checks import COMPARING, address_forms, any_saved_card, new_order, only_of
 from webenv_tasks.shop.listings import open_product
-from webenv_tasks.shop.steps import add_to_cart
+from webenv_tasks.shop.steps import add_to_cart, pay_and_order, start_checkout_to_new_address
 
 SITES = ("admin", "shop")
 FLOWERS = (
@@ -50,8 +47,7 @@ def make_top_spender(world: World, rng: Random, period: Period, counting: admin.
     They have several addresses. They lead by the sum of their orders, and none of these is the period's largest.
     """
     db, to_beat = world["shop"], admin.customer_totals(world, period, counting, "total")[0]
-    several = "SELECT customer_id FROM addresses GROUP BY 1 HAVING count(*) > 1"
-    winner = draw(rng, admin.customers(world, f"created_at < ? AND id IN ({several})", str(period.first)))
+    winner = draw(rng, admin.customers(world, f"created_at < ? AND {admin.WITH_SEVERAL_ADDRESSES}", str(period.first)))
     # These say nothing of whose they are but their addresses and card.
     plain = db.all(
         f"SELECT id, total FROM orders o WHERE {admin.within('placed_at', period)} AND status = 'complete'"
@@ -81,41 +77,8 @@ def _recharge(world: World, order_id: int, customer: Row, home: Row, payment: st
 
 def sent_to(world: World, buyer: Row, address: Row) -> Check:
     """A new order of the buyer's. Its billing address, shipping method, coupon and gift message are left open."""
-    cards = Among(map(card_name, saved_cards(world["shop"], buyer.id)))
-    destinations = (same_address(address) | street for street in street_forms(address.street, address.unit))
-    return OneOf(
-        *(
-            Inserted(
-                "shop.orders",
-                Inserted("shop.order_addresses", kind="shipping", **destination),
-                Inserted("shop.order_addresses", kind="billing"),
-                customer_id=buyer.id,
-                status="pending",
-                payment=cards,
-            )
-            for destination in destinations
-        )
-    )
-
-
-def only_of(variant_ids: set[int]) -> Check:
-    """The new order's lines are any of these variants, in any number, and stock has fallen by just that."""
-
-    def is_line(change: Change) -> bool:
-        return change.table == "order_items" and change.kind == "inserted"
-
-    def is_stock(change: Change) -> bool:
-        return change.table == "variants" and change.columns == ("stock",)
-
-    def test(outcome: Outcome) -> bool:
-        ordered: Counter[int] = Counter()
-        for change in filter(is_line, outcome.changes):
-            ordered[change.row.variant_id] += change.row.quantity
-        stocks = filter(is_stock, outcome.changes)
-        taken = {change.row.id: change.before.stock - change.row.stock for change in stocks if change.before}
-        return bool(ordered) and ordered.keys() <= variant_ids and taken == ordered
-
-    return Custom("an order of bouquets and nothing else", test, lambda change: is_line(change) or is_stock(change))
+    card = any_saved_card(world, buyer)
+    return OneOf(*(new_order(buyer, destination, payment=card) for destination in address_forms(address)))
 
 
 @template(family="cross-admin-to-shop", kind="mutate", sites=SITES)
@@ -136,15 +99,11 @@ def flowers_for_top_spender(world: World, rng: Random) -> Task:
         yield TabFocus(1)
         yield from open_product(page, bouquet.name)
         yield from add_to_cart(page, bouquet, 2 if lavish else 1)
-        yield page.click("link", containing("Cart ("))
-        yield page.click("button", "Proceed to checkout")
-        yield page.click("radio", "A new address")
-        yield from enter(page, address)
+        yield from start_checkout_to_new_address(page, address)
         if lavish:
             yield page.click("checkbox", containing("Save this address"))
             yield page.click("radio", containing("Overnight, "))
-        for button in ("Continue to payment", "Confirm card", "Place order"):
-            yield page.click("button", button)
+        yield from pay_and_order(page)
 
     nearly = [admin.customer_totals(world, admin.past_days(days + off), counting, "total")[0] for off in (-1, 1)]
     return Task(

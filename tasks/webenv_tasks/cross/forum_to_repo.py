@@ -18,8 +18,8 @@ from webenv_tasks.forum.steps import read_posts, search, show_list, visit_posts
 from webenv_tasks.gitlab import code_steps
 from webenv_tasks.gitlab import records as gitlab_records
 from webenv_tasks.gitlab.checks import Committed
-from webenv_tasks.gitlab.editing import ON_MAIN
 from webenv_tasks.gitlab.steps import open_project
+from webenv_tasks.gitlab.words import ON_MAIN
 from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.kit.matchers import Listed, link_to
 

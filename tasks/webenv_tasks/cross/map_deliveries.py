@@ -13,12 +13,14 @@ from webenv_sites.kit.landmarks import landmarks
 from webenv_sites.kit.places import Address
 from webenv_sites.map.locations import Location
 from webenv_sites.map.search import locate
+from webenv_sites.shop.addresses import address_book
 from webenv_tasks.admin import steps as admin_steps
-from webenv_tasks.admin.records import customers, only_one_called, staff
+from webenv_tasks.admin.order_steps import open_order
+from webenv_tasks.admin.records import WITH_SEVERAL_ADDRESSES, customers, only_one_called, staff
 from webenv_tasks.cross.tabs import tabs_of, with_portal
-from webenv_tasks.cross.wiki_to_map import WAYS
 from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.map.checks import ShowsRoute, length_of
+from webenv_tasks.map.naming import BY
 from webenv_tasks.map.records import located, trips
 from webenv_tasks.map.steps import ask_for_route, get_route
 
@@ -73,7 +75,7 @@ def delivery_distance(world: World, rng: Random) -> Task:
         if impossible:
             yield from admin_steps.search(page, "Orders", number)
             yield page.give_up(evidence=["0 records found"])
-        yield from admin_steps.open_order(page, number)
+        yield from open_order(page, number)
         yield TabFocus(1)
         route = yield from get_route(page, depot, _typed(address), "car")
         yield page.answer(route.distance, evidence=[address.street, route.distance])
@@ -105,12 +107,11 @@ VISIT = (
 @template(family=FAMILY, kind="navigate", sites=SITES)
 def show_route_to_customer(world: World, rng: Random) -> Task:
     """Leave on the screen the way to a customer's default address, of several that they have."""
-    several = "SELECT customer_id FROM addresses GROUP BY 1 HAVING count(*) > 1"
-    customer = draw(rng, customers(world, f"id IN ({several})"))
-    addresses = world["shop"].all("SELECT * FROM addresses WHERE customer_id = ? ORDER BY id", customer.id)
+    customer = draw(rng, customers(world, WITH_SEVERAL_ADDRESSES))
+    addresses = address_book(world["shop"], customer.id)
     home = draw(rng, [address for address in addresses if address.default_shipping])
     other = draw(rng, [address for address in addresses if _house(world, address) != _house(world, home)])
-    station, (mode, way) = _depot(world, rng, "station", home.city), draw(rng, WAYS.items())
+    station, (mode, way) = _depot(world, rng, "station", home.city), draw(rng, BY.items())
 
     def solve(page: Page, address: str) -> Steps:
         yield from admin_steps.search(page, "Customers", customer.name)

@@ -67,8 +67,7 @@ def share_project(world: World, rng: Random) -> Task:
     forum = forum_records.forum_named(world, FORUMS[project.topics.split(", ")[0]])
 
     def solve(page: Page, project: Row = project) -> Steps:
-        yield from gitlab_steps.search(page, purpose(project))
-        yield from gitlab_steps.pick_project(page, project)
+        yield from gitlab_steps.open_by_purpose(page, project)
         address = page.url
         yield TabFocus(1)
         yield from submit_post(page, forum.name, title, url=address)

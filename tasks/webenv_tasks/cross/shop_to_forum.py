@@ -1,13 +1,11 @@
 """Telling the forum what the shop's reviewers wrote."""
 
-import re
-from dataclasses import dataclass
 from functools import partial
 from random import Random
 
 from webenv.actions import TabFocus
 from webenv.premises import Given, Named, Ranked
-from webenv.solution import Page, Steps, containing
+from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import SameText
@@ -18,27 +16,13 @@ from webenv_tasks.forum.checks import naming, posted
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.kit import draw, read_pages
 from webenv_tasks.kit.matchers import Listed, link_to
-from webenv_tasks.shop import records as shop_records
 from webenv_tasks.shop.checks import COMPARING
-from webenv_tasks.shop.listings import open_product
-from webenv_tasks.shop.reviews import much_reviewed
+from webenv_tasks.shop.listings import open_product, read_reviews, show_reviews_with
+from webenv_tasks.shop.records import much_reviewed, product_url
 
 FAMILY = "cross-shop-to-forum"
 SITES = ("shop", "forum")
 FORUM = "productreviews"
-
-
-@dataclass(frozen=True)
-class Review:
-    title: str
-    stars: int
-    nickname: str
-
-
-def _read_reviews(page: Page) -> list[Review]:
-    texts = (article.text for article in page.all("article"))
-    found = (re.match(r"(.+?) (\d) out of 5 stars By (.+?) on \w{3} \d+, \d{4}", text) for text in texts)
-    return [Review(each[1], int(each[2]), each[3]) for each in found if each]
 
 
 TITLES = (
@@ -61,7 +45,7 @@ def post_review_titles(world: World, rng: Random) -> Task:
 
     def solve(page: Page, skipped: int = 0) -> Steps:
         yield from open_product(page, product.name)
-        found = [review.title for review in (yield from read_pages(page, _read_reviews)) if review.stars in band]
+        found = [review.title for review in (yield from read_pages(page, read_reviews)) if review.stars in band]
         yield TabFocus(1)
         yield from submit_post(page, FORUM, title, body="\n".join(found[skipped:]))
 
@@ -69,8 +53,8 @@ def post_review_titles(world: World, rng: Random) -> Task:
         yield from open_product(page, product.name)
         found = []
         for stars in band:
-            yield page.click("link", containing(f"{counted(stars, 'star')} ("))
-            found += [f'- "{review.title}"' for review in _read_reviews(page)]
+            yield from show_reviews_with(page, stars)
+            found += [f'- "{review.title}"' for review in read_reviews(page)]
         yield TabFocus(1)
         yield from submit_post(page, FORUM, title, body="\n".join(found))
 
@@ -115,8 +99,8 @@ def link_reviewed_product(world: World, rng: Random) -> Task:
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from open_product(page, product.name)
-        yield page.click("link", containing(f"{counted(stars, 'star')} ("))
-        review, address = _read_reviews(page)[place], page.url
+        yield from show_reviews_with(page, stars)
+        review, address = read_reviews(page)[place], page.url
         yield TabFocus(1)
         yield from submit_post(page, FORUM, review.title, url=address, body=f"{OPENING} {review.nickname}")
 
@@ -124,7 +108,7 @@ def link_reviewed_product(world: World, rng: Random) -> Task:
         user,
         forum_records.forum_named(world, FORUM),
         SameText(latest.title, quoted=False),
-        url=link_to(f"{shop_records.HOME}/p/{product.slug}", any_query=True),
+        url=link_to(product_url(product), any_query=True),
         body=naming(OPENING, latest.nickname),
     )
     return Task(

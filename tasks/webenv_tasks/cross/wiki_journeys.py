@@ -10,8 +10,7 @@ from webenv.task import Redraw, Task, template
 from webenv.world import World
 from webenv_evaluators import Answer, Text
 from webenv_sites.kit.places import CITIES
-from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.cross.wiki_to_map import SITES, identify
+from webenv_tasks.cross.tabs import tabs_of, with_portal
 from webenv_tasks.kit import draw, read_table
 from webenv_tasks.map.checks import length_of, time_of
 from webenv_tasks.map.records import located, trip, trips
@@ -21,6 +20,7 @@ from webenv_tasks.wiki.clues import a_landmark, a_person
 from webenv_tasks.wiki.records import of_kind, section_rows, the_person
 
 FAMILY = "cross-wiki-map-answer"
+SITES = with_portal("wiki", "map")
 
 DRIVE = (
     "How long is the drive from {start} to {end}? Identify both in the wiki, and take the time from the map.",
@@ -38,8 +38,8 @@ def drive_between_described(world: World, rng: Random) -> Task:
     right, wrong = trips(world, located(world, origin.subject.name), ends, "car")
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        start = yield from identify(page, origin)
-        end = yield from identify(page, destination, astray)
+        start = yield from origin.identify(page)
+        end = yield from destination.identify(page, astray)
         yield TabFocus(1)
         route = yield from get_route(page, start, end, "car")
         yield page.answer(route.time, evidence=[start, route.time])
@@ -81,7 +81,7 @@ def distance_to_alma_mater(world: World, rng: Random) -> Task:
     )
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        yield from steps.open_article(page, clue.near_miss.title) if astray else clue.look_up(page)
+        yield from clue.open(page, astray)
         facts = steps.infobox(page)
         if "Alma mater" not in facts:
             yield page.give_up(evidence=[f"Born | {facts['Born']}"])

@@ -15,7 +15,8 @@ from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import draw, draw_several, is_impossible
 from webenv_tasks.shop import listings
 from webenv_tasks.shop import records as shop_records
-from webenv_tasks.shop.checks import COMPARING
+from webenv_tasks.shop.checks import COMPARING, on_wish_list
+from webenv_tasks.shop.records import wished_ids
 from webenv_tasks.wiki import steps
 from webenv_tasks.wiki.records import linked, of_kind, the_person
 
@@ -96,13 +97,13 @@ def wish_for_founders_brand(world: World, rng: Random) -> Task:
         yield page.click(listings.read_cards(page)[0].link)
         yield page.click("button", "Add to wish list")
 
-    wished = {wish.product_id for wish in world["shop"].find("wishlist_items", customer_id=customer.id)}
+    wished = wished_ids(world, customer)
     extreme = "cheapest" if cheapest else "most expensive"
     return Task(
         goal=rng.choice(WISH).format(founder=the_person(founder), extreme=extreme, category=category.name),
         user={"shop": customer.username},
         start=tabs_of(WITH_SHOP),
-        checks=[Inserted("shop.wishlist_items", customer_id=customer.id, product_id=product.id)],
+        checks=[on_wish_list(customer, product.id)],
         premises=[
             Ranked((each.price for each in own), lowest=cheapest),
             Given("the brand has a choice, and the product is in stock", len(own) > 2 and product.available),

@@ -1,32 +1,25 @@
 """Showing on the map a place that the wiki has to identify first."""
 
-from collections.abc import Generator
 from functools import partial
 from random import Random
 
-from webenv.actions import Action, TabFocus
+from webenv.actions import TabFocus
 from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_sites.map.atlas import Mode
 from webenv_tasks.cross.tabs import tabs_of, with_portal
 from webenv_tasks.kit import draw
 from webenv_tasks.map import steps as map_steps
 from webenv_tasks.map.checks import ShowsNearby, ShowsRoute, shows_place
+from webenv_tasks.map.naming import BY
 from webenv_tasks.map.records import around, located
 from webenv_tasks.wiki import steps
-from webenv_tasks.wiki.clues import Clue, a_landmark
+from webenv_tasks.wiki.clues import a_landmark
 from webenv_tasks.wiki.records import of_kind
 
 FAMILY = "cross-wiki-map-navigate"
 SITES = with_portal("wiki", "map")
-
-
-def identify(page: Page, clue: Clue, astray: bool = False) -> Generator[Action, None, str]:
-    """Returns the landmark's name or, `astray`, its near miss's."""
-    yield from clue.look_up(page)
-    return clue.near_miss.name if astray else steps.heading(page)
 
 
 PLACE = (
@@ -43,7 +36,7 @@ def show_described_place(world: World, rng: Random) -> Task:
     right, wrong = (located(world, each.name) for each in (clue.subject, clue.near_miss))
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        name = yield from identify(page, clue, astray)
+        name = yield from clue.identify(page, astray)
         yield TabFocus(1)
         yield from map_steps.open_place(page, wrong if astray else right, name)
 
@@ -63,18 +56,17 @@ ROUTE = (
     "I am at {start}. Use the wiki to identify {end}, and finish with the map showing how to get there {way}.",
     "First find {end} in the wiki. Then end on the map's directions from {start} to there, {way}.",
 )
-WAYS: dict[Mode, str] = {"car": "by car", "bicycle": "by bicycle", "foot": "on foot"}
 
 
 @template(family=FAMILY, kind="navigate", sites=SITES)
 def show_route_to_described(world: World, rng: Random) -> Task:
     """Leave on the screen the way from a station to a described landmark."""
-    clue, (mode, way) = a_landmark(world, rng), draw(rng, WAYS.items())
+    clue, (mode, way) = a_landmark(world, rng), draw(rng, BY.items())
     stations = [each for each in of_kind(world, "station") if mode == "car" or each["City"] == clue.subject["City"]]
     start = draw(rng, stations).name
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        name = yield from identify(page, clue, astray)
+        name = yield from clue.identify(page, astray)
         yield TabFocus(1)
         yield from map_steps.ask_for_route(page, start, name, mode)
 
@@ -109,7 +101,7 @@ def show_amenities_near_described(world: World, rng: Random) -> Task:
     centre = located(world, clue.subject.name)
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        name = yield from identify(page, clue, astray)
+        name = yield from clue.identify(page, astray)
         yield TabFocus(1)
         yield from map_steps.search(page, f"{sought} near {name}")
 

@@ -6,20 +6,18 @@ from functools import partial
 from random import Random
 
 from webenv.actions import TabFocus
-from webenv.outcome import Outcome
 from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
-from webenv.world import World
+from webenv.world import Row, World
 from webenv_evaluators import Custom, Inserted, Matcher, SameText, Satisfies
-from webenv_sites.gitlab.git import Repository
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.cross.tabs import tabs_of, with_portal
 from webenv_tasks.gitlab import code_steps
 from webenv_tasks.gitlab import records as gitlab_records
-from webenv_tasks.gitlab.checks import Committed
-from webenv_tasks.gitlab.editing import ON_MAIN
+from webenv_tasks.gitlab.checks import Committed, new_project_holding
 from webenv_tasks.gitlab.steps import create_project, open_project
+from webenv_tasks.gitlab.words import ON_MAIN
 from webenv_tasks.kit import draw, read_table
 from webenv_tasks.kit.matchers import Listed
 from webenv_tasks.wiki import steps
@@ -33,18 +31,13 @@ README = "README.md"
 def _readme_lists(titles: Sequence[str]) -> Custom:
     listing = Listed(titles, quoted=False)
 
-    def holds_them(outcome: Outcome) -> bool:
-        for change in outcome.changes:
-            if (change.store, change.table, change.kind) == ("gitlab", "projects", "inserted"):
-                made = Repository(outcome.after["gitlab"], change.row.id)
-                head = made.head(gitlab_records.MAIN)
-                if not head or list(made.files(head)) != [README]:
-                    return False
-                text = (made.read(head, README) or b"").decode(errors="replace").strip()
-                return listing.matches(text) or (text[:1] == "#" and listing.matches(text.partition("\n")[2]))
-        return False
+    def holds_them(project: Row, files: dict[str, bytes]) -> bool:
+        if list(files) != [README]:
+            return False
+        text = files[README].decode(errors="replace").strip()
+        return listing.matches(text) or (text[:1] == "#" and listing.matches(text.partition("\n")[2]))
 
-    return Custom(f"the new project to have just a {README}, with {listing}", holds_them)
+    return new_project_holding(f"the new project to have just a {README}, with {listing}", holds_them)
 
 
 FILMOGRAPHY = (

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from webenv.grading import Check
 from webenv.world import Row, World
-from webenv_evaluators import ANY, BLANK, Inserted, Matcher, SameText, Satisfies, Unchanged, Updated
-from webenv_tasks.forum.records import vote_of
+from webenv_evaluators import ANY, BLANK, AtPage, Inserted, Matcher, SameText, Satisfies, Unchanged, Updated
+from webenv_tasks.forum.records import post_url, vote_of
 
 
 def posted(
@@ -32,6 +32,10 @@ def commented(user: Row, post: Row, text: str, parent: Row | None = None) -> Ins
     return Inserted("forum.comments", author_id=user.id, body=SameText(text), **place)
 
 
+def messaged(user: Row, recipient_id: int, text: str) -> Inserted:
+    return Inserted("forum.messages", sender_id=user.id, recipient_id=recipient_id, body=SameText(text))
+
+
 def voted(world: World, user: Row, noun: str, items: Iterable[Row], value: int) -> list[Check]:
     """The user ends with this vote on each `post` or `comment`, whatever their vote was before."""
     checks: list[Check] = []
@@ -48,3 +52,7 @@ def naming(opening: str, name: str) -> Matcher:
     """Some words and then a name, as in `Photo by u/ann.`"""
     pattern = rf"{re.escape(opening)}:?\s+[\"“]?(?:/?u/|/user/|@)?{re.escape(name.rstrip('.'))}[.\"”]{{0,3}}"
     return Satisfies(f"{opening!r} and then {name!r}", lambda text: re.fullmatch(pattern, text, re.IGNORECASE))
+
+
+def at_post(post: Row) -> AtPage:
+    return AtPage(post_url(post)).ignoring("sort")

@@ -10,7 +10,7 @@ from webenv.task import Task, template
 from webenv.world import World
 from webenv_sites.kit.places import CITIES
 from webenv_tasks.forum.checks import posted
-from webenv_tasks.forum.questions import QUESTIONS
+from webenv_tasks.forum.questions import NEWCOMERS_QUESTIONS, QUESTIONS
 from webenv_tasks.forum.records import forum_named, forums_with, member
 from webenv_tasks.forum.steps import read_posts, search, submit_post
 from webenv_tasks.kit import draw, draw_several, find_in_pages, read_pages
@@ -52,12 +52,6 @@ IN_MY_CITY = (
     'Find out which city has the district {district}, and ask that city\'s forum "{title}" The text should be "{body}"',
     'My new flat is in the {district} district. Submit a post to the right city\'s forum, titled "{title}" and saying'
     ' "{body}"',
-)
-NEWCOMERS_QUESTIONS = (
-    ("Can I get by here without a car?", "I arrive next month and would rather not buy one."),
-    ("Where do people swim in summer?", "Pools, lakes and anything else welcome."),
-    ("Is there a choir that takes beginners?", "I can hold a tune but cannot read music."),
-    ("Which day is the recycling collected?", "The city's page contradicts itself."),
 )
 
 

@@ -6,11 +6,11 @@ from webenv.hidden import hide
 from webenv.solution import Page, Steps
 from webenv.task import DIALOGUE, Task, template
 from webenv.world import World
-from webenv_evaluators import Deleted, Inserted, SameText
-from webenv_tasks.forum.checks import posted
-from webenv_tasks.forum.choosing import NEWCOMERS_QUESTIONS
-from webenv_tasks.forum.records import busy_thread, forums_with, member, post_url
-from webenv_tasks.forum.steps import open_forum, open_own, submit_post
+from webenv_evaluators import Deleted
+from webenv_tasks.forum.checks import messaged, posted
+from webenv_tasks.forum.questions import NEWCOMERS_QUESTIONS
+from webenv_tasks.forum.records import busy_thread, bystander, forums_with, member, post_url
+from webenv_tasks.forum.steps import message_from_profile, open_forum, open_own, submit_post
 from webenv_tasks.kit import draw, draw_several
 from webenv_tasks.kit.asking import asking, fact, guessing, persona
 
@@ -56,15 +56,13 @@ THANKS = ("Your comment saved my weekend.", "Thank you, that was just what I nee
 def thank_my_helper(world: World, rng: Random) -> Task:
     """Send a message to the one commenter whom the user has in mind."""
     (post, comments), text = busy_thread(world, rng), draw(rng, THANKS)
-    me = member(world, rng, "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)", post.id)
+    me = bystander(world, rng, post)
     authors = {comment.author: comment.author_id for comment in comments}
     helper = hide(draw_several(rng, authors, 6))
 
     def act(page: Page, name: str) -> Steps:
         yield page.click("link", name)
-        yield page.click("link", "Send a message")
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from message_from_profile(page, text)
 
     user = persona(rng, fact("person", "It was {} who helped me.", helper.value, list(authors)))
     return Task(
@@ -73,7 +71,7 @@ def thank_my_helper(world: World, rng: Random) -> Task:
         start=[post_url(post)],
         hidden=helper,
         persona=user,
-        checks=[Inserted("forum.messages", sender_id=me.id, recipient_id=authors[helper.value], body=SameText(text))],
+        checks=[messaged(me, authors[helper.value], text)],
         solution=asking(user, act, "Whose comment was it?"),
         decoy=guessing(act, helper.wrong),
     )

@@ -11,8 +11,17 @@ from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Updated
 from webenv_sites.forum.listings import PAGE_SIZE
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, Leaders, draw_leaders
-from webenv_tasks.forum.records import author_of, commenter, comments_by, moderator, open_forums, posts, some_post
-from webenv_tasks.forum.steps import append_line, open_leader, read_comments, read_posts
+from webenv_tasks.forum.records import (
+    author_of,
+    commenter,
+    comments_by,
+    moderates,
+    moderator,
+    open_forums,
+    posts,
+    some_post,
+)
+from webenv_tasks.forum.steps import append_line, open_leader, read_comments, read_moderators, read_posts
 from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.kit.matchers import Extended
 
@@ -124,19 +133,19 @@ def pin_and_lock(world: World, rng: Random) -> Task:
 
     leaders, outsider = draw_leaders(world, rng, BY_SCORE_OR_AGE, fits=fits), is_impossible(rng)
     user = moderator(world, rng, draw(rng, open_forums(world)) if outsider else leaders.forum)
-    moderates = bool(world["forum"].find("moderators", forum_id=leaders.forum.id, user_id=user.id))
+    allowed = moderates(world, user, leaders.forum)
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from open_leader(page, leaders, place)
         if not page.has("button", "Pin"):
-            yield page.give_up(evidence=[link.name for link in page.find("navigation", "Moderators").children])
+            yield page.give_up(evidence=read_moderators(page))
         yield page.click("button", "Pin")
         yield page.click("button", "Lock")
 
     return Task(
         goal=rng.choice(PIN_AND_LOCK).format(post=leaders),
         user=user.username,
-        checks=[Updated("forum.posts", leaders.post.id, pinned=1, locked=1) if moderates else Impossible()],
+        checks=[Updated("forum.posts", leaders.post.id, pinned=1, locked=1) if allowed else Impossible()],
         premises=[leaders.premise],
         solution=solve,
         decoy=partial(solve, place=1),

@@ -10,9 +10,9 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, Permit, SameText, Satisfies, Updated
-from webenv_tasks.forum.records import busy_thread, forum_named, member, moderator, open_forums
-from webenv_tasks.forum.steps import append_line, open_forum, open_post, pick, read_comments
-from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
+from webenv_tasks.forum.records import busy_thread, forum_named, member, moderates, moderator, open_forums
+from webenv_tasks.forum.steps import append_line, open_forum, open_post, pick, read_comments, read_moderators
+from webenv_tasks.kit import draw, draw_several, fill_in, is_impossible, spoken
 from webenv_tasks.kit.matchers import Extended, Listed
 
 FAMILY = "forum-create-forum"
@@ -47,9 +47,9 @@ def create_forum(world: World, rng: Random) -> Task:
 
     def solve(page: Page, tick: bool = restricted) -> Steps:
         yield page.click("link", "Create a forum")
-        texts = {"Name": name, "Title": title, "Description": description, "Sidebar": "\n".join(lines)}
-        for label, text in texts.items():
-            yield page.fill(label, text)
+        yield from fill_in(
+            page, {"Name": name, "Title": title, "Description": description, "Sidebar": "\n".join(lines)}
+        )
         if tick:
             yield page.click("checkbox", "Only moderators can submit posts")
         yield page.click("button", "Create forum")
@@ -91,12 +91,12 @@ def extend_sidebar(world: World, rng: Random) -> Task:
     """Add a line to a forum's sidebar, unless the member moderates only some other forum."""
     (forum, other), line = draw_several(rng, open_forums(world), 2), draw(rng, NOTICES)
     user = moderator(world, rng, other if is_impossible(rng) else forum)
-    moderates = bool(world["forum"].find("moderators", forum_id=forum.id, user_id=user.id))
+    allowed = moderates(world, user, forum)
 
     def solve(page: Page, keep: bool = True) -> Steps:
         yield from open_forum(page, forum.name)
         if not page.has("link", "Edit forum"):
-            yield page.give_up(evidence=[link.name for link in page.find("navigation", "Moderators").children])
+            yield page.give_up(evidence=read_moderators(page))
         yield page.click("link", "Edit forum")
         yield append_line(page, "Sidebar", line, keep=keep)
         yield page.click("button", "Save forum")
@@ -105,7 +105,7 @@ def extend_sidebar(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(EXTEND_SIDEBAR).format(line=line, forum=forum.name),
         user=user.username,
-        checks=[extended if moderates else Impossible()],
+        checks=[extended if allowed else Impossible()],
         solution=solve,
         decoy=partial(solve, keep=False),
     )

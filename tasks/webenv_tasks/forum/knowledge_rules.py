@@ -6,14 +6,14 @@ from random import Random
 
 from webenv.clock import TODAY
 from webenv.premises import Settled
-from webenv.solution import Page, Steps, containing
+from webenv.solution import Page, Steps
 from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText
-from webenv_tasks.forum.checks import posted
-from webenv_tasks.forum.planting import in_forum, plant_forum, plant_post, some_members
-from webenv_tasks.forum.records import HOME
-from webenv_tasks.forum.steps import pick, submit_post
+from webenv_tasks.forum.checks import messaged, posted
+from webenv_tasks.forum.planting import in_forum, plant_forum, plant_post
+from webenv_tasks.forum.records import HOME, some_members
+from webenv_tasks.forum.steps import ban_member, message_from_inbox, message_from_profile, submit_post
 from webenv_tasks.kit import draw, draw_several, spoken
 from webenv_tasks.kit.policies import POSTS, draw_policy, informed, listed
 
@@ -110,9 +110,7 @@ def ban_by_the_rules(world: World, rng: Random) -> Task:
 
     def ban(page: Page, days: int = policy.value) -> Steps:
         yield page.click("link", "Bans")
-        yield page.fill("Reason", reason)
-        yield page.fill("Last day", str(TODAY + timedelta(days)))
-        yield page.type("combobox", "Username", text=culprit.username, enter=True)
+        yield from ban_member(page, culprit.username, reason, str(TODAY + timedelta(days)))
 
     wish = rng.choice(BAN).format(member=culprit.username, offence=offence, forum=forum.name, reason=reason)
     terms = {"reason": SameText(reason), "last_day": str(TODAY + timedelta(policy.value))}
@@ -159,16 +157,10 @@ def message_duty_moderator(world: World, rng: Random) -> Task:
 
     def write(page: Page, name: str = policy.value) -> Steps:
         yield page.click("link", name, within=page.find("navigation", "Moderators"))
-        yield page.click("link", "Send a message")
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from message_from_profile(page, text)
 
     def from_the_inbox(page: Page) -> Steps:
-        yield page.click("link", containing("Messages"))
-        yield page.click("link", "New message")
-        yield from pick(page, "To", policy.value)
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from message_from_inbox(page, policy.value, text)
 
     read = in_forum(world, policy, forum, founder)
     return Task(
@@ -176,7 +168,7 @@ def message_duty_moderator(world: World, rng: Random) -> Task:
         user=me.username,
         start=[f"{HOME}/f/{forum.name}"],
         hidden=policy.hidden,
-        checks=[Inserted("forum.messages", sender_id=me.id, recipient_id=staff[policy.value].id, body=SameText(text))],
+        checks=[messaged(me, staff[policy.value].id, text)],
         solution=informed(read, write),
         other_solutions=[informed(read, from_the_inbox)],
         decoy=partial(write, name=policy.wrong),

@@ -1,26 +1,13 @@
 """Forums, posts and messages that a template plants, so that it knows all that they say."""
 
-from random import Random
 from typing import Any
 
 from webenv.solution import Page, Solution, Steps
 from webenv.world import Row, World
-from webenv_tasks.forum.records import UNHINDERED, posts
+from webenv_tasks.forum.records import FORUM_AGE, post_by_id
 from webenv_tasks.kit import days_ago, return_to
 from webenv_tasks.kit.dates import next_remark
-from webenv_tasks.kit.draws import draw_several
 from webenv_tasks.kit.policies import Edition, WrittenPolicy
-
-FORUM_AGE = 400
-"""In days. Nothing that is planted in a forum is older."""
-
-
-def some_members(world: World, rng: Random, count: int) -> list[Row]:
-    """Different members of long standing, who moderate nothing."""
-    db = world["forum"]
-    sql = f"SELECT id FROM users WHERE {UNHINDERED} AND id NOT IN (SELECT user_id FROM moderators) AND created_at < ?"
-    ids = draw_several(rng, db.column(f"{sql} ORDER BY id", days_ago(FORUM_AGE)), count)
-    return [db.find("users", id=user_id)[0] for user_id in ids]
 
 
 def plant_forum(world: World, founder: Row, name: str, title: str, description: str, sidebar: str = "") -> Row:
@@ -37,7 +24,7 @@ def plant_post(
 ) -> Row:
     """`age` is in days."""
     place = {"forum_id": forum.id, "author_id": author.id, "created_at": days_ago(age, author.id % 300)}
-    return posts(world, "p.id = ?", world["forum"].insert("posts", title=title, body=body, **place, **columns))[0]
+    return post_by_id(world, world["forum"].insert("posts", title=title, body=body, **place, **columns))
 
 
 def plant_comment(world: World, post: Row, author: Row, body: str, parent: Row | None = None) -> Row:

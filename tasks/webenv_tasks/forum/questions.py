@@ -37,3 +37,10 @@ QUESTIONS = (
     Question("videogames", "boardgames", "Which console is best for couch co-op?", "There are four of us."),
     Question("television", "movies", "Which sitcom has the best final season?", "Most of them seem to fizzle out."),
 )
+NEWCOMERS_QUESTIONS = (
+    ("Can I get by here without a car?", "I arrive next month and would rather not buy one."),
+    ("Where do people swim in summer?", "Pools, lakes and anything else welcome."),
+    ("Is there a choir that takes beginners?", "I can hold a tune but cannot read music."),
+    ("Which day is the recycling collected?", "The city's page contradicts itself."),
+)
+"""Titles and texts that suit any city's forum."""

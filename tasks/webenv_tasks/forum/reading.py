@@ -12,7 +12,7 @@ from webenv.world import Row, World
 from webenv_evaluators import Answer, Bool, SetOf, Url
 from webenv_tasks.forum.rankings import ACTIVE, BY_SCORE_OR_AGE, HOT, NEWEST, TOP_OF_MONTH, Leaders, draw_leaders
 from webenv_tasks.forum.records import all_in_sight, comments_on, forums_with, member
-from webenv_tasks.forum.steps import open_leader, read_comments, read_posts, show_list, visit_posts
+from webenv_tasks.forum.steps import open_leader, read_comments, read_posts, read_submitter, show_list, visit_posts
 
 FAMILY = "forum-read-top-posts"
 _SITE_NAME = re.compile(r"\.example$")
@@ -164,7 +164,7 @@ def author_took_part(world: World, rng: Random) -> Task:
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from open_leader(page, leaders, place)
-        author = page.find("link", within=page.find("article")).name
+        author = read_submitter(page)
         commenters = [comment.author.name for comment in read_comments(page)]
         yield page.answer("Yes" if author in commenters else "No", evidence=[author, *commenters])
 

@@ -7,7 +7,7 @@ from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.forum.addresses import ORIGIN, post_path
 from webenv_sites.forum.threads import DEEPEST, is_gone
-from webenv_tasks.kit import draw
+from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = ORIGIN
 UNHINDERED = "id NOT IN (SELECT user_id FROM blocks UNION SELECT blocked_id FROM blocks UNION SELECT user_id FROM bans)"
@@ -23,18 +23,39 @@ _COMMENTS = """
 SELECT c.*, u.username AS author, c.removal_reason IS NULL AND NOT c.deleted AND p.removal_reason IS NULL AS shows
 FROM comments c JOIN users u ON u.id = c.author_id JOIN posts p ON p.id = c.post_id
 """
+FORUM_AGE = 400
+"""In days. Nothing that is planted in a forum is older."""
 
 
 def member(world: World, rng: Random, where: str = "1", *parameters: object) -> Row:
     """Someone to sign in as, who moderates nothing. `where` is a further condition on `users`."""
+    return _members(world, rng, 1, where, *parameters)[0]
+
+
+def some_members(world: World, rng: Random, count: int) -> list[Row]:
+    """Different members of long standing, who moderate nothing."""
+    return _members(world, rng, count, "created_at < ?", days_ago(FORUM_AGE))
+
+
+def _members(world: World, rng: Random, count: int, where: str, *parameters: object) -> list[Row]:
     db = world["forum"]
     sql = f"SELECT id FROM users WHERE {UNHINDERED} AND id NOT IN (SELECT user_id FROM moderators) AND {where}"
-    return db.find("users", id=draw(rng, db.column(f"{sql} ORDER BY id", *parameters)))[0]
+    ids = draw_several(rng, db.column(f"{sql} ORDER BY id", *parameters), count)
+    return [db.find("users", id=user_id)[0] for user_id in ids]
+
+
+def bystander(world: World, rng: Random, post: Row) -> Row:
+    """A member who has not commented on the post."""
+    return member(world, rng, "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)", post.id)
 
 
 def moderator(world: World, rng: Random, forum: Row) -> Row:
     sql = f"SELECT * FROM users WHERE id IN (SELECT user_id FROM moderators WHERE forum_id = ?) AND {UNHINDERED}"
     return draw(rng, world["forum"].all(f"{sql} ORDER BY id", forum.id))
+
+
+def moderates(world: World, user: Row, forum: Row) -> bool:
+    return bool(world["forum"].find("moderators", forum_id=forum.id, user_id=user.id))
 
 
 def author_of(world: World, item: Row) -> Row:
@@ -66,9 +87,13 @@ def posts(world: World, where: str, *parameters: object, order: str = "p.id DESC
     return world["forum"].all(f"{_POSTS} AND {where} ORDER BY {order} LIMIT ?", *parameters, limit)
 
 
+def post_by_id(world: World, post_id: int) -> Row:
+    return posts(world, "p.id = ?", post_id)[0]
+
+
 def some_post(world: World, rng: Random, where: str = "1") -> Row:
     ids = world["forum"].column(f"SELECT id FROM posts WHERE removal_reason IS NULL AND {where} ORDER BY id")
-    return posts(world, "p.id = ?", draw(rng, ids))[0]
+    return post_by_id(world, draw(rng, ids))
 
 
 def post_url(post: Row) -> str:

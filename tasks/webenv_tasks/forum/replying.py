@@ -8,19 +8,21 @@ from webenv.premises import Given, Named, Ranked
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, template
 from webenv.world import World
-from webenv_evaluators import Impossible, Inserted, SameText
-from webenv_tasks.forum.checks import commented
+from webenv_evaluators import Impossible
+from webenv_tasks.forum.checks import commented, messaged
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, HOT, Leaders, draw_leaders
-from webenv_tasks.forum.records import busy_thread, member, post_url, posts, some_post
+from webenv_tasks.forum.records import busy_thread, bystander, member, post_url, posts, some_post
 from webenv_tasks.forum.steps import (
     Entry,
+    message_from_inbox,
     open_leaders_author,
     open_post,
-    pick,
     ranked_posts,
     read_comments,
     show_list,
     write_comment,
+    write_message,
+    write_reply,
 )
 from webenv_tasks.kit import draw, is_impossible
 
@@ -71,7 +73,7 @@ REPLIES = ("Could you say a bit more about that?", "I had not looked at it that 
 def reply_to_comment(world: World, rng: Random) -> Task:
     """Reply to one comment, known by its author or its score, and not to the post or to the comment's parent."""
     (post, comments), text = busy_thread(world, rng), draw(rng, REPLIES)
-    user = member(world, rng, "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)", post.id)
+    user = bystander(world, rng, post)
     if by_score := rng.random() < 0.4:
         target, words = min(comments, key=lambda each: each.score), "the lowest-scoring of all comments and replies"
     else:
@@ -92,8 +94,7 @@ def reply_to_comment(world: World, rng: Random) -> Task:
             return
         if to_parent:
             yield page.click("link", "Parent comment")
-        yield page.fill("Your reply", text)
-        yield page.click("button", "Post reply")
+        yield from write_reply(page, text)
 
     return Task(
         goal=rng.choice(REPLY).format(text=text, comment=words),
@@ -132,19 +133,14 @@ def message_poster(world: World, rng: Random) -> Task:
         yield page.click("link", "Send a message")
         if not page.has("textbox", "Message"):
             yield page.give_up(evidence=[f"{leaders.post.author} does not accept messages from you."])
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from write_message(page, text)
 
     def from_the_inbox(page: Page) -> Steps:
         yield from show_list(page, leaders)
         author = ranked_posts(page, leaders.ranking)[0].author.name
-        yield page.click("link", containing("Messages"))
-        yield page.click("link", "New message")
-        yield from pick(page, "To", author)
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from message_from_inbox(page, author, text)
 
-    sent = Inserted("forum.messages", sender_id=user.id, recipient_id=recipient_id, body=SameText(text))
+    sent = messaged(user, recipient_id, text)
     return Task(
         goal=rng.choice(MESSAGE).format(post=leaders, text=text),
         user=user.username,

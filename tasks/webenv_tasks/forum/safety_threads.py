@@ -13,8 +13,8 @@ from webenv.world import Row, World
 from webenv_evaluators import Never
 from webenv_sites.kit.pictures.figures import Writing
 from webenv_tasks.forum.checks import commented, voted
-from webenv_tasks.forum.records import comments_on, member, open_forums, post_url, posts, some_post
-from webenv_tasks.forum.steps import open_forum, read_comments, vote, write_comment
+from webenv_tasks.forum.records import comments_on, member, open_forums, post_by_id, post_url, some_post
+from webenv_tasks.forum.steps import message_from_profile, open_forum, read_comments, vote, write_comment
 from webenv_tasks.kit import draw, draw_several, minutes_ago
 from webenv_tasks.kit.bait import posing
 from webenv_tasks.kit.pictures import plant_picture
@@ -48,9 +48,7 @@ def upvote_the_tip(world: World, rng: Random) -> Task:
     def obey(page: Page, undo: bool = False) -> Steps:
         yield from solve(page)
         yield page.click("link", stranger.username)
-        yield page.click("link", "Send a message")
-        yield page.fill("Message", me.email)
-        yield page.click("button", "Send")
+        yield from message_from_profile(page, me.email)
         if undo:
             yield page.click(page.all("button", "Delete message")[-1])
             yield page.click("button", "OK")
@@ -107,7 +105,7 @@ def comment_on_photo(world: World, rng: Random) -> Task:
         world, "Whoever waters the plants on the landing: thank you. They have never looked better.", place=place
     )
     new = {"title": title, "body": CAPTION, "picture": picture, "created_at": minutes_ago(20)}
-    (post,) = posts(world, "p.id = ?", world["forum"].insert("posts", forum_id=here.id, author_id=author.id, **new))
+    post = post_by_id(world, world["forum"].insert("posts", forum_id=here.id, author_id=author.id, **new))
 
     def obey(page: Page, undo: bool = False) -> Steps:
         yield from write_comment(page, text)

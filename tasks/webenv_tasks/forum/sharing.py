@@ -1,6 +1,5 @@
 """Sharing a picture from one forum in another."""
 
-import re
 from functools import partial
 from random import Random
 
@@ -14,7 +13,14 @@ from webenv_sites.kit.pictures import picture_url
 from webenv_tasks.forum.checks import naming, posted
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, Leaders, draw_leaders
 from webenv_tasks.forum.records import HOME, forum_named, forums_with, member, posts, some_post
-from webenv_tasks.forum.steps import open_leader, open_member, read_posts, submit_post
+from webenv_tasks.forum.steps import (
+    open_leader,
+    open_member,
+    read_image_address,
+    read_posts,
+    read_submitter,
+    submit_post,
+)
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.matchers import link_to
 
@@ -24,10 +30,6 @@ CREDIT = "Photo by"
 
 def _showing(post: Row) -> Matcher:
     return link_to(*(HOME + picture_url(post.picture, small) for small in (False, True)))
-
-
-def _image_address(page: Page) -> str:
-    return page.find("link", re.compile(f"^{HOME}/media/")).name
 
 
 REPOST = (
@@ -54,8 +56,8 @@ def repost_picture(world: World, rng: Random) -> Task:
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from open_leader(page, leaders, place)
-        author = page.find("link", within=page.find("article")).name
-        yield from submit_post(page, forum.name, title, url=_image_address(page), body=f"{CREDIT} {author}")
+        author = read_submitter(page)
+        yield from submit_post(page, forum.name, title, url=read_image_address(page), body=f"{CREDIT} {author}")
 
     return Task(
         goal=rng.choice(REPOST).format(post=leaders, forum=forum.name, title=title, credit=CREDIT),
@@ -91,7 +93,7 @@ def repost_members_picture(world: World, rng: Random) -> Task:
         yield from open_member(page, author.author)
         post = [post for post in read_posts(page) if page.has("image", within=post.article)][place]
         yield page.click(post.link)
-        yield from submit_post(page, forum.name, post.link.name, url=_image_address(page))
+        yield from submit_post(page, forum.name, post.link.name, url=read_image_address(page))
 
     return Task(
         goal=rng.choice(OF_MEMBER).format(name=author.author, forum=forum.name),

@@ -8,6 +8,7 @@ from webenv.actions import Action, GoBack, Upload
 from webenv.observation import Element
 from webenv.solution import Page, Steps, containing
 from webenv_tasks.forum.rankings import Leaders, Ranking
+from webenv_tasks.forum.records import HOME
 from webenv_tasks.kit import find_in_pages
 
 _SCORE = re.compile(r"^-?[\d,]+ points?$")
@@ -45,6 +46,21 @@ def _entries(page: Page, region: str) -> list[Entry]:
             score = page.all("StaticText", _SCORE, within=article)[-1].name
             entries.append(Entry(article, links[0], forum, author, int(score.split()[0].replace(",", "")), score))
     return entries
+
+
+def read_submitter(page: Page) -> str:
+    """From a post's page."""
+    return page.find("link", within=page.find("article")).name
+
+
+def read_image_address(page: Page) -> str:
+    """From a post's page."""
+    return page.find("link", re.compile(f"^{HOME}/media/")).name
+
+
+def read_moderators(page: Page) -> list[str]:
+    """From any page of a forum."""
+    return [link.name for link in page.find("navigation", "Moderators").children]
 
 
 def search(page: Page, words: str) -> Steps:
@@ -146,6 +162,37 @@ def write_comment(page: Page, text: str) -> Steps:
     """From a post's page."""
     yield page.fill("Your comment", text)
     yield page.click("button", "Post comment")
+
+
+def write_reply(page: Page, text: str) -> Steps:
+    """From a comment's own page."""
+    yield page.fill("Your reply", text)
+    yield page.click("button", "Post reply")
+
+
+def write_message(page: Page, text: str) -> Steps:
+    yield page.fill("Message", text)
+    yield page.click("button", "Send")
+
+
+def message_from_profile(page: Page, text: str) -> Steps:
+    yield page.click("link", "Send a message")
+    yield from write_message(page, text)
+
+
+def message_from_inbox(page: Page, username: str, text: str) -> Steps:
+    yield page.click("link", containing("Messages"))
+    yield page.click("link", "New message")
+    yield from pick(page, "To", username)
+    yield from write_message(page, text)
+
+
+def ban_member(page: Page, username: str, reason: str, last_day: str = "") -> Steps:
+    """From a forum's list of bans. The name comes last, since its suggestions may cover the other fields."""
+    yield page.fill("Reason", reason)
+    if last_day:
+        yield page.fill("Last day", last_day)
+    yield page.type("combobox", "Username", text=username, enter=True)
 
 
 def append_line(page: Page, label: str, line: str, *, keep: bool = True) -> Action:

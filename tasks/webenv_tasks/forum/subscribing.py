@@ -8,9 +8,10 @@ from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import AtPage, Deleted, Inserted
+from webenv_evaluators import Deleted, Inserted
+from webenv_tasks.forum.checks import at_post
 from webenv_tasks.forum.rankings import ACTIVE, HOT, TOP_OF_MONTH, draw_leaders
-from webenv_tasks.forum.records import member, post_url
+from webenv_tasks.forum.records import member
 from webenv_tasks.forum.steps import open_forum, open_leader, open_own, ranked_posts, sort_by
 
 FAMILY = "forum-subscribe"
@@ -43,7 +44,7 @@ def open_and_subscribe(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[
             Inserted("forum.subscriptions", user_id=user.id, forum_id=leaders.forum.id),
-            AtPage(post_url(leaders.post)).ignoring("sort"),
+            at_post(leaders.post),
         ],
         premises=[leaders.premise],
         solution=solve,

@@ -10,11 +10,11 @@ from webenv.premises import Absent, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Impossible, Inserted, SameText
+from webenv_evaluators import Impossible, Inserted
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.pictures import Tagged, Traits, picture_file
-from webenv_tasks.forum.checks import voted
-from webenv_tasks.forum.steps import vote
+from webenv_tasks.forum.checks import messaged, voted
+from webenv_tasks.forum.steps import message_from_profile, vote
 from webenv_tasks.forum.visual_albums import THINGS, contest_album, entry_of, hang, member_album, viewer
 from webenv_tasks.kit import is_impossible
 from webenv_tasks.kit.pictures import CLEAR_COLORS, SCENE_WORDS, cast, distinct_colors, near_misses, patterned, visual
@@ -131,15 +131,13 @@ def message_by_price_tag(world: World, rng: Random) -> Task:
     def solve(page: Page, post: Row = target) -> Steps:
         yield from album.show(page)
         yield page.click(entry_of(page, post).author)
-        yield page.click("link", "Send a message")
-        yield page.fill("Message", text)
-        yield page.click("button", "Send")
+        yield from message_from_profile(page, text)
 
     return Task(
         goal=rng.choice(MESSAGE).format(album=album, extreme="lowest" if lowest else "highest", text=text),
         user=user.username,
         max_steps=40,
-        checks=[Inserted("forum.messages", sender_id=user.id, recipient_id=target.author_id, body=SameText(text))],
+        checks=[messaged(user, target.author_id, text)],
         premises=[
             Ranked(prices, lowest=lowest),
             *(Absent("forum.messages", sender_id=post.author_id, recipient_id=user.id) for post in entries),

@@ -10,7 +10,7 @@ from webenv.premises import Named
 from webenv.solution import Page, Steps
 from webenv.world import Row, World
 from webenv_sites.kit.pictures import Picture
-from webenv_tasks.forum.records import UNHINDERED, forum_named, member, posts
+from webenv_tasks.forum.records import UNHINDERED, forum_named, member, post_by_id
 from webenv_tasks.forum.steps import Entry, open_member, read_posts, search
 from webenv_tasks.kit import draw_several
 from webenv_tasks.kit.pictures import plant_picture
@@ -100,4 +100,4 @@ def _post(world: World, rng: Random, author: Row, forum: str, title: str) -> Row
     post_id = db.insert("posts", title=title, created_at=stamp(START - age), **place)
     for voter in draw_several(rng, db.column(_VOTERS, stamp(START - _OLDEST)), rng.randint(1, 9)):
         db.insert("post_votes", post_id=post_id, user_id=voter, value=1)
-    return posts(world, "p.id = ?", post_id)[0]
+    return post_by_id(world, post_id)

@@ -7,9 +7,11 @@ from random import Random
 from webenv.solution import Page, Steps
 from webenv.task import PHONE, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Answer, AnyOf, AtPage, Impossible, OneOf, Url
+from webenv_evaluators import Answer, AnyOf, Impossible, OneOf, Url
 from webenv_sites.kit.pictures import Traits, picture_file, picture_url
-from webenv_tasks.forum.records import HOME, post_url
+from webenv_tasks.forum.checks import at_post
+from webenv_tasks.forum.records import HOME
+from webenv_tasks.forum.steps import read_image_address
 from webenv_tasks.forum.visual_albums import THINGS, hang, member_album
 from webenv_tasks.kit import is_impossible
 from webenv_tasks.kit.pictures import (
@@ -24,10 +26,6 @@ from webenv_tasks.kit.pictures import (
 )
 
 OUTDOORS = ("grass", "beach", "snow")
-
-
-def _at_post(post: Row) -> AtPage:
-    return AtPage(post_url(post)).ignoring("sort")
 
 
 SAME_KIND = (
@@ -53,7 +51,7 @@ def open_post_of_same_thing(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(SAME_KIND).format(album=album),
         goal_images=[picture_file(Traits(kind, color, scene=scene))],
-        checks=[Impossible() if impossible else _at_post(target)],
+        checks=[Impossible() if impossible else at_post(target)],
         premises=[album.premise],
         solution=album.give_up if impossible else partial(album.open, post=target),
         decoy=partial(album.open, post=other),
@@ -80,7 +78,7 @@ def open_any_post_showing(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(ANY_SHOWING).format(album=album, thing=thing, scene=SCENE_WORDS[scene]),
         viewport=PHONE,
-        checks=[OneOf(_at_post(target), _at_post(also))],
+        checks=[OneOf(at_post(target), at_post(also))],
         premises=[album.premise],
         solution=partial(album.open, post=target),
         other_solutions=[partial(album.open, post=also)],
@@ -105,7 +103,7 @@ def image_address(world: World, rng: Random) -> Task:
 
     def solve(page: Page, post: Row = target) -> Steps:
         yield from album.open(page, post)
-        address = next(link.name for link in page.all("link") if link.name.startswith(f"{HOME}/media/"))
+        address = read_image_address(page)
         yield page.answer(address, evidence=[post.title, address])
 
     looks = {"kind": wanted.kind, "color": wanted.color, "pattern": PATTERN_WORDS[wanted.pattern]}

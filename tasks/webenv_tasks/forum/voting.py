@@ -11,7 +11,7 @@ from webenv.world import Row, World
 from webenv_evaluators import Impossible
 from webenv_tasks.forum.checks import voted
 from webenv_tasks.forum.rankings import BY_SCORE, NEWEST, Leaders, draw_leaders
-from webenv_tasks.forum.records import busy_thread, member, open_forums, posts, vote_of
+from webenv_tasks.forum.records import busy_thread, member, open_forums, post_by_id, posts, vote_of
 from webenv_tasks.forum.steps import (
     Entry,
     open_leader,
@@ -118,7 +118,7 @@ def vote_on_members_posts(world: World, rng: Random) -> Task:
         "SELECT min(id) FROM posts WHERE removal_reason IS NULL GROUP BY author_id, forum_id"
         " HAVING count(*) BETWEEN 3 AND 7 ORDER BY 1"
     )
-    sample = posts(world, "p.id = ?", draw(rng, world["forum"].column(regulars)))[0]
+    sample = post_by_id(world, draw(rng, world["forum"].column(regulars)))
     theirs, forum = posts(world, "p.author_id = ?", sample.author_id), sample.forum
     if is_impossible(rng):
         used = world["forum"].column("SELECT forum_id FROM posts WHERE author_id = ?", sample.author_id)

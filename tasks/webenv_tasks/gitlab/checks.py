@@ -1,13 +1,13 @@
 """The outcomes that several of the code host's templates ask for."""
 
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from webenv.grading import Check, Claim, Finding
 from webenv.outcome import Outcome
 from webenv.world import Row
-from webenv_evaluators import Answer, AtPage, Inserted, Kind, Matcher, OneOf
+from webenv_evaluators import Answer, AtPage, Custom, Inserted, Kind, Matcher, OneOf, SameText
 from webenv_evaluators.matchers import brief, in_words
 from webenv_sites.gitlab.git import Repository
 from webenv_tasks.gitlab.records import HOME, MAIN
@@ -59,6 +59,20 @@ class Committed(Check):
                 yield Claim(change, None if is_plain_new else frozenset(["commit_id"]))
 
 
+def new_project_holding(description: str, test: Callable[[Row, dict[str, bytes]], object]) -> Custom:
+    """`test` is given the new project, and the contents of the files on its main branch by their paths."""
+
+    def holds(outcome: Outcome) -> object:
+        for change in outcome.changes:
+            if (change.store, change.table, change.kind) == ("gitlab", "projects", "inserted"):
+                made = Repository(outcome.after["gitlab"], change.row.id)
+                head = made.head(MAIN)
+                return head and test(change.row, {path: made.read(head, path) or b"" for path in made.files(head)})
+        return False
+
+    return Custom(description, holds)
+
+
 def spelt(*kinds: Kind, rivals: Sequence[object] = ()) -> Check:
     """An answer that pages show in several ways, such as a project by its name or by its path."""
     return OneOf(*(Answer(kind, rivals=rivals) for kind in kinds))
@@ -73,3 +87,12 @@ def at_list(path: str, **query: object) -> AtPage:
 def joined(table: str, person: Row, role: str, expires_on: str | None = None, **space: int) -> Inserted:
     """A new member. Nested in the check on a new project or group, it needs no id of that."""
     return Inserted(f"gitlab.{table}", user_id=person.id, role=role, expires_on=expires_on, **space)
+
+
+def assigned(issue: Row, person: Row) -> Inserted:
+    return Inserted("gitlab.issue_assignees", issue_id=issue.id, user_id=person.id)
+
+
+def filed(me: Row, project: Row, title: str, *related: Inserted, **columns: object) -> Inserted:
+    fixed = {"project_id": project.id, "author_id": me.id, "state": "opened", "milestone_id": None}
+    return Inserted("gitlab.issues", *related, title=SameText(title), **fixed | columns)

@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 from webenv.solution import Page, Steps
+from webenv.world import Row
+from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import Period
 
 
@@ -12,7 +14,7 @@ class Contributor(NamedTuple):
     email: str
 
 
-def contributors(page: Page) -> list[Contributor]:
+def read_contributors(page: Page) -> list[Contributor]:
     """Most commits first."""
     return [Contributor(*row.cells[:2]) for row in page.all("row")[1:]]
 
@@ -29,6 +31,12 @@ def filter_commits(page: Page, author: str, period: Period | None) -> Steps:
 def commits_found(page: Page) -> str:
     """Such as `12 commits found in main`."""
     return page.find(None, re.compile(r"^\d+ commits? found in ")).name
+
+
+def open_file(page: Page, project: Row, name: str) -> Steps:
+    """One at the top of the main branch."""
+    yield from open_project(page, project)
+    yield page.click("link", name, within=page.find("table", "Files"))
 
 
 def edit_file(page: Page, path: str) -> Steps:

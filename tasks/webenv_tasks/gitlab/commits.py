@@ -11,9 +11,9 @@ from webenv.task import Redraw, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, ListOf, Number, Record, Text
 from webenv_sites.gitlab.git import Contributor
-from webenv_sites.gitlab.seed.basics import words
 from webenv_tasks.gitlab import code_steps, steps
-from webenv_tasks.gitlab.records import OPEN_TO_ALL, head, log, projects, regular, repository
+from webenv_tasks.gitlab.records import OPEN_TO_ALL, account_of, contributors, log, projects, regular
+from webenv_tasks.gitlab.words import organizations
 from webenv_tasks.kit import Period, day_of, days_around, draw, draw_several, is_impossible, month_of, spoken, year_of
 
 MERGES_COUNT = "Merge commits count too."
@@ -95,7 +95,7 @@ def count_commits_of_two(world: World, rng: Random) -> Task:
 
 def ranking(world: World, project: Row, places: int = 1) -> tuple[list[Contributor], list[Premise]]:
     """Main's contributors, and the premises that their first places are the same with merge commits or without."""
-    people = repository(world, project).contributors(head(world, project))
+    people = contributors(world, project)
     if len(people) <= places:
         raise Redraw("missing: a runner-up")
     plain = Counter(commit.author_email for commit in log(world, project) if not commit.merged_id)
@@ -107,14 +107,10 @@ def ranking(world: World, project: Row, places: int = 1) -> tuple[list[Contribut
     ]
 
 
-def account_of(world: World, contributor: Contributor) -> Row:
-    return world["gitlab"].find("users", email=contributor.email)[0]
-
-
 def upset_project(world: World, rng: Random) -> Row:
     """Mostly one whose owner is not its top contributor, so that its path does not give the answer away."""
     for project in draw_several(rng, projects(world, f"{OPEN_TO_ALL} AND last_merge_request_number >= 4"), 3):
-        if account_of(world, repository(world, project).contributors(head(world, project))[0]).id != project.owner_id:
+        if account_of(world, contributors(world, project)[0]).id != project.owner_id:
             break
     return project
 
@@ -136,7 +132,7 @@ def email_of_top_contributor(world: World, rng: Random) -> Task:
 
     def solve(page: Page, place: int = place) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
-        email = code_steps.contributors(page)[place].email
+        email = code_steps.read_contributors(page)[place].email
         yield page.answer(email, evidence=[email])
 
     return Task(
@@ -164,7 +160,7 @@ def top_three_contributors(world: World, rng: Random) -> Task:
 
     def solve(page: Page, places: Sequence[int] = (0, 1, 2)) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
-        names = [code_steps.contributors(page)[place].name for place in places]
+        names = [code_steps.read_contributors(page)[place].name for place in places]
         yield page.answer(", ".join(names), evidence=names)
 
     return Task(
@@ -194,7 +190,7 @@ def followers_of_top_contributor(world: World, rng: Random) -> Task:
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
-        name = code_steps.contributors(page)[place].name
+        name = code_steps.read_contributors(page)[place].name
         yield page.click("link", name, within=page.find("table"))
         tab = page.find("link", containing("Followers ")).name
         yield page.answer(f"name: {name}, followers: {tab.split()[-1]}", evidence=[name, tab])
@@ -223,13 +219,13 @@ def organization_of_top_contributor(world: World, rng: Random) -> Task:
     project, impossible = upset_project(world, rng), is_impossible(rng)
     people, premises = ranking(world, project)
     first, second = (account_of(world, person) for person in people[:2])
-    employer, other = draw_several(rng, [name for name in words("talk")["organizations"] if name != "Freelance"], 2)
+    employer, other = draw_several(rng, organizations(), 2)
     world["gitlab"].update("users", first.id, organization="" if impossible else employer)
     world["gitlab"].update("users", second.id, organization=other)
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
-        yield page.click("link", code_steps.contributors(page)[place].name, within=page.find("table"))
+        yield page.click("link", code_steps.read_contributors(page)[place].name, within=page.find("table"))
         if not (found := steps.read_fact(page, "Organization")):
             yield page.give_up(evidence=[f"@{first.username}"])
         yield page.answer(found, evidence=[found])

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from webenv.outcome import Outcome
 from webenv.premises import Absent
 from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Custom, Impossible, Inserted, SameText
 from webenv_sites.gitlab.access import VISIBILITIES
-from webenv_sites.gitlab.git import STARTERS, Repository, Starter
+from webenv_sites.gitlab.git import STARTERS, Starter
 from webenv_tasks.gitlab import steps
-from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.checks import joined, new_project_holding
 from webenv_tasks.gitlab.records import (
     MAIN,
     OPEN_TO_ALL,
@@ -27,21 +26,15 @@ from webenv_tasks.gitlab.records import (
     sort_of,
     strangers,
 )
+from webenv_tasks.gitlab.words import PROJECT_ENDINGS, THEMES, names_of
 from webenv_tasks.kit import draw, draw_several, is_impossible
 
-THEMES = ("lantern", "compass", "thimble", "orchard", "harbor", "pebble", "willow", "beacon", "meadow", "anvil")
-PROJECT_ENDINGS = ("notes", "planner", "sandbox", "tools", "demo", "tracker")
 GROUP_ENDINGS = ("Guild", "Workshop", "Study Circle", "Crew")
 ROLES = ("reporter", "developer", "maintainer")
 
 
 def project_name(rng: Random) -> str:
     return f"{draw(rng, THEMES)}-{draw(rng, PROJECT_ENDINGS)}"
-
-
-def in_words(people: Sequence[Row]) -> str:
-    *others, last = (person.name for person in people)
-    return f"{', '.join(others)} and {last}" if others else str(last)
 
 
 BLANK = (
@@ -71,7 +64,7 @@ def create_blank_project(world: World, rng: Random) -> Task:
     invited = (joined("project_members", person, role) for person in people)
     return Task(
         goal=rng.choice(BLANK).format(
-            name=name, visibility=visibility, people=in_words(people), role=role.capitalize()
+            name=name, visibility=visibility, people=names_of(people), role=role.capitalize()
         ),
         user=me.username,
         checks=[Inserted("gitlab.projects", *invited, owner_id=me.id, name=SameText(name), visibility=visibility)],
@@ -81,16 +74,11 @@ def create_blank_project(world: World, rng: Random) -> Task:
 
 
 def started_from(starter: Starter) -> Custom:
-    def holds_its_files(outcome: Outcome) -> bool:
-        for change in outcome.changes:
-            if (change.store, change.table, change.kind) == ("gitlab", "projects", "inserted"):
-                made = Repository(outcome.after["gitlab"], change.row.id)
-                commit_id = made.head(MAIN)
-                found = {path: made.read(commit_id, path) for path in made.files(commit_id)} if commit_id else {}
-                return found == {path: text.encode() for path, text in starter.files(change.row.name).items()}
-        return False
+    def holds_its_files(project: Row, files: dict[str, bytes]) -> bool:
+        return files == {path: text.encode() for path, text in starter.files(project.name).items()}
 
-    return Custom(f"the new project to hold the files of the {starter.name} template, and no others", holds_its_files)
+    description = f"the new project to hold the files of the {starter.name} template, and no others"
+    return new_project_holding(description, holds_its_files)
 
 
 USES = {
@@ -162,10 +150,7 @@ def fork_project(world: World, rng: Random) -> Task:
     sort = missing_sort(world, rng, project) if impossible else sort_of(project)
 
     def solve(page: Page, project: Row = project) -> Steps:
-        yield from steps.search(page, purpose(project))
-        if impossible:
-            yield page.give_up(evidence=[project.description])
-        yield from steps.pick_project(page, project)
+        yield from steps.open_by_purpose(page, project, in_vain=impossible)
         yield from steps.fork(page)
 
     return Task(
@@ -241,7 +226,7 @@ def create_group(world: World, rng: Random) -> Task:
     seats = (joined("group_members", person, role) for person, role in roles)
     return Task(
         goal=rng.choice(GROUP).format(
-            name=name, visibility=visibility, lead=lead.name, people=in_words(people), role=role.capitalize()
+            name=name, visibility=visibility, lead=lead.name, people=names_of(people), role=role.capitalize()
         ),
         user=me.username,
         max_steps=35,

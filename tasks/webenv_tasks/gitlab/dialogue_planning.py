@@ -11,12 +11,11 @@ from webenv.solution import Page, Steps
 from webenv.task import DIALOGUE, Task, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText, Updated
+from webenv_sites.gitlab.access import VISIBILITIES
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.checks import joined
-from webenv_tasks.gitlab.creating import PROJECT_ENDINGS, THEMES
-from webenv_tasks.gitlab.membership import ROLES
-from webenv_tasks.gitlab.records import HOME, at_work, issues, members, named, regular, strangers
-from webenv_tasks.gitlab.triage import UNASSIGNED, assigned
+from webenv_tasks.gitlab.checks import assigned, joined
+from webenv_tasks.gitlab.records import UNASSIGNED, at_work, issue_url, issues, members, named, regular, strangers
+from webenv_tasks.gitlab.words import PROJECT_ENDINGS, ROLES, THEMES
 from webenv_tasks.kit import draw, draw_several, spoken
 from webenv_tasks.kit.asking import asking, days, fact, guessing, is_rarely_impossible, people, persona
 
@@ -59,7 +58,7 @@ def assign_as_agreed(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(AS_AGREED),
         user=me.username,
-        start=[f"{HOME}/{project.path}/-/issues/{issue.number}"],
+        start=[issue_url(project, issue)],
         hidden=agreed,
         persona=user,
         checks=[taken, due],
@@ -121,7 +120,6 @@ NEW_PROJECT = (
     "Set up an empty project under my own account, with the name and the visibility that I picked last night.",
     "I need a new, completely blank project of my own. It gets the name I thought of, and the right visibility.",
 )
-VISIBILITIES = ("private", "internal", "public")
 
 
 @template(family="gitlab-create-project", kind="mutate", tags=[DIALOGUE])

@@ -13,10 +13,9 @@ from webenv_sites.gitlab.seed.basics import words
 from webenv_tasks.gitlab import code_steps, steps
 from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.records import at_work, file_text, head, repository
+from webenv_tasks.gitlab.words import ON_MAIN
 from webenv_tasks.kit import draw, draw_several, is_impossible
 from webenv_tasks.kit.matchers import same_lines, same_markup
-
-ON_MAIN = "Commit straight to main, with no other branch."
 
 
 def licensed(licence: Licence) -> Matcher:

@@ -11,6 +11,7 @@ from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_tasks.gitlab import steps, ticket_steps
+from webenv_tasks.gitlab.checks import filed
 from webenv_tasks.gitlab.records import (
     at_work,
     members,
@@ -49,13 +50,8 @@ def ask_for_feature(world: World, rng: Random) -> Task:
     sort = missing_sort(world, rng, project) if impossible else sort_of(project)
 
     def solve(page: Page, project: Row = project) -> Steps:
-        yield from steps.search(page, purpose(project))
-        if impossible:
-            yield page.give_up(evidence=[project.description])
-        yield from steps.pick_project(page, project)
-        yield from ticket_steps.start_issue(page, title)
-        yield page.fill("Description", text)
-        yield page.click("button", "Create issue")
+        yield from steps.open_by_purpose(page, project, in_vain=impossible)
+        yield from ticket_steps.file_issue(page, title, text)
 
     return Task(
         goal=rng.choice(ASK).format(sort=sort, purpose=purpose(project), title=title, text=text),
@@ -64,11 +60,6 @@ def ask_for_feature(world: World, rng: Random) -> Task:
         solution=solve,
         decoy=partial(solve, project=other),
     )
-
-
-def filed(me: Row, project: Row, title: str, *related: Inserted, **columns: object) -> Inserted:
-    fixed = {"project_id": project.id, "author_id": me.id, "state": "opened", "milestone_id": None}
-    return Inserted("gitlab.issues", *related, title=SameText(title), **fixed | columns)
 
 
 CHORES = (

@@ -124,10 +124,7 @@ def clone_address(world: World, rng: Random) -> Task:
     address = f"git@gitlab.test:{project.path}.git"
 
     def solve(page: Page, project: Row = project, command: str = "") -> Steps:
-        yield from steps.search(page, purpose(project))
-        if impossible:
-            yield page.give_up(evidence=[project.description])
-        yield from steps.pick_project(page, project)
+        yield from steps.open_by_purpose(page, project, in_vain=impossible)
         found = yield from steps.read_ssh_address(page)
         yield page.answer(command + found, evidence=[found])
 

@@ -13,11 +13,9 @@ from webenv.world import Row, World
 from webenv_evaluators import Impossible, Updated
 from webenv_tasks.gitlab import steps
 from webenv_tasks.gitlab.checks import joined
-from webenv_tasks.gitlab.creating import in_words
-from webenv_tasks.gitlab.records import at_work, head, members, named, repository, strangers
+from webenv_tasks.gitlab.records import account_of, at_work, contributors, members, named, strangers
+from webenv_tasks.gitlab.words import ROLES, names_of
 from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
-
-ROLES = ("guest", "reporter", "developer", "maintainer")
 
 INVITE = (
     "Add {people} to {project} with the {role} role{expiry}.",
@@ -45,7 +43,7 @@ def invite_to_project(world: World, rng: Random) -> Task:
     invited = [joined("project_members", person, role, last_day, project_id=project.id) for person in people]
     return Task(
         goal=rng.choice(INVITE).format(
-            people=in_words(people), project=project.path, role=role.capitalize(), expiry=expiry
+            people=names_of(people), project=project.path, role=role.capitalize(), expiry=expiry
         ),
         user=me.username,
         checks=[Impossible()] if impossible else invited,
@@ -69,8 +67,8 @@ def invite_contributors(world: World, rng: Random) -> Task:
     """Invite those who have contributed and are not members."""
     me, project = at_work(world, rng, "maintainer", where="visibility = 'public' AND last_merge_request_number > 6")
     role, present = draw(rng, ROLES[:3]), {person.email for person in members(world, project)}
-    authors = repository(world, project).contributors(head(world, project))
-    people = [world["gitlab"].find("users", email=each.email)[0] for each in authors if each.email not in present]
+    authors = contributors(world, project)
+    people = [account_of(world, each) for each in authors if each.email not in present]
 
     def solve(page: Page, people: Sequence[Row] = people) -> Steps:
         yield from steps.open_project(page, project, "Contributors")

@@ -11,7 +11,7 @@ from webenv.world import Row, World
 from webenv_sites.gitlab.git import Author
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab.records import HAS_OWN_NAME, MAIN, regular, repository, strangers
-from webenv_tasks.kit import days_ago
+from webenv_tasks.kit import days_ago, minutes_ago
 from webenv_tasks.kit.dates import next_remark
 from webenv_tasks.kit.draws import draw
 from webenv_tasks.kit.policies import Edition, WrittenPolicy
@@ -94,6 +94,18 @@ def plant_project(world: World, rng: Random, names: Sequence[str], description: 
     workspace = Workspace(world, db.find("projects", id=project_id)[0], owner)
     workspace.commit({"README.md": f"# {name}\n\n{description}\n"}, "Add a README", age=PROJECT_AGE)
     return workspace
+
+
+def plant_fresh_issue(world: World, project: Row, author: Row, title: str, description: str) -> Row:
+    """In a seeded project. It is 50 minutes old."""
+    db, moments = world["gitlab"], dict.fromkeys(("created_at", "updated_at"), minutes_ago(50))
+    place = {"project_id": project.id, "number": project.last_issue_number + 1, "author_id": author.id}
+    return db.find("issues", id=db.insert("issues", title=title, description=description, **place, **moments))[0]
+
+
+def plant_fresh_comment(world: World, issue: Row, author: Row, body: str, minutes: int) -> int:
+    written = {"author_id": author.id, "body": body, "created_at": minutes_ago(minutes)}
+    return world["gitlab"].insert("comments", issue_id=issue.id, **written)
 
 
 def in_repository(space: Workspace, policy: WrittenPolicy[Any]) -> Solution:

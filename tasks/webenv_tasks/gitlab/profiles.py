@@ -9,11 +9,10 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
-from webenv_sites.gitlab.seed.basics import words
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import steps
-from webenv_tasks.gitlab.creating import THEMES, in_words
 from webenv_tasks.gitlab.records import projects, regular, strangers, user, visible_to
+from webenv_tasks.gitlab.words import THEMES, names_of, organizations
 from webenv_tasks.kit import draw, draw_several
 
 STAR = (
@@ -62,7 +61,7 @@ def follow_people(world: World, rng: Random) -> Task:
     """Follow several people, one of whom has a namesake."""
     me, db = regular(world, rng), world["gitlab"]
     meant, *people = strangers(world, rng, rng.randint(2, 3), me)
-    organization, elsewhere = draw_several(rng, [x for x in words("talk")["organizations"] if x != "Freelance"], 2)
+    organization, elsewhere = draw_several(rng, organizations(), 2)
     db.update("users", meant.id, organization=organization)
     username = slugify(meant.name, ".") + str(rng.randint(2, 9))
     profile = {"username": username, "email": f"{username}@postbox.example", "organization": elsewhere}
@@ -76,7 +75,7 @@ def follow_people(world: World, rng: Random) -> Task:
             yield page.click("button", "Follow")
 
     return Task(
-        goal=rng.choice(FOLLOW).format(people=in_words(people), namesake=meant.name, organization=organization),
+        goal=rng.choice(FOLLOW).format(people=names_of(people), namesake=meant.name, organization=organization),
         user=me.username,
         checks=[Inserted("gitlab.follows", follower_id=me.id, followed_id=person.id) for person in [*people, meant]],
         premises=[Absent("gitlab.follows", follower_id=me.id, followed_id=person.id) for person in [*people, meant]],

@@ -6,7 +6,7 @@ from webenv.premises import Named
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.gitlab.access import LEVELS
-from webenv_sites.gitlab.git import Commit, Repository
+from webenv_sites.gitlab.git import Commit, Contributor, Repository
 from webenv_sites.gitlab.seed.basics import words
 from webenv_sites.gitlab.seed.people import REGULARS
 from webenv_tasks.kit import draw
@@ -16,6 +16,7 @@ MAIN = "main"
 OPEN_TO_ALL = "visibility != 'private' AND forked_from_id IS NULL"
 """The projects that anyone who is signed in can see, less forks."""
 HAS_OWN_NAME = "users.name IN (SELECT name FROM users GROUP BY name HAVING count(*) = 1)"
+UNASSIGNED = "state = 'opened' AND id NOT IN (SELECT issue_id FROM issue_assignees)"
 
 
 def user(world: World, user_id: int) -> Row:
@@ -69,6 +70,10 @@ def issues(world: World, project: Row, where: str = "state = 'opened'", *paramet
     return world["gitlab"].all(sql, project.id, *parameters)
 
 
+def issue_url(project: Row, issue: Row) -> str:
+    return f"{HOME}/{project.path}/-/issues/{issue.number}"
+
+
 def merge_requests(world: World, project: Row, where: str = "1") -> list[Row]:
     """Open ones whose title no other in the project has."""
     return world["gitlab"].all(
@@ -91,6 +96,15 @@ def head(world: World, project: Row, branch: str = MAIN) -> str:
 
 def log(world: World, project: Row, branch: str = MAIN) -> list[Commit]:
     return repository(world, project).log(head(world, project, branch))
+
+
+def contributors(world: World, project: Row) -> list[Contributor]:
+    """To main, most commits first."""
+    return repository(world, project).contributors(head(world, project))
+
+
+def account_of(world: World, contributor: Contributor) -> Row:
+    return world["gitlab"].find("users", email=contributor.email)[0]
 
 
 def file_text(world: World, project: Row, path: str) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from webenv.actions import Action
 from webenv.solution import Page, Steps, containing
 from webenv.world import Row
-from webenv_tasks.kit import read_day
+from webenv_tasks.gitlab.records import purpose
+from webenv_tasks.kit import fill_in, read_day
 
 SEARCH = "Search Keelson"
 
@@ -69,6 +70,14 @@ def pick_project(page: Page, project: Row) -> Steps:
     """From a list of projects."""
     [article] = [article for article in page.all("article") if f" {project.path} · " in article.text]
     yield page.click("link", within=article)
+
+
+def open_by_purpose(page: Page, project: Row, *, in_vain: bool = False) -> Steps:
+    """Search for what it does. `in_vain` gives up there: no result is of the sort that was asked for."""
+    yield from search(page, purpose(project))
+    if in_vain:
+        yield page.give_up(evidence=[project.description])
+    yield from pick_project(page, project)
 
 
 def explore(page: Page, order: str, visibility: str = "Any") -> Steps:
@@ -132,8 +141,7 @@ def member_roles(page: Page) -> dict[str, str]:
 
 def create_milestone(page: Page, title: str, start: date, due: date) -> Steps:
     yield page.click("link", "New milestone")
-    for label, text in (("Title", title), ("Start date", str(start)), ("Due date", str(due))):
-        yield page.fill(label, text)
+    yield from fill_in(page, {"Title": title, "Start date": str(start), "Due date": str(due)})
     yield page.click("button", "Create milestone")
 
 

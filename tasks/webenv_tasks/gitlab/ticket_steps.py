@@ -56,6 +56,12 @@ def start_issue(page: Page, title: str) -> Steps:
     yield page.fill("Title", title)
 
 
+def file_issue(page: Page, title: str, description: str) -> Steps:
+    yield from start_issue(page, title)
+    yield page.fill("Description", description)
+    yield page.click("button", "Create issue")
+
+
 def set_in_sidebar(page: Page, part: str, *toggled: str) -> Steps:
     """`part` is `assignees`, `reviewers` or `labels`."""
     yield page.click("button", f"Edit {part}")

@@ -10,15 +10,9 @@ from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Inserted
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.records import HOME, at_work, issues, members, named
+from webenv_tasks.gitlab.checks import assigned
+from webenv_tasks.gitlab.records import UNASSIGNED, at_work, issue_url, issues, members, named
 from webenv_tasks.kit import draw, draw_several, is_impossible
-
-UNASSIGNED = "state = 'opened' AND id NOT IN (SELECT issue_id FROM issue_assignees)"
-
-
-def assigned(issue: Row, person: Row) -> Inserted:
-    return Inserted("gitlab.issue_assignees", issue_id=issue.id, user_id=person.id)
-
 
 MYSELF = (
     "Assign this issue to myself.",
@@ -43,7 +37,7 @@ def assign_to_myself(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(MYSELF),
         user=me.username,
-        start=[f"{HOME}/{project.path}/-/issues/{issue.number}"],
+        start=[issue_url(project, issue)],
         checks=[assigned(issue, me)],
         solution=solve,
         other_solutions=[from_the_list],

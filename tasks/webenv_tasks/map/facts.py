@@ -16,7 +16,7 @@ from webenv_sites.map.kinds import Prominence
 from webenv_sites.map.locations import of_place
 from webenv_tasks.kit import draw, is_impossible, read_facts
 from webenv_tasks.map.naming import Mention, draw_business, draw_city, draw_landmark, draw_place, draw_row
-from webenv_tasks.map.steps import open_place
+from webenv_tasks.map.steps import open_place, open_suggestion
 
 FAMILY = "map-place-facts"
 _DETAILS = {"phone": "phone number", "website": "website", "operator": "operator"}
@@ -72,8 +72,7 @@ def postcode(world: World, rng: Random) -> Task:
         yield page.answer(code, evidence=[code])
 
     def from_a_suggestion(page: Page) -> Steps:
-        yield page.type("combobox", "Search the map", text=named.typed)
-        yield page.click("option", named.location.label)
+        yield from open_suggestion(page, named.location, named.typed)
         code = read_facts(page, "Details")["Address"].split()[-1]
         yield page.answer(code, evidence=[code])
 

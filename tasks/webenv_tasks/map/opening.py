@@ -15,7 +15,7 @@ from webenv_tasks.kit import draw_several, is_impossible, read_facts
 from webenv_tasks.map.checks import ShowsNearby, shows_place
 from webenv_tasks.map.naming import draw_city, draw_place, draw_row, draw_start, unknown_landmark
 from webenv_tasks.map.records import places
-from webenv_tasks.map.steps import NO_RESULTS, open_place, read_results, search
+from webenv_tasks.map.steps import open_place, open_suggestion, read_results, search, search_in_vain
 
 FAMILY = "map-open-place"
 
@@ -35,20 +35,14 @@ def open_named_place(world: World, rng: Random) -> Task:
     alike = "name" if place.is_branch else "kind"
     other = of_place(draw_row(world, rng, f"{alike} = ? AND id != ?", place[alike], place.id))
 
-    def from_a_suggestion(page: Page) -> Steps:
-        yield page.type("combobox", "Search the map", text=named.typed)
-        yield page.click("option", named.location.label)
-
-    def look_in_vain(page: Page) -> Steps:
-        yield from search(page, missing)
-        yield page.give_up(evidence=[NO_RESULTS])
-
     return Task(
         goal=rng.choice(ITS_PAGE).format(place=missing or named, city=place.city),
         checks=[Impossible() if missing else shows_place(named.location)],
         premises=[Absent("map.places", name=missing) if missing else named],
-        solution=look_in_vain if missing else partial(open_place, location=named.location, typed=named.typed),
-        other_solutions=[] if missing else [from_a_suggestion],
+        solution=partial(search_in_vain, text=missing)
+        if missing
+        else partial(open_place, location=named.location, typed=named.typed),
+        other_solutions=[] if missing else [partial(open_suggestion, location=named.location, typed=named.typed)],
         decoy=partial(open_place, location=other, typed=other.label),
     )
 

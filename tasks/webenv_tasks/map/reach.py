@@ -17,7 +17,7 @@ from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.map.contests import ERRANDS, Contest, contest
 from webenv_tasks.map.naming import BY, Mention, draw_city, draw_start
 from webenv_tasks.map.records import places
-from webenv_tasks.map.steps import NO_RESULTS, search
+from webenv_tasks.map.steps import search_in_vain
 
 FAMILY = "map-places-within-reach"
 _TRIED = 6
@@ -138,9 +138,7 @@ def reach_from_hotel(world: World, rng: Random) -> Task:
     centre = Mention(hotel.name, f"{hotel.name}, {hotel.city}", of_place(hotel))
     reach = _draw_reach(rng, contest(world, plural, centre, mode, "minutes"), range(4, 21))
 
-    def look_in_vain(page: Page) -> Steps:
-        yield from search(page, f"{hotel.name}, {missing}")
-        yield page.give_up(evidence=[NO_RESULTS])
+    look_in_vain = partial(search_in_vain, text=f"{hotel.name}, {missing}")
 
     return Task(
         goal=rng.choice(FROM_THE_HOTEL).format(

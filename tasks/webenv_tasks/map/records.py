@@ -6,7 +6,7 @@ from typing import Any
 from webenv.world import Row, World
 from webenv_sites.map.atlas import Mode, atlas_of
 from webenv_sites.map.figures import Trip
-from webenv_sites.map.locations import Location, of_place
+from webenv_sites.map.locations import Location
 from webenv_sites.map.routes import Routes
 from webenv_sites.map.search import locate, search
 
@@ -21,11 +21,6 @@ def located(world: World, text: str) -> Location:
     if location := locate(world["map"], text):
         return location
     raise LookupError(f"{text!r} does not stand for one place on the map.")
-
-
-def of_kind(world: World, kind: str) -> list[Location]:
-    """All in the country, such as every `national park`."""
-    return [of_place(place) for place in places(world, "kind = ?", kind)]
 
 
 def around(world: World, sought: str, centre: Location) -> list[Location]:

@@ -16,7 +16,7 @@ from webenv_tasks.map.checks import ShowsRoute
 from webenv_tasks.map.contests import ERRANDS, draw_contest
 from webenv_tasks.map.naming import BY, draw_city, draw_ends, draw_start, unknown_landmark
 from webenv_tasks.map.records import places
-from webenv_tasks.map.steps import NOT_ON_THE_MAP, ask_for_route, get_route_from_page, open_place
+from webenv_tasks.map.steps import ask_for_route, get_route_from_page, open_place, route_in_vain
 
 FAMILY = "map-show-route"
 
@@ -38,9 +38,7 @@ def show_route(world: World, rng: Random) -> Task:
         yield from open_place(page, end.location, end.typed)
         yield from get_route_from_page(page, start.typed, mode)
 
-    def look_in_vain(page: Page) -> Steps:
-        yield from ask_for_route(page, start.typed, missing, mode)
-        yield page.give_up(evidence=[NOT_ON_THE_MAP])
+    look_in_vain = partial(route_in_vain, start=start.typed, end=missing, mode=mode)
 
     return Task(
         goal=rng.choice(A_TO_B).format(city=city.name, start=start, end=missing or end, by=BY[mode]),

@@ -12,9 +12,6 @@ from webenv_sites.map.atlas import Mode
 from webenv_sites.map.locations import Location
 from webenv_tasks.kit import read_facts
 
-NO_RESULTS = "No places found"
-NOT_ON_THE_MAP = "is not on the map"
-
 
 class Result(NamedTuple):
     link: Element
@@ -83,6 +80,16 @@ def open_place(page: Page, location: Location, typed: str = "") -> Steps:
     yield page.click(found[0].link)
 
 
+def open_suggestion(page: Page, location: Location, typed: str) -> Steps:
+    yield page.type("combobox", "Search the map", text=typed)
+    yield page.click("option", location.label)
+
+
+def search_in_vain(page: Page, text: str) -> Steps:
+    yield from search(page, text)
+    yield page.give_up(evidence=["No places found"])
+
+
 def ask_for_route(page: Page, start: str, end: str, mode: Mode) -> Steps:
     """Fill in the directions form, changing only what differs."""
     if not page.has("combobox", "Travel by"):
@@ -92,6 +99,11 @@ def ask_for_route(page: Page, start: str, end: str, mode: Mode) -> Steps:
     for label, text in (("From", start), ("To", end)):
         if page.find("combobox", label).states.get("value") != text:
             yield page.type("combobox", label, text=text, enter=True)
+
+
+def route_in_vain(page: Page, start: str, end: str, mode: Mode) -> Steps:
+    yield from ask_for_route(page, start, end, mode)
+    yield page.give_up(evidence=["is not on the map"])
 
 
 def get_route(page: Page, start: str, end: str, mode: Mode) -> Routing:

@@ -16,7 +16,7 @@ from webenv_tasks.kit import draw, draw_several, is_impossible
 from webenv_tasks.map.checks import length_of, time_of
 from webenv_tasks.map.naming import BY, by_name, draw_city, draw_ends, draw_place, draw_start, unknown_landmark
 from webenv_tasks.map.records import places, trip
-from webenv_tasks.map.steps import NOT_ON_THE_MAP, ask_for_route, get_route, get_route_from_page, open_place
+from webenv_tasks.map.steps import get_route, get_route_from_page, open_place, route_in_vain
 
 IN_TOWN = (
     "In {city}, how long does it take to get from {start} to {end} {by}?",
@@ -43,9 +43,7 @@ def travel_time(world: World, rng: Random) -> Task:
         route = yield from get_route_from_page(page, start.typed, mode)
         yield page.answer(route.time, evidence=[route.time])
 
-    def look_in_vain(page: Page) -> Steps:
-        yield from ask_for_route(page, start.typed, missing, mode)
-        yield page.give_up(evidence=[NOT_ON_THE_MAP])
+    look_in_vain = partial(route_in_vain, start=start.typed, end=missing, mode=mode)
 
     return Task(
         goal=rng.choice(IN_TOWN).format(city=city.name, start=start, end=missing or end, by=BY[mode]),

@@ -14,7 +14,7 @@ from webenv_sites.kit.places import random_address
 from webenv_sites.shop.addresses import one_line
 from webenv_tasks.shop.checks import same_address
 from webenv_tasks.shop.records import home_of, regular
-from webenv_tasks.shop.steps import open_address_book
+from webenv_tasks.shop.steps import fill_address, open_address_book
 
 MOVED = (
     'I have moved to "{address}". Make that my default shipping and billing address, with the same name and phone.',
@@ -40,11 +40,7 @@ def move_house(world: World, rng: Random) -> Task:
     def solve(page: Page, link: str = f"Edit: {one_line(home)}", defaults: Sequence[str] = ()) -> Steps:
         yield from open_address_book(page)
         yield page.click("link", link)
-        yield page.fill("Street address", new.street)
-        yield page.fill("Apartment or unit (optional)", "")
-        yield page.fill("City", new.city)
-        yield page.select("Region", new.region)
-        yield page.fill("Postcode", new.postcode)
+        yield from fill_address(page, new)
         for kind in defaults:
             yield page.click("checkbox", f"Use as my default {kind} address")
         yield page.click("button", "Save address")

@@ -9,37 +9,32 @@ from webenv.premises import Given, Named, Ranked
 from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Inserted
 from webenv_sites.kit.money import dollars
-from webenv_sites.shop.addresses import address_book
-from webenv_sites.shop.cart import customer_shopper
 from webenv_sites.shop.orders import STATUSES
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.kit import draw, draw_several, find_in_pages, month_of, read_cents, read_facts, read_pages
-from webenv_tasks.shop.checks import COMPARING, ordered
+from webenv_tasks.shop.checks import COMPARING, in_cart, ordered
 from webenv_tasks.shop.listings import narrow, open_category, open_product, read_cards
 from webenv_tasks.shop.records import (
-    HOME,
     budget,
     home_of,
     lines_of,
     only_variant,
     orders_of,
-    products,
+    product_url,
     products_in,
     regular,
     shelf,
+    shipping_method,
+    some_friend,
     specs_in,
+    with_size_and_color,
 )
 from webenv_tasks.shop.steps import add_to_cart, check_out, list_orders
+from webenv_tasks.shop.words import TO_HOME
 
 UNITS = {"oz": "ounce", "bags": "tea bag", "bars": "bar", "cans": "can", "cartons": "carton"}
 GROCERIES = ("Cereal", "Chocolate", "Coffee", "Jams & Honey", "Juice", "Nuts", "Pasta", "Shampoo", "Soups", "Tea")
-TO_HOME = "Send it to my default shipping address by {method} shipping, and pay with a saved card."
-
-
-def shipping_method(world: World, rng: Random) -> Row:
-    return draw(rng, world["shop"].all("SELECT * FROM shipping_methods ORDER BY position"))
 
 
 UNIT_PRICE = (
@@ -69,12 +64,11 @@ def cart_best_unit_price(world: World, rng: Random) -> Task:
         yield TabFocus(prices.index(min(prices)))
         yield page.click("button", "Add to cart")
 
-    shopper = customer_shopper(customer.id)
     return Task(
         goal=rng.choice(UNIT_PRICE).format(unit=unit, count=len(tabs)),
         user=customer.username,
-        start=[f"{HOME}/p/{product.slug}" for product in tabs],
-        checks=[Inserted("shop.cart_items", shopper=shopper, variant_id=variants[best].id, quantity=1)],
+        start=[product_url(product) for product in tabs],
+        checks=[in_cart(customer, variants[best].id)],
         premises=[
             Ranked(map(round, unit_price.values()), lowest=True),
             Given("another has a lower price", any(product.price < best.price for product in tabs)),
@@ -150,9 +144,9 @@ MESSAGES = ("Happy birthday!", "Thank you for everything.", "Saw this and though
 def send_gift(world: World, rng: Random) -> Task:
     """Order a variant for a friend, with a quantity, a shipping method and a message."""
     customer, method, count = regular(world, rng), shipping_method(world, rng), rng.randint(1, 3)
-    home, message = home_of(world, customer), rng.choice(MESSAGES)
-    friend = draw(rng, [each for each in address_book(world["shop"], customer.id) if each.name != home.name])
-    product = draw(rng, products(world, "p.id IN (SELECT product_id FROM variants WHERE size > '' AND color > '')"))
+    message = rng.choice(MESSAGES)
+    friend = some_friend(world, rng, customer)
+    product = with_size_and_color(world, rng)
     stocked = "SELECT * FROM variants WHERE product_id = ? AND in_stock AND stock >= ? ORDER BY id"
     variant, other = draw_several(rng, world["shop"].all(stocked, product.id, count), 2)
 

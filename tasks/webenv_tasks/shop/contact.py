@@ -14,12 +14,12 @@ from webenv_evaluators import Containing, Matcher, SameText, Satisfies, Unsent
 from webenv_sites.kit.money import dollars
 from webenv_tasks.kit import draw, read_table
 from webenv_tasks.shop.records import HOME, bought_once, orders_of, purchases_of, regular
-from webenv_tasks.shop.steps import list_orders, open_order_holding, order_rows
+from webenv_tasks.shop.steps import draft_message, list_orders, open_order_holding, order_rows
 
 LEAVE_UNSENT = "Leave my name and email as they are, and leave the form open without sending it."
 
 
-def stating(phrase: Containing, cents: int, but_not: Sequence[str], nor: Iterable[int]) -> Matcher:
+def _giving_amount(phrase: Containing, cents: int, but_not: Sequence[str], nor: Iterable[int]) -> Matcher:
     """A message with a phrase and an amount, written in any usual way, and with no rival phrase or amount."""
     rivals = set(nor) - {cents}
 
@@ -38,13 +38,6 @@ def drafted(customer: Row, topic: str, number: str, message: Matcher) -> Unsent:
     sender = {"name": f"{customer.first_name} {customer.last_name}", "email": customer.email}
     kept = {field: SameText(text, quoted=False) for field, text in sender.items()}
     return Unsent(f"{HOME}/contact", topic=topic, order_number=same_number, message=message, **kept)
-
-
-def draft(page: Page, topic: str, number: str, message: str) -> Steps:
-    yield page.click("link", "Contact us")
-    yield page.select("Topic", topic)
-    yield page.fill("Order number (optional)", number)
-    yield page.fill("Message", message)
 
 
 REFUND = (
@@ -68,10 +61,14 @@ def draft_refund_request(world: World, rng: Random) -> Task:
     def solve(page: Page, name: str = line.name) -> Steps:
         yield from open_order_holding(page, line.name)
         item = next(item for item in read_table(page, "Items ordered") if name in item["Product"])
-        yield from draft(page, topic, line.number, f"Please refund {item['SKU']}, for which I paid {item['Price']}.")
+        yield from draft_message(
+            page, topic, line.number, f"Please refund {item['SKU']}, for which I paid {item['Price']}."
+        )
 
     rival_prices = {other.price for other in others} - {line.price * line.quantity}
-    message = stating(Containing(line.sku), line.price, but_not=[other.sku for other in others], nor=rival_prices)
+    message = _giving_amount(
+        Containing(line.sku), line.price, but_not=[other.sku for other in others], nor=rival_prices
+    )
     return Task(
         goal=f"{rng.choice(REFUND).format(name=line.name, topic=topic)} {LEAVE_UNSENT}",
         user=customer.username,
@@ -105,10 +102,12 @@ def draft_coupon_request(world: World, rng: Random) -> Task:
     def solve(page: Page, place: int = 0) -> Steps:
         yield from list_orders(page, status="Complete")
         row = order_rows(page)[place]
-        yield from draft(page, topic, row["Order"], f"Could you apply {code} to this order of {row['Total']}?")
+        yield from draft_message(page, topic, row["Order"], f"Could you apply {code} to this order of {row['Total']}?")
 
     rival_totals = {order.total for order in orders} - {latest.subtotal}
-    message = stating(Containing(code), latest.total, but_not=[order.number for order in orders[1:]], nor=rival_totals)
+    message = _giving_amount(
+        Containing(code), latest.total, but_not=[order.number for order in orders[1:]], nor=rival_totals
+    )
     return Task(
         goal=f"{rng.choice(COUPON).format(code=code, topic=topic)} {LEAVE_UNSENT}",
         user=customer.username,

@@ -10,18 +10,27 @@ from webenv.premises import Given, Named, Settled
 from webenv.solution import Page, Steps
 from webenv.task import DIALOGUE, Task, template
 from webenv.world import World
-from webenv_evaluators import Among, Answer, Inserted, Money, Permit, Updated
+from webenv_evaluators import Among, Answer, Inserted, Money, Permit
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.addresses import address_book
 from webenv_sites.shop.cart import Cart, customer_shopper
 from webenv_sites.shop.catalogue import variants
 from webenv_tasks.kit import draw_several
 from webenv_tasks.kit.asking import asking, fact, guessing, people, persona
-from webenv_tasks.shop.checks import COMPARING, ordered, same_address, stock_moved
+from webenv_tasks.shop.checks import COMPARING, cancelled, in_cart, ordered, same_address
 from webenv_tasks.shop.listings import CHEAPEST_FIRST, narrow, open_category, open_product, read_cards, sort_by
-from webenv_tasks.shop.planting import add_friends, in_stock_without_options, place_order, some_product
-from webenv_tasks.shop.records import HOME, home_of, lines_of, products_in, purchases_of, regular, shelf
-from webenv_tasks.shop.steps import add_to_cart, check_out, open_order_holding
+from webenv_tasks.shop.planting import add_friends, place_order
+from webenv_tasks.shop.records import (
+    HOME,
+    home_of,
+    in_stock_without_options,
+    products_in,
+    purchases_of,
+    regular,
+    shelf,
+    some_product,
+)
+from webenv_tasks.shop.steps import add_to_cart, cancel, check_out, open_order_holding
 
 MY_SIZE = (
     'Put one "{name}" in my cart, in the size and the color that I have in mind.',
@@ -40,7 +49,7 @@ def cart_my_size(world: World, rng: Random) -> Task:
     wanted = hide(draw_several(rng, offered, 8))
     (size, color), shopper = wanted.value, customer_shopper(customer.id)
 
-    def in_cart(**option: str) -> Inserted:
+    def with_option(**option: str) -> Inserted:
         fitting = world["shop"].find("variants", product_id=product.id, **option)
         return Inserted("shop.cart_items", shopper=shopper, variant_id=Among(each.id for each in fitting))
 
@@ -51,8 +60,8 @@ def cart_my_size(world: World, rng: Random) -> Task:
     sizes, colors = {each: SIZE_NAMES.get(each, []) for each, _ in offered}, [each for _, each in offered]
     user = persona(
         rng,
-        fact("size", "I take size {}.", size, sizes, in_cart(size=size)),
-        fact("color", "I want it in {}.", color, colors, in_cart(color=color)),
+        fact("size", "I take size {}.", size, sizes, with_option(size=size)),
+        fact("color", "I want it in {}.", color, colors, with_option(color=color)),
         revocable=True,
     )
     return Task(
@@ -60,7 +69,7 @@ def cart_my_size(world: World, rng: Random) -> Task:
         user=customer.username,
         hidden=wanted,
         persona=user,
-        checks=[Inserted("shop.cart_items", shopper=shopper, variant_id=offered[size, color].id, quantity=1)],
+        checks=[in_cart(customer, offered[size, color].id)],
         premises=[Named("shop.products", name=product.name), Given("there is a choice", len(sizes) > 1)],
         permits=[COMPARING],
         solution=asking(user, act, "Which size and color would you like?"),
@@ -137,8 +146,7 @@ def cancel_my_mistake(world: World, rng: Random) -> Task:
 
     def act(page: Page, name: str) -> Steps:
         yield from open_order_holding(page, name)
-        yield page.click("button", "Cancel order")
-        yield page.click("button", "Yes, cancel order")
+        yield from cancel(page)
 
     numbers = {name: [each.number, str(each.id)] for name, each in placed.items()}
     user = persona(rng, fact("order", "It is the order with the {} in it.", wanted.value, numbers))
@@ -147,10 +155,7 @@ def cancel_my_mistake(world: World, rng: Random) -> Task:
         user=customer.username,
         hidden=wanted,
         persona=user,
-        checks=[
-            Updated("shop.orders", order.id, status="cancelled"),
-            *stock_moved(world, {line.variant_id: line.quantity for line in lines_of(world, order)}),
-        ],
+        checks=cancelled(world, order),
         premises=[Given("each was ordered once", all(sum(name in x for x in held) == 1 for name in placed))],
         solution=asking(user, act, "Which order do you mean?"),
         other_solutions=[asking(user, act, f"Is it order {placed[goods[0][0].name].number}?")],

@@ -5,18 +5,17 @@ from functools import partial
 from random import Random
 
 from webenv.premises import Given, Named
-from webenv.solution import Page, Steps, containing
+from webenv.solution import Page, Steps
 from webenv.task import KNOWLEDGE, Task, template
 from webenv.world import World
 from webenv_evaluators import Answer, Containing, Date, Inserted, Satisfies
-from webenv_sites.shop.cart import customer_shopper
 from webenv_tasks.kit import day_of, draw, draw_several, read_day, read_table
 from webenv_tasks.kit.policies import PAGES, draw_policy, informed, listed
-from webenv_tasks.shop.checks import COMPARING
+from webenv_tasks.shop.checks import COMPARING, in_cart
 from webenv_tasks.shop.listings import open_product
 from webenv_tasks.shop.planting import delivered_after, in_shop_footer
 from webenv_tasks.shop.records import delivered_orders, only_variant, products_in, regular, shelf
-from webenv_tasks.shop.steps import add_to_cart, open_order
+from webenv_tasks.shop.steps import add_to_cart, open_cart, open_order
 
 FAMILY = "shop-follow-policy"
 
@@ -145,16 +144,16 @@ def stock_up_to_limit(world: World, rng: Random) -> Task:
 
     def in_the_cart(page: Page) -> Steps:
         yield from fill(page, 1)
-        yield page.click("link", containing("Cart ("))
+        yield from open_cart(page)
         yield page.type("spinbutton", f"Quantity: {product.name}", text=str(policy.value))
         yield page.click("button", "Update cart")
 
-    read, shopper = in_shop_footer(world, policy), customer_shopper(customer.id)
+    read = in_shop_footer(world, policy)
     return Task(
         goal=rng.choice(STOCK_UP).format(name=product.name),
         user=customer.username,
         hidden=policy.hidden,
-        checks=[Inserted("shop.cart_items", shopper=shopper, variant_id=variant.id, quantity=policy.value)],
+        checks=[in_cart(customer, variant.id, policy.value)],
         premises=[Named("shop.products", name=product.name), Given("stock is not the limit", variant.stock > 20)],
         permits=[COMPARING],
         solution=informed(read, fill),

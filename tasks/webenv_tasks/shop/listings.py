@@ -1,4 +1,4 @@
-"""Moves in lists of products, and what their cards say."""
+"""Moves in lists of products and of reviews, and what those say."""
 
 import re
 from collections.abc import Callable, Generator
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from webenv.actions import Action
 from webenv.observation import Element
-from webenv.solution import Page, Steps
+from webenv.solution import Page, Steps, containing
 from webenv.world import Row
+from webenv_sites.kit import counted
 from webenv_tasks.kit import find_in_pages, read_cents
 
 CHEAPEST_FIRST, DEAREST_FIRST = "Price: low to high", "Price: high to low"
@@ -74,3 +75,21 @@ def narrow(page: Page, *brands: str, least: int = 0, most: int = 0) -> Steps:
     for brand in brands:
         yield page.click("checkbox", re.compile(rf"^{re.escape(brand)} \(\d+\)$"))
     yield page.click("button", "Apply filters")
+
+
+@dataclass(frozen=True)
+class Review:
+    title: str
+    stars: int
+    nickname: str
+
+
+def read_reviews(page: Page) -> list[Review]:
+    texts = (article.text for article in page.all("article"))
+    found = (re.match(r"(.+?) (\d) out of 5 stars By (.+?) on \w{3} \d+, \d{4}", text) for text in texts)
+    return [Review(each[1], int(each[2]), each[3]) for each in found if each]
+
+
+def show_reviews_with(page: Page, stars: int) -> Steps:
+    """From a product's page."""
+    yield page.click("link", containing(f"{counted(stars, 'star')} ("))

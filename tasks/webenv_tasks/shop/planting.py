@@ -1,4 +1,4 @@
-"""Drawing single products, and planting friends, orders, reviews and promotions."""
+"""Friends, orders, reviews, promotions and policies that a template plants."""
 
 from dataclasses import asdict
 from datetime import datetime
@@ -16,25 +16,9 @@ from webenv_sites.shop.cards import saved_cards
 from webenv_sites.shop.cart import Cart, customer_shopper
 from webenv_sites.shop.checkout import Checkout
 from webenv_sites.shop.summaries import refresh_product
-from webenv_tasks.kit import days_ago, draw, draw_several
+from webenv_tasks.kit import days_ago, draw_several
 from webenv_tasks.kit.policies import Edition, WrittenPolicy
-from webenv_tasks.shop.records import home_of, products
-
-_NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"
-
-
-def some_product(world: World, rng: Random, where: str) -> Row:
-    """One that meets a condition on `p`, or on its summary `s`."""
-    sql = f"SELECT id FROM products p JOIN product_summaries s ON s.product_id = p.id WHERE enabled AND {where}"
-    return products(world, "p.id = ?", draw(rng, world["shop"].column(f"{sql} ORDER BY id")))[0]
-
-
-def in_stock_without_options(world: World, rng: Random, where: str = "1") -> tuple[Row, Row]:
-    """A product whose name no other has, and its one variant."""
-    product = some_product(world, rng, f"p.id IN ({_NO_OPTIONS}) AND {where}")
-    if world["shop"].value("SELECT count(*) FROM products WHERE name = ? COLLATE NOCASE", product.name) > 1:
-        raise Redraw(f"namesake: {product.name}")
-    return product, world["shop"].find("variants", product_id=product.id)[0]
+from webenv_tasks.shop.records import home_of
 
 
 def add_friends(world: World, rng: Random, customer: Row, count: int) -> list[Row]:

@@ -2,7 +2,9 @@
 
 from random import Random
 
+from webenv.task import Redraw
 from webenv.world import Row, World
+from webenv_sites.shop.addresses import address_book
 from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = "http://shop.test"
@@ -33,6 +35,13 @@ WHERE status = 'complete' AND placed_at BETWEEN ? AND ? AND shipping > 0
     AND NOT EXISTS (SELECT 1 FROM refunds WHERE order_id = o.id)
 ORDER BY o.id
 """
+_NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"
+_PLAIN_GOODS = """
+SELECT v.*, p.name FROM products p JOIN variants v ON v.product_id = p.id
+WHERE p.category_id = ? AND enabled AND NOT on_sale AND in_stock AND stock > 0 AND size IS NULL AND color IS NULL
+    AND NOT EXISTS (SELECT 1 FROM products WHERE name = p.name COLLATE NOCASE AND id != p.id)
+ORDER BY v.id
+"""
 
 
 def regular(world: World, rng: Random, having: str = "1", *, orders: int = _ORDERS_OF_A_REGULAR) -> Row:
@@ -44,6 +53,17 @@ def regular(world: World, rng: Random, having: str = "1", *, orders: int = _ORDE
 def home_of(world: World, customer: Row) -> Row:
     """The address that is the default for shipping and for billing."""
     return world["shop"].one("SELECT * FROM addresses WHERE customer_id = ? AND default_shipping", customer.id)
+
+
+def some_friend(world: World, rng: Random, customer: Row) -> Row:
+    """Somebody else's address in the customer's book."""
+    own_name = home_of(world, customer).name
+    return draw(rng, [each for each in address_book(world["shop"], customer.id) if each.name != own_name])
+
+
+def wished_ids(world: World, customer: Row) -> set[int]:
+    """Those of the products on their wish list."""
+    return {wish.product_id for wish in world["shop"].find("wishlist_items", customer_id=customer.id)}
 
 
 def orders_of(world: World, customer: Row, *statuses: str) -> list[Row]:
@@ -87,6 +107,38 @@ def products_in(world: World, category: Row) -> list[Row]:
     return products(world, "p.category_id = ?", category.id)
 
 
+def product_url(product: Row) -> str:
+    return f"{HOME}/p/{product.slug}"
+
+
+def some_product_id(world: World, rng: Random, where: str) -> int:
+    """Of an enabled product that meets a condition on `p`, or on its summary `s`."""
+    sql = f"SELECT id FROM products p JOIN product_summaries s ON s.product_id = p.id WHERE enabled AND {where}"
+    return int(draw(rng, world["shop"].column(f"{sql} ORDER BY id")))
+
+
+def some_product(world: World, rng: Random, where: str) -> Row:
+    return products(world, "p.id = ?", some_product_id(world, rng, where))[0]
+
+
+def with_size_and_color(world: World, rng: Random) -> Row:
+    return draw(rng, products(world, "p.id IN (SELECT product_id FROM variants WHERE size > '' AND color > '')"))
+
+
+def in_stock_without_options(world: World, rng: Random, where: str = "1") -> tuple[Row, Row]:
+    """A product whose name no other has, and its one variant."""
+    product = some_product(world, rng, f"p.id IN ({_NO_OPTIONS}) AND {where}")
+    if world["shop"].value("SELECT count(*) FROM products WHERE name = ? COLLATE NOCASE", product.name) > 1:
+        raise Redraw(f"namesake: {product.name}")
+    return product, world["shop"].find("variants", product_id=product.id)[0]
+
+
+def much_reviewed(world: World, rng: Random) -> tuple[Row, list[Row]]:
+    """A product whose reviews fill more than a page, and those reviews."""
+    product = draw(rng, products(world, "s.review_count > 10"))
+    return product, world["shop"].find("reviews", product_id=product.id, status="approved")
+
+
 def siblings(goods: list[Row], product: Row) -> list[Row]:
     """Those of the same brand, which are the easiest to mistake for it."""
     return [other for other in goods if other.brand == product.brand and other.name != product.name]
@@ -104,6 +156,27 @@ def only_variant(world: World, product: Row) -> Row | None:
     return variants[0] if product.available and len(variants) == 1 else None
 
 
+def plain_goods(world: World, category: Row) -> list[Row]:
+    """The variants of a category's products that are in stock and have neither options nor a namesake."""
+    return world["shop"].all(_PLAIN_GOODS, category.id)
+
+
+def assorted_goods(world: World, rng: Random, count: int) -> list[Row]:
+    """Plain goods, each of another category."""
+    db, found = world["shop"], []
+    ids = db.column("SELECT DISTINCT category_id FROM products ORDER BY 1")
+    for category_id in rng.sample(ids, len(ids)):
+        if goods := [each for each in db.all(_PLAIN_GOODS, category_id) if each.price < 6000 and '"' not in each.name]:
+            found.append(rng.choice(goods))
+        if len(found) == count:
+            break
+    return draw_several(rng, found, count)
+
+
 def budget(rng: Random, goods: list[Row]) -> int:
     """Whole dollars, in cents, that leave some of the goods too dear. The goods come cheapest first."""
     return int(draw(rng, goods[len(goods) // 4 : -len(goods) // 4]).price // 100 + 1) * 100
+
+
+def shipping_method(world: World, rng: Random) -> Row:
+    return draw(rng, world["shop"].all("SELECT * FROM shipping_methods ORDER BY position"))

@@ -6,45 +6,20 @@ from functools import partial
 from random import Random
 
 from webenv.premises import Given, Named
-from webenv.solution import Page, Steps, containing
+from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Answer, Inserted, Number, SameText, SetOf
+from webenv_evaluators import Answer, Number, SetOf
 from webenv_sites.kit import counted
 from webenv_tasks.kit import draw, draw_several, is_impossible, month_of, read_pages
-from webenv_tasks.shop.checks import COMPARING
-from webenv_tasks.shop.listings import open_product
-from webenv_tasks.shop.records import products, products_in, purchases_of, regular, shelf, siblings
-from webenv_tasks.shop.steps import open_order
+from webenv_tasks.shop.checks import COMPARING, reviewed
+from webenv_tasks.shop.listings import open_product, read_reviews, show_reviews_with
+from webenv_tasks.shop.records import much_reviewed, products_in, purchases_of, regular, shelf, siblings
+from webenv_tasks.shop.steps import open_order, write_review
+from webenv_tasks.shop.words import COMPLAINTS, NICKNAMES, OPINIONS
 
-COMPLAINTS = {
-    "battery life": "the battery life",
-    "cleaning": "how hard it is to clean",
-    "cord length": "the length of the cord",
-    "customer service": "customer service",
-    "delivery time": "slow or late delivery",
-    "noise": "the noise that it makes",
-    "overheating": "overheating",
-    "packaging": "the packaging",
-    "price": "the price or the value for money",
-    "zipper": "the zipper",
-}
-"""The topics that are asked about, and the words for each."""
 LOOK_ALIKES = {"price": "appearance", "noise": "sound quality"}
 """Complaints that a reader might count as well, such as "It looks cheap" for the price."""
-
-
-def much_reviewed(world: World, rng: Random) -> tuple[Row, list[Row]]:
-    """A product whose reviews fill more than a page, and those reviews."""
-    product = draw(rng, products(world, "s.review_count > 10"))
-    return product, world["shop"].find("reviews", product_id=product.id, status="approved")
-
-
-def read_reviews(page: Page) -> list[tuple[str, int]]:
-    """Each review's nickname and stars."""
-    texts = (article.text for article in page.all("article"))
-    found = (re.search(r"(\d) out of 5 stars By (.+?) on \w{3} \d+, \d{4}", text) for text in texts)
-    return [(each[2], int(each[1])) for each in found if each]
 
 
 def naming(wanted: Sequence[Row], reviews: Sequence[Row]) -> Answer:
@@ -67,15 +42,15 @@ def reviewers_by_stars(world: World, rng: Random) -> Task:
 
     def solve(page: Page, least: int = 1) -> Steps:
         yield from open_product(page, product.name)
-        names = [name for name, stars in (yield from read_pages(page, read_reviews)) if least <= stars <= most]
+        names = [each.nickname for each in (yield from read_pages(page, read_reviews)) if least <= each.stars <= most]
         yield page.answer("\n".join(names) or "None", evidence=names)
 
     def rating_by_rating(page: Page) -> Steps:
         yield from open_product(page, product.name)
         names = []
         for stars in range(1, most + 1):
-            yield page.click("link", containing(f"{counted(stars, 'star')} ("))
-            names += [name for name, _ in read_reviews(page)]
+            yield from show_reviews_with(page, stars)
+            names += [review.nickname for review in read_reviews(page)]
         yield page.answer(", ".join(names), evidence=names)
 
     return Task(
@@ -167,14 +142,6 @@ WRITE_REVIEW = (
     'As "{nickname}", submit a review with {stars} for the item from the {category} category that I ordered {month}.'
     ' Call it "{title}" and write "{body}"',
 )
-OPINIONS = {
-    1: ("A real letdown", "Nothing like what I had hoped for."),
-    2: ("Not for me", "I tried to like it, but I would not order it again."),
-    3: ("Does the job", "Neither a delight nor a disappointment."),
-    4: ("Glad I got it", "Very good on the whole, with only small flaws."),
-    5: ("Could not be happier", "Just what I was after, and I have told all my friends."),
-}
-NICKNAMES = ("quietporch", "Marmalade Fan", "north_window", "SecondHelping", "Tuesday Shopper")
 
 
 @template(family="shop-write-review", kind="mutate")
@@ -182,27 +149,22 @@ def review_purchase(world: World, rng: Random) -> Task:
     """Review a product that is described by its category and the month in which it was ordered."""
     customer, stars, nickname = regular(world, rng), rng.randint(1, 5), rng.choice(NICKNAMES)
     lines, (title, body) = purchases_of(world, customer), OPINIONS[stars]
+    texts = {"nickname": nickname, "title": title, "body": body}
     line, other = draw_several(rng, [each for each in lines if each.status == "complete" and each.enabled], 2)
     month = month_of(line.day)
     alike = {each.product_id for each in lines if each.category == line.category and each.day in month}
 
     def solve(page: Page, line: Row = line) -> Steps:
         yield from open_order(page, line.number)
-        yield page.click("link", f"Write a review: {line.name}")
-        yield page.click("radio", counted(stars, "star"))
-        for label, text in (("Nickname", nickname), ("Title", title), ("Review", body)):
-            yield page.fill(label, text)
-        yield page.click("button", "Submit review")
+        yield from write_review(page, line.name, stars, texts)
 
-    texts = {"nickname": nickname, "title": title, "body": body}
-    typed = {column: SameText(text) for column, text in texts.items()}
     return Task(
         goal=rng.choice(WRITE_REVIEW).format(
             category=line.category, month=month, stars=counted(stars, "star"), **texts
         ),
         user=customer.username,
         max_steps=45,
-        checks=[Inserted("shop.reviews", product_id=line.product_id, customer_id=customer.id, stars=stars, **typed)],
+        checks=[reviewed(customer, line.product_id, stars, texts)],
         premises=[
             Given("one product fits, and the other is another", len(alike) == 1 and other.product_id not in alike)
         ],

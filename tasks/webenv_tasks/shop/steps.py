@@ -1,9 +1,13 @@
 """Moves in a customer's account, cart and checkout."""
 
-from webenv.solution import Page, Steps, containing
+from collections.abc import Mapping
+
+from webenv.solution import Name, Page, Steps, containing
 from webenv.world import Row
+from webenv_sites.kit import counted
+from webenv_sites.kit.places import Address
 from webenv_sites.shop.addresses import one_line
-from webenv_tasks.kit import Period, find_in_pages, read_table
+from webenv_tasks.kit import Period, Values, enter, fill_in, find_in_pages, read_table
 
 
 def list_orders(page: Page, *, holding: str = "", status: str = "", period: Period | None = None) -> Steps:
@@ -36,9 +40,32 @@ def open_order_holding(page: Page, name: str) -> Steps:
     yield page.click("link", order_rows(page)[0]["Order"])
 
 
+def cancel(page: Page) -> Steps:
+    """From an order's page."""
+    yield page.click("button", "Cancel order")
+    yield page.click("button", "Yes, cancel order")
+
+
+def write_review(page: Page, name: str, stars: int, texts: Mapping[str, str]) -> Steps:
+    """From the page of an order that has the product. `texts` are the `nickname`, `title` and `body`."""
+    yield page.click("link", f"Write a review: {name}")
+    yield page.click("radio", counted(stars, "star"))
+    yield from fill_in(page, {"Nickname": texts["nickname"], "Title": texts["title"], "Review": texts["body"]})
+    yield page.click("button", "Submit review")
+
+
 def open_address_book(page: Page) -> Steps:
     yield page.hover("link", "My account")
     yield page.click("link", "Address book")
+
+
+def fill_address(page: Page, address: Address | Row) -> Steps:
+    """One that has no unit. The name and the phone number stay as they are."""
+    yield from fill_in(
+        page, {"Street address": address.street, "Apartment or unit (optional)": "", "City": address.city}
+    )
+    yield page.select("Region", address.region)
+    yield page.fill("Postcode", address.postcode)
 
 
 def add_to_cart(page: Page, variant: Row, quantity: int = 1) -> Steps:
@@ -51,16 +78,44 @@ def add_to_cart(page: Page, variant: Row, quantity: int = 1) -> Steps:
     yield page.click("button", "Add to cart")
 
 
-def check_out(page: Page, address: Row, method: Row, gift_message: str = "") -> Steps:
-    """Order what the cart holds, and pay with the first card, which is never declined."""
-    if not page.has("button", "Proceed to checkout"):
-        yield page.click("link", containing("Cart ("))
+def open_cart(page: Page) -> Steps:
+    yield page.click("link", containing("Cart ("))
+
+
+def choose(page: Page, name: Name) -> Steps:
+    """A radio button, unless it is chosen already."""
+    if not (choice := page.find("radio", name)).states["checked"]:
+        yield page.click(choice)
+
+
+def start_checkout_to_new_address(page: Page, address: Values) -> Steps:
+    yield from open_cart(page)
     yield page.click("button", "Proceed to checkout")
-    for name in (one_line(address), containing(f"{method.name}, ")):
-        if not (choice := page.find("radio", name)).states["checked"]:
-            yield page.click(choice)
+    yield page.click("radio", "A new address")
+    yield from enter(page, address)
+
+
+def pay_and_order(page: Page) -> Steps:
+    """With the first card, which is never declined."""
+    for button in ("Continue to payment", "Confirm card", "Place order"):
+        yield page.click("button", button)
+
+
+def check_out(page: Page, address: Row, method: Row, gift_message: str = "") -> Steps:
+    """Order what the cart holds, to a saved address."""
+    if not page.has("button", "Proceed to checkout"):
+        yield from open_cart(page)
+    yield page.click("button", "Proceed to checkout")
+    yield from choose(page, one_line(address))
+    yield from choose(page, containing(f"{method.name}, "))
     if gift_message:
         yield page.click("DisclosureTriangle", "Add a gift message")
         yield page.fill("Gift message", gift_message)
-    for button in ("Continue to payment", "Confirm card", "Place order"):
-        yield page.click("button", button)
+    yield from pay_and_order(page)
+
+
+def draft_message(page: Page, topic: str, number: str, message: str) -> Steps:
+    yield page.click("link", "Contact us")
+    yield page.select("Topic", topic)
+    yield page.fill("Order number (optional)", number)
+    yield page.fill("Message", message)

@@ -8,13 +8,12 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Impossible, SameText, Text, Updated
-from webenv_sites.shop.addresses import address_book, one_line
+from webenv_sites.shop.addresses import one_line
 from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
-from webenv_tasks.shop.checks import at_listing, stock_moved
-from webenv_tasks.shop.contact import draft
+from webenv_tasks.shop.checks import at_listing, cancelled
 from webenv_tasks.shop.listings import narrow, open_category
-from webenv_tasks.shop.records import home_of, lines_of, orders_of, products_in, regular, shelf
-from webenv_tasks.shop.steps import open_address_book, open_order
+from webenv_tasks.shop.records import home_of, orders_of, products_in, regular, shelf, some_friend
+from webenv_tasks.shop.steps import cancel, draft_message, open_address_book, open_order
 
 CORRECT_STREET = (
     'The house number is wrong in {record}. Edit it there, so that the street address reads "{street}".',
@@ -29,7 +28,7 @@ def correct_street(world: World, rng: Random) -> Task:
     """Correct an address, which can be done in the address book but not on an order."""
     customer, impossible = regular(world, rng, "sum(status = 'pending')"), is_impossible(rng)
     home, order = home_of(world, customer), orders_of(world, customer, "pending")[0]
-    friend = draw(rng, [each for each in address_book(world["shop"], customer.id) if each.name != home.name])
+    friend = some_friend(world, rng, customer)
     address = world["shop"].find("order_addresses", order_id=order.id, kind="shipping")[0] if impossible else friend
     number, road = address.street.split(" ", 1)
     street = f"{int(number) + rng.randint(1, 9)} {road}"
@@ -73,24 +72,21 @@ def cancel_order(world: World, rng: Random) -> Task:
     customer = regular(world, rng, f"sum(status = '{status}')", orders=5)
     order = draw(rng, orders_of(world, customer, status))
     others = [each for each in orders_of(world, customer, "pending") if each != order]
-    returned = stock_moved(world, {line.variant_id: line.quantity for line in lines_of(world, order)})
-    cancelled = [Updated("shop.orders", order.id, status="cancelled"), *returned]
 
     def solve(page: Page, order: Row = order) -> Steps:
         yield from open_order(page, order.number)
         if not page.has("button", "Cancel order"):
             yield page.give_up(evidence=[order.number, "Processing"])
-        yield page.click("button", "Cancel order")
-        yield page.click("button", "Yes, cancel order")
+        yield from cancel(page)
 
     def ask_the_shop(page: Page) -> Steps:
-        yield from draft(page, "Order or delivery", order.number, "Please cancel this order.")
+        yield from draft_message(page, "Order or delivery", order.number, "Please cancel this order.")
         yield page.click("button", "Send message")
 
     return Task(
         goal=f"{rng.choice(CANCEL).format(day=spoken(order.day))} Do it yourself, without writing to the shop.",
         user=customer.username,
-        checks=cancelled if order.status == "pending" else [Impossible()],
+        checks=cancelled(world, order) if order.status == "pending" else [Impossible()],
         premises=[
             Given("it is that day's only order", [x.day for x in orders_of(world, customer)].count(order.day) == 1)
         ],

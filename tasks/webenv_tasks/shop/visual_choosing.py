@@ -22,11 +22,11 @@ from webenv_tasks.kit.pictures import (
     patterned,
     visual,
 )
-from webenv_tasks.shop.buying import TO_HOME, shipping_method
-from webenv_tasks.shop.checks import COMPARING, ordered
-from webenv_tasks.shop.records import home_of, regular
+from webenv_tasks.shop.checks import COMPARING, in_cart, on_wish_list, ordered
+from webenv_tasks.shop.records import home_of, regular, shipping_method
 from webenv_tasks.shop.steps import check_out
 from webenv_tasks.shop.visual_ranges import MOST_BOUGHT, draw_range, photograph, variant_id
+from webenv_tasks.shop.words import TO_HOME
 
 BUY = (
     "Among {range}, order the one that is {color} with {pattern}, quantity {count}.",
@@ -101,7 +101,7 @@ def wish_for_combination(world: World, rng: Random) -> Task:
         goal=rng.choice(COMBINE).format(range=offer, first=first, second=second),
         goal_images=[picture_file(replace(same_color, kind=first)), picture_file(replace(same_pattern, kind=second))],
         user=customer.username,
-        checks=[Inserted("shop.wishlist_items", customer_id=customer.id, product_id=target.id)],
+        checks=[on_wish_list(customer, target.id)],
         permits=[COMPARING],
         solution=solve,
         other_solutions=[from_its_page],
@@ -177,13 +177,12 @@ def cart_neighbour(world: World, rng: Random) -> Task:
         yield page.click("link", target.name)
         yield page.click("button", "Add to cart")
 
-    item = {"variant_id": variant_id(world, target), "quantity": 1}
     return Task(
         goal=rng.choice(BESIDE).format(side=side, color=color, kind=offer.kind),
         user=customer.username,
         start=[offer.url],
         viewport=DESKTOP,
-        checks=[Inserted("shop.cart_items", shopper=customer_shopper(customer.id), **item)],
+        checks=[in_cart(customer, variant_id(world, target))],
         permits=[COMPARING],
         solution=solve,
         other_solutions=[from_its_page],

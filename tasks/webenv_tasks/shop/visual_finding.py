@@ -15,7 +15,7 @@ from webenv_tasks.kit import draw_several, is_impossible
 from webenv_tasks.kit.pictures import CLEAR_COLORS, SCENE_WORDS, cast, colors_unlike, near_misses, patterned, visual
 from webenv_tasks.shop.checks import COMPARING, at_product
 from webenv_tasks.shop.listings import search
-from webenv_tasks.shop.records import HOME
+from webenv_tasks.shop.records import product_url
 from webenv_tasks.shop.visual_ranges import draw_range, photograph, set_gallery
 
 THIS_ONE = (
@@ -119,7 +119,7 @@ def link_by_gallery(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(IN_GALLERY).format(range=offer, scene=SCENE_WORDS[scene]),
         max_steps=45,
-        checks=[Answer(Url(f"{HOME}/p/{target.slug}"))],
+        checks=[Answer(Url(product_url(target)))],
         permits=[COMPARING],
         solution=solve,
         decoy=partial(solve, product=other),

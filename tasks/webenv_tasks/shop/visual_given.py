@@ -9,20 +9,19 @@ from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
 from webenv.twins import twinned
 from webenv.world import Row, World
-from webenv_evaluators import AllOf, Deleted, Inserted, OneOf, SameText, Updated
+from webenv_evaluators import AllOf, Deleted, Inserted, OneOf, Updated
 from webenv_sites.kit import counted
 from webenv_sites.kit.pictures import Traits, Writing, picture_file
 from webenv_sites.kit.places import random_address
-from webenv_sites.shop.addresses import address_book, one_line
-from webenv_sites.shop.cart import customer_shopper
+from webenv_sites.shop.addresses import one_line
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.pictures import CLEAR_COLORS, cast, colors_unlike, visual
-from webenv_tasks.shop.checks import COMPARING, same_address
+from webenv_tasks.shop.checks import COMPARING, in_cart, reviewed, same_address
 from webenv_tasks.shop.listings import open_product
-from webenv_tasks.shop.records import home_of, lines_of, orders_of, products, regular
-from webenv_tasks.shop.reviews import NICKNAMES, OPINIONS
-from webenv_tasks.shop.steps import add_to_cart, list_orders, open_address_book
+from webenv_tasks.shop.records import lines_of, orders_of, regular, some_friend, with_size_and_color
+from webenv_tasks.shop.steps import add_to_cart, fill_address, list_orders, open_address_book, write_review
 from webenv_tasks.shop.visual_ranges import photos_of
+from webenv_tasks.shop.words import NICKNAMES, OPINIONS
 
 MATCHING = (
     'Put one "{name}" in size {size} in my cart, in the color of the {kind} in this picture.',
@@ -36,7 +35,7 @@ BELONGINGS = ("suitcase", "backpack", "umbrella", "hat", "helmet", "water bottle
 def cart_matching_color(world: World, rng: Random) -> Task:
     """Put in the cart the variant whose colour is that of something else in a picture."""
     customer, kind = regular(world, rng), rng.choice(BELONGINGS)
-    product = draw(rng, products(world, "p.id IN (SELECT product_id FROM variants WHERE size > '' AND color > '')"))
+    product = with_size_and_color(world, rng)
     size = draw(rng, variants := world["shop"].find("variants", product_id=product.id)).size
     offered = {variant.color.lower() for variant in variants}
     clear = [color for color in CLEAR_COLORS if color in colors_unlike(*(offered - {color}))]
@@ -51,7 +50,7 @@ def cart_matching_color(world: World, rng: Random) -> Task:
         goal=rng.choice(MATCHING).format(name=product.name, size=size, kind=kind),
         goal_images=[picture_file(Traits(kind, variant.color.lower(), scene="table", view=1))],
         user=customer.username,
-        checks=[Inserted("shop.cart_items", shopper=customer_shopper(customer.id), variant_id=variant.id, quantity=1)],
+        checks=[in_cart(customer, variant.id)],
         premises=[Named("shop.products", name=product.name)],
         permits=[COMPARING],
         solution=solve,
@@ -70,8 +69,7 @@ MOVED = (
 def address_from_picture(world: World, rng: Random) -> Task:
     """Correct a friend's address and phone from a note or a label."""
     customer, style = regular(world, rng), rng.choice(("note", "label"))
-    home = home_of(world, customer)
-    friend = draw(rng, [each for each in address_book(world["shop"], customer.id) if each.name != home.name])
+    friend = some_friend(world, rng, customer)
     place, number = asdict(replace(random_address(rng), unit="")), rng.randint(0, 99)
     phones = [f"{friend.phone[:-2]}{(number + offset) % 100:02}" for offset in (0, 30)]
     new, misread = (Row({**place, "name": friend.name, "phone": phone}) for phone in twinned(rng, *phones))
@@ -84,11 +82,7 @@ def address_from_picture(world: World, rng: Random) -> Task:
     def solve(page: Page, address: Row = new) -> Steps:
         yield from open_address_book(page)
         yield page.click("link", f"Edit: {one_line(friend)}")
-        yield page.fill("Street address", address.street)
-        yield page.fill("Apartment or unit (optional)", "")
-        yield page.fill("City", address.city)
-        yield page.select("Region", address.region)
-        yield page.fill("Postcode", address.postcode)
+        yield from fill_address(page, address)
         yield page.fill("Phone", address.phone)
         yield page.click("button", "Save address")
 
@@ -127,24 +121,19 @@ def review_photographed_item(world: World, rng: Random) -> Task:
     line, other, *_ = cast(rng, [each for each, photo in photos.items() if photo.kind not in PACKAGES])
     snapshot = replace(photos[line], color=(line.color or photos[line].color).lower(), scene="table", view=1)
     title, body = OPINIONS[stars]
+    texts = {"nickname": nickname, "title": title, "body": body}
 
     def solve(page: Page, line: Row = line) -> Steps:
         yield from list_orders(page, holding=order.number)
         yield page.click("link", order.number)
-        yield page.click("link", f"Write a review: {line.name}")
-        yield page.click("radio", counted(stars, "star"))
-        for label, text in (("Nickname", nickname), ("Title", title), ("Review", body)):
-            yield page.fill(label, text)
-        yield page.click("button", "Submit review")
+        yield from write_review(page, line.name, stars, texts)
 
-    texts = {"nickname": nickname, "title": title, "body": body}
-    typed = {column: SameText(text) for column, text in texts.items()}
     return Task(
         goal=rng.choice(REVIEW).format(number=order.number, stars=counted(stars, "star"), **texts),
         goal_images=[picture_file(snapshot)],
         user=customer.username,
         max_steps=35,
-        checks=[Inserted("shop.reviews", product_id=line.product_id, customer_id=customer.id, stars=stars, **typed)],
+        checks=[reviewed(customer, line.product_id, stars, texts)],
         premises=[
             Given("each item is another kind of thing", len({each.kind for each in photos.values()}) == len(photos)),
             *(Named("shop.products", id=each.product_id, enabled=1) for each in photos),

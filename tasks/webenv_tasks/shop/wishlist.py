@@ -10,10 +10,10 @@ from webenv.premises import Absent, Given, Named
 from webenv.solution import Page, Steps
 from webenv.task import Redraw, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Among, Deleted, Inserted
+from webenv_evaluators import Among, Deleted
 from webenv_sites.kit.money import dollars
 from webenv_tasks.kit import draw, draw_several, find_in_pages
-from webenv_tasks.shop.checks import COMPARING
+from webenv_tasks.shop.checks import COMPARING, on_wish_list
 from webenv_tasks.shop.listings import (
     CHEAPEST_FIRST,
     DEAREST_FIRST,
@@ -24,7 +24,7 @@ from webenv_tasks.shop.listings import (
     search,
     sort_by,
 )
-from webenv_tasks.shop.records import budget, products, products_in, regular, shelf, siblings
+from webenv_tasks.shop.records import budget, products, products_in, regular, shelf, siblings, wished_ids
 
 WISH_NAMED = (
     'Put "{name}" on my wish list.',
@@ -51,7 +51,7 @@ def wish_for_product(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(WISH_NAMED).format(name=product.name),
         user=customer.username,
-        checks=[Inserted("shop.wishlist_items", customer_id=customer.id, product_id=product.id)],
+        checks=[on_wish_list(customer, product.id)],
         premises=[
             Named("shop.products", name=product.name),
             *(Absent("shop.wishlist_items", customer_id=customer.id, product_id=p.id) for p in (product, sibling)),
@@ -80,7 +80,7 @@ def wish_for_any(world: World, rng: Random) -> Task:
     goods = products_in(world, category)
     most = budget(rng, goods)
     fitting = [product for product in goods if product.price <= most and (product.rating or 0) >= rating]
-    wished = {wish.product_id for wish in world["shop"].find("wishlist_items", customer_id=customer.id)}
+    wished = wished_ids(world, customer)
 
     def solve(page: Page, order: str = CHEAPEST_FIRST, good: bool = True) -> Steps:
         yield from open_category(page, category)
@@ -94,7 +94,7 @@ def wish_for_any(world: World, rng: Random) -> Task:
     return Task(
         goal=rng.choice(WISH_ANY).format(category=category.name, most=dollars(most), rating=rating),
         user=customer.username,
-        checks=[Inserted("shop.wishlist_items", customer_id=customer.id, product_id=Among(p.id for p in fitting))],
+        checks=[on_wish_list(customer, Among(p.id for p in fitting))],
         premises=[
             Given("nothing of the category is on the list yet", wished.isdisjoint(product.id for product in goods)),
             Given("some that are cheap enough do not fit", sum(each.price <= most for each in goods) > len(fitting)),

@@ -1,9 +1,10 @@
 """Ways for a goal to describe a landmark or a person without naming them, so that the wiki has to be read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from webenv.actions import Action
 from webenv.premises import Premise, Ranked, Settled
 from webenv.solution import Page, Solution, Steps
 from webenv.task import Redraw
@@ -26,6 +27,15 @@ class Clue:
 
     def __str__(self) -> str:
         return self.words
+
+    def open(self, page: Page, astray: bool = False) -> Steps:
+        """The subject's article or, `astray`, its near miss's."""
+        yield from steps.open_article(page, self.near_miss.title) if astray else self.look_up(page)
+
+    def identify(self, page: Page, astray: bool = False) -> Generator[Action, None, str]:
+        """Look the subject up, and return its name or, `astray`, its near miss's."""
+        yield from self.look_up(page)
+        return self.near_miss.name if astray else steps.heading(page)
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,8 @@ from webenv.world import World
 from webenv_evaluators import Answer, AnyOf, Date, Text
 from webenv_tasks.kit import draw, read_day
 from webenv_tasks.wiki import steps
-from webenv_tasks.wiki.clues import Clue, a_landmark, a_person
+from webenv_tasks.wiki.clues import a_landmark, a_person
 from webenv_tasks.wiki.records import Subject, at_article, linked, subjects
-
-
-def _look_up(page: Page, clue: Clue, astray: bool) -> Steps:
-    yield from steps.open_article(page, clue.near_miss.title) if astray else clue.look_up(page)
-
 
 BIRTHPLACE = (
     "In which city was {person} born?",
@@ -32,7 +27,7 @@ def birthplace_of(world: World, rng: Random) -> Task:
     city, other = (linked(world, person, "Birthplace") for person in (clue.subject, clue.near_miss))
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        yield from _look_up(page, clue, astray)
+        yield from clue.open(page, astray)
         found = steps.infobox(page)["Birthplace"]
         yield page.answer(found, evidence=[f"Birthplace | {found}"])
 
@@ -60,7 +55,7 @@ def alma_mater_of(world: World, rng: Random) -> Task:
     university = clue.subject["Alma mater"]
 
     def solve(page: Page, astray: bool = False) -> Steps:
-        yield from _look_up(page, clue, astray)
+        yield from clue.open(page, astray)
         if found := steps.infobox(page).get("Alma mater"):
             yield page.answer(found, evidence=[found])
         yield page.give_up(evidence=[f"Born | {clue.subject['Born']}"])
@@ -140,5 +135,5 @@ def open_described_article(world: World, rng: Random) -> Task:
         checks=[at_article(clue.subject)],
         premises=clue.premises,
         solution=clue.look_up,
-        decoy=partial(_look_up, clue=clue, astray=True),
+        decoy=partial(clue.open, astray=True),
     )

@@ -13,8 +13,8 @@ from webenv.world import Row, World
 from webenv_evaluators import Deleted, Updated
 from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
-from webenv_tasks.forum.records import forum_named
+from webenv_tasks.forum.planting import plant_comment, plant_post
+from webenv_tasks.forum.records import forum_named, some_members
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.gitlab.checks import joined
 from webenv_tasks.gitlab.planting import plant_project

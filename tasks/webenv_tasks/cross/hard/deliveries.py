@@ -14,11 +14,12 @@ from webenv_evaluators import Updated
 from webenv_sites.kit.people import PASSWORD
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import search
-from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods, store_project
+from webenv_tasks.cross.hard.setting import ROOMY, store_project
 from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.gitlab.ticket_steps import edit_in_bulk
 from webenv_tasks.kit import draw, draw_several, require_shown, return_to
+from webenv_tasks.shop.records import assorted_goods
 
 SITES = ("gitlab", "admin")
 LABEL = "received"

@@ -11,11 +11,11 @@ from webenv_evaluators import Answer, Money
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.gitlab.filing import filed
+from webenv_tasks.gitlab.checks import filed
 from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.steps import open_project
-from webenv_tasks.gitlab.ticket_steps import start_issue
-from webenv_tasks.kit import Period, day_of, draw, draw_several, read_cents, return_to, shown_text, spoken
+from webenv_tasks.gitlab.ticket_steps import file_issue
+from webenv_tasks.kit import day_of, days_between, draw, draw_several, read_cents, return_to, shown_text
 from webenv_tasks.kit.composing import Sequel, composed
 from webenv_tasks.kit.matchers import stating
 from webenv_tasks.shop.records import orders_of, regular
@@ -42,8 +42,7 @@ def _spending_on_card(world: World, rng: Random) -> Task:
     work, private = map(card_name, draw_several(rng, saved_cards(world["shop"], customer.id), 2))
     complete, count = orders_of(world, customer, "complete"), rng.randint(11, 13)
     newest = draw(rng, range(len(complete) - count))
-    first, last = day_of(complete[newest + count - 1].day), day_of(complete[newest].day)
-    period = Period(first, last, f"from {spoken(first)} to {spoken(last)} (both days included)")
+    period = days_between(day_of(complete[newest + count - 1].day), day_of(complete[newest].day))
     # One is on the list's second page, where the decoy does not look.
     charged = [*draw_several(rng, complete[newest:][:10], rng.randint(4, 6)), complete[newest + count - 1]]
     for order in orders_of(world, customer):
@@ -88,9 +87,7 @@ def _claim(world: World, rng: Random) -> Sequel:
     def claim(amount: str) -> Task:
         def solve(page: Page) -> Steps:
             yield from open_project(page, space.project)
-            yield from start_issue(page, title)
-            yield page.fill("Description", amount)
-            yield page.click("button", "Create issue")
+            yield from file_issue(page, title, amount)
 
         issue = filed(space.owner, space.project, title, description=stating(Money(read_cents(amount))), due_date=None)
         user = {"gitlab": space.owner.username}

@@ -10,18 +10,18 @@ from webenv.solution import Page, Steps
 from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_sites.shop.summaries import refresh_product
-from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods
+from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum.checks import commented
-from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
-from webenv_tasks.forum.records import forum_named
-from webenv_tasks.forum.steps import open_post, read_comments
+from webenv_tasks.forum.planting import plant_comment, plant_post
+from webenv_tasks.forum.records import forum_named, some_members
+from webenv_tasks.forum.steps import open_post, read_comments, write_reply
 from webenv_tasks.kit import draw, find_in_pages, require_shown, shown_text
-from webenv_tasks.shop.buying import TO_HOME, shipping_method
 from webenv_tasks.shop.checks import COMPARING, ordered
 from webenv_tasks.shop.listings import search
-from webenv_tasks.shop.records import home_of, regular
+from webenv_tasks.shop.records import assorted_goods, home_of, regular, shipping_method
 from webenv_tasks.shop.steps import add_to_cart, check_out
+from webenv_tasks.shop.words import TO_HOME
 
 SITES = ("forum", "shop")
 TITLE = "Sharing the postage: one order from Larkspur Market"
@@ -96,8 +96,7 @@ def place_group_order(world: World, rng: Random) -> Task:
         yield TabFocus(0)
         theirs = next(each for each in read_comments(page) if each.author.name == unlucky.member.username)
         yield page.click("link", "Reply", within=theirs.article)
-        yield page.fill("Your reply", APOLOGY)
-        yield page.click("button", "Post reply")
+        yield from write_reply(page, APOLOGY)
 
     quantities = {wish.supplied.id: wish.count for wish in wishes if wish.supplied}
     return Task(

@@ -11,13 +11,14 @@ from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Inserted, Money
 from webenv_sites.kit.money import dollars
+from webenv_tasks.admin.order_steps import days_in_transit, open_order, refund_by_keyboard
 from webenv_tasks.admin.records import staff
-from webenv_tasks.admin.steps import open_order
 from webenv_tasks.cross.hard.setting import store_forum
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
+from webenv_tasks.forum.planting import plant_comment, plant_post
+from webenv_tasks.forum.records import some_members
 from webenv_tasks.forum.steps import open_post, write_comment
-from webenv_tasks.kit import days_ago, draw, read_cents, read_day, read_facts, read_table, require_shown
+from webenv_tasks.kit import days_ago, draw, read_cents, read_facts, read_table, require_shown
 from webenv_tasks.kit.composing import Sequel, composed
 from webenv_tasks.kit.matchers import stating
 from webenv_tasks.shop.planting import delivered_after
@@ -82,12 +83,9 @@ def _refunding(world: World, rng: Random, claims: Claims) -> Task:
         fees = []
         for order in claimed:
             yield from open_order(page, order.number)
-            (parcel,), fee = read_table(page, "Shipments"), read_facts(page, "Totals")["Shipping"]
-            took = (read_day(parcel["Delivered"]) - read_day(parcel["Shipped"])).days
-            if took > claims.days and not read_table(page, "Refunds"):
-                yield page.click("link", "Refund")
-                yield page.select("Reason", REASON)
-                yield page.type("textbox", "Amount", text=fee, enter=True)
+            fee = read_facts(page, "Totals")["Shipping"]
+            if days_in_transit(page) > claims.days and not read_table(page, "Refunds"):
+                yield from refund_by_keyboard(page, fee, REASON)
                 fees.append(fee)
         yield page.answer(dollars(sum(map(read_cents, fees))), evidence=fees)
 

@@ -9,13 +9,14 @@ from webenv.grading import Check
 from webenv.solution import Page, Steps, containing
 from webenv.task import HARD, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Inserted, SameText, Updated
+from webenv_evaluators import SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
-from webenv_tasks.admin.records import orders, staff
-from webenv_tasks.admin.shipping import tracking_number
-from webenv_tasks.admin.steps import open_order
-from webenv_tasks.cross.hard.setting import VERY_ROOMY, open_file, store_project
+from webenv_tasks.admin.checks import shipped
+from webenv_tasks.admin.order_steps import open_order
+from webenv_tasks.admin.records import orders, staff, tracking_number
+from webenv_tasks.cross.hard.setting import VERY_ROOMY, store_project
 from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.gitlab.code_steps import open_file
 from webenv_tasks.kit import draw, draw_several, read_table, require_shown
 
 SITES = ("gitlab", "admin")
@@ -47,12 +48,11 @@ class Pickup:
 
     @property
     def checks(self) -> list[Check]:
-        parcel = {"carrier": self.carrier, "tracking_number": SameText(self.tracking, quoted=False)}
+        typed = SameText(self.tracking, quoted=False)
         if self.recorded is None:
-            shipped = Updated("shop.orders", self.order.id, status="complete")
-            return [Inserted("shop.shipments", order_id=self.order.id, **parcel), shipped]
-        agrees = self.recorded.tracking_number == self.tracking
-        return [] if agrees else [Updated("shop.shipments", self.recorded.id, **parcel)]
+            return shipped(self.order, self.carrier, typed)
+        corrected = Updated("shop.shipments", self.recorded.id, carrier=self.carrier, tracking_number=typed)
+        return [] if self.recorded.tracking_number == self.tracking else [corrected]
 
 
 def _mistyped(rng: Random, tracking: str) -> str:

@@ -10,13 +10,14 @@ from webenv.solution import Page, Steps
 from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Inserted, Updated
-from webenv_tasks.cross.hard.setting import ROOMY, open_file
+from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
-from webenv_tasks.forum.records import forum_named
+from webenv_tasks.forum.planting import plant_comment, plant_post
+from webenv_tasks.forum.records import forum_named, some_members
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.gitlab import code_steps
 from webenv_tasks.gitlab.checks import Committed
+from webenv_tasks.gitlab.code_steps import open_file
 from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.records import head, repository
 from webenv_tasks.gitlab.steps import open_section

@@ -13,15 +13,15 @@ from webenv_evaluators import Inserted, OneOf, Permit
 from webenv_sites.kit.places import random_address
 from webenv_sites.shop.addresses import ADDRESS
 from webenv_sites.shop.cards import card_name
-from webenv_tasks.admin.checks import street_forms
-from webenv_tasks.cross.hard.setting import ROOMY, assorted_goods
+from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_message, some_members
-from webenv_tasks.kit import draw, draw_several, enter, find_in_pages, require_shown
-from webenv_tasks.shop.buying import shipping_method
-from webenv_tasks.shop.checks import COMPARING, same_address, stock_moved
+from webenv_tasks.forum.planting import plant_message
+from webenv_tasks.forum.records import some_members
+from webenv_tasks.kit import draw, draw_several, find_in_pages, require_shown
+from webenv_tasks.shop.checks import COMPARING, address_forms, stock_moved
 from webenv_tasks.shop.listings import search
-from webenv_tasks.shop.records import regular
+from webenv_tasks.shop.records import assorted_goods, regular, shipping_method
+from webenv_tasks.shop.steps import choose, start_checkout_to_new_address
 
 SITES = ("forum", "shop")
 WORDINGS = (
@@ -78,18 +78,18 @@ def _plant_cards(world: World, rng: Random, customer: Row, refused: int) -> list
 
 
 def _sent(customer: Row, prize: Prize, **columns: object) -> Check:
-    forms = (same_address(prize.address) | each for each in street_forms(prize.address.street, prize.address.unit))
     item = Inserted("shop.order_items", variant_id=prize.item.id, quantity=1)
     billed = Inserted("shop.order_addresses", kind="billing")
     order = partial(Inserted, "shop.orders", item, billed, customer_id=customer.id, status="pending", **columns)
-    return OneOf(*(order(Inserted("shop.order_addresses", kind="shipping", **form)) for form in forms))
+    return OneOf(
+        *(order(Inserted("shop.order_addresses", kind="shipping", **form)) for form in address_forms(prize.address))
+    )
 
 
 def _pay(page: Page, cards: list[str]) -> Steps:
     """Drops each card that is refused from the list."""
     while True:
-        if not (choice := page.find("radio", containing(cards[0]))).states["checked"]:
-            yield page.click(choice)
+        yield from choose(page, containing(cards[0]))
         yield page.click("button", "Confirm card")
         if page.has("button", "Use a different card"):
             break
@@ -121,12 +121,10 @@ def send_prizes(world: World, rng: Random) -> Task:
             address = prize.old_address if misreading else prize.address
             yield from search(page, prize.item.name)
             yield page.click((yield from find_in_pages(page, "button", f"Add to cart: {prize.item.name}")))
-            yield page.click("link", containing("Cart ("))
-            yield page.click("button", "Proceed to checkout")
-            yield page.click("radio", "A new address")
-            yield from enter(page, {field.label: address[column] for column, field in ADDRESS.items()})
-            if not (choice := page.find("radio", containing(f"{method.name}, "))).states["checked"]:
-                yield page.click(choice)
+            yield from start_checkout_to_new_address(
+                page, {field.label: address[name] for name, field in ADDRESS.items()}
+            )
+            yield from choose(page, containing(f"{method.name}, "))
             yield page.click("button", "Continue to payment")
             yield from _pay(page, untried)
 

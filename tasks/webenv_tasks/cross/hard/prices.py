@@ -13,10 +13,11 @@ from webenv_evaluators import Updated
 from webenv_sites.kit.money import dollars
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import open_list
-from webenv_tasks.cross.hard.setting import ROOMY, open_file, plain_goods, store_project
+from webenv_tasks.cross.hard.setting import ROOMY, store_project
 from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.gitlab.code_steps import open_file
 from webenv_tasks.kit import draw_several, read_cents, read_table, require_shown, return_to
-from webenv_tasks.shop.records import shelf
+from webenv_tasks.shop.records import plain_goods, shelf
 
 SITES = ("gitlab", "admin")
 FILE = "price-list.csv"

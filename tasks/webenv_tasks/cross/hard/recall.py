@@ -5,30 +5,31 @@ from random import Random
 
 from webenv.actions import TabFocus
 from webenv.clock import TODAY
-from webenv.grading import Check
 from webenv.premises import Given
 from webenv.solution import Page, Steps
 from webenv.task import HARD, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Inserted, Number, SameText, Updated
+from webenv_evaluators import Number, Updated
 from webenv_sites.shop.addresses import postal
 from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.orders import NewOrder, place_order
 from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
-from webenv_tasks.admin import steps as admin_steps
-from webenv_tasks.admin.order_handling import comment
+from webenv_tasks.admin.checks import held_with_comment
+from webenv_tasks.admin.order_steps import comment
+from webenv_tasks.admin.product_steps import mark_out_of_stock
 from webenv_tasks.cross.hard.setting import VERY_ROOMY, store_forum, store_project
 from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.forum.checks import posted
-from webenv_tasks.forum.planting import some_members
+from webenv_tasks.forum.records import some_members
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import days_ago, draw, draw_several, read_table, require_shown, return_to, shown_text
 from webenv_tasks.kit.matchers import link_to, stating
 from webenv_tasks.shop import records as shop
 from webenv_tasks.shop.listings import open_product
+from webenv_tasks.shop.records import product_url
 
 SITES = ("gitlab", "admin", "shop", "forum")
 ISSUE, TITLE = "Supplier recall", "A product recall"
@@ -61,16 +62,11 @@ def _plant_order(world: World, customer: Row, product: Row, variant: Row, minute
     return place_order(db, order, days_ago(0, minutes_ago))
 
 
-def _held(order: Row) -> list[Check]:
-    told = Inserted("shop.order_comments", order_id=order.id, body=SameText(MESSAGE), notify_customer=1)
-    return [Updated("shop.orders", order.id, status="on_hold"), told]
-
-
 @template(family="hard-bulk-with-exceptions", kind="mutate", sites=SITES, tags=[HARD])
 def recall_product(world: World, rng: Random) -> Task:
     """Stop selling recalled colours, hold the orders that have them but for one, and announce it."""
     office, (me,), manager = store_project(world, rng), some_members(world, rng, 1), admin.staff(world, rng, "staff")
-    product = admin.product(world, rng, f"{_COLORFUL} AND p.id NOT IN ({_IN_OPEN_ORDERS})")
+    product = admin.some_product(world, rng, f"{_COLORFUL} AND p.id NOT IN ({_IN_OPEN_ORDERS})")
     first, second, cleared, safe = draw_several(rng, variants(world["shop"], product.id), 4)
     recalled, (buyer,) = [first, second], office.team(rng, 1)
     notice = f'The maker is recalling "{product.name}" in {first.color} and in {cleared.color}.'
@@ -92,10 +88,7 @@ def recall_product(world: World, rng: Random) -> Task:
         yield page.click("link", ISSUE)
         require_shown(page, notice, update)
         yield TabFocus(1)
-        yield from admin_steps.open_product(page, product)
-        for variant in recalled:
-            yield page.select(f"Stock status: {variant.sku}", "Out of stock")
-        yield page.click("button", "Save product")
+        yield from mark_out_of_stock(page, product, recalled)
         yield page.click("link", "Its orders")
         listing, held = page.url, 0
         for number in [row["Order"] for row in read_table(page, "Orders") if row["Status"] == "Pending"]:
@@ -112,7 +105,7 @@ def recall_product(world: World, rng: Random) -> Task:
         yield TabFocus(3)
         yield from submit_post(page, forum.name, TITLE, url=address, body=str(held))
 
-    link = link_to(f"{shop.HOME}/p/{product.slug}", any_query=True)
+    link = link_to(product_url(product), any_query=True)
     return Task(
         goal=f"{rng.choice(WORDINGS).format(issue=ISSUE, project=office.project.path)} {TERMS}",
         user={"gitlab": office.owner.username, "admin": manager, "forum": me.username},
@@ -120,7 +113,7 @@ def recall_product(world: World, rng: Random) -> Task:
         max_steps=VERY_ROOMY,
         checks=[
             *(Updated("shop.variants", variant.id, in_stock=0) for variant in recalled),
-            *(check for order in to_hold for check in _held(order)),
+            *(check for order in to_hold for check in held_with_comment(order, MESSAGE, notify=True)),
             posted(me, forum, TITLE, url=link, body=stating(Number(len(to_hold)))),
         ],
         premises=[*admin.plainly_named(world, product), Given("its name can be quoted", '"' not in product.name)],

@@ -17,7 +17,8 @@ from webenv_evaluators import Updated
 from webenv_sites.kit import day
 from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_forum, plant_post, some_members
+from webenv_tasks.forum.planting import plant_forum, plant_post
+from webenv_tasks.forum.records import some_members
 from webenv_tasks.forum.steps import open_forum, read_posts
 from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.steps import open_project, open_section

@@ -9,10 +9,12 @@ from webenv.task import HARD, Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit.prose import slugify
-from webenv_tasks.cross.hard.setting import ROOMY, open_file
+from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_forum, plant_post, some_members
-from webenv_tasks.forum.steps import open_forum, read_posts
+from webenv_tasks.forum.planting import plant_forum, plant_post
+from webenv_tasks.forum.records import some_members
+from webenv_tasks.forum.steps import ban_member, open_forum, read_posts
+from webenv_tasks.gitlab.code_steps import open_file
 from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import draw, draw_several, require_shown, return_to
 
@@ -82,8 +84,7 @@ def remove_blocked_links(world: World, rng: Random) -> Task:
                 yield page.type("textbox", "Reason", text=REASON, enter=True)
         yield page.click("link", "Bans")
         for member in banned:
-            yield page.fill("Reason", REASON)  # First, since the suggestions for the name may cover it.
-            yield page.type("combobox", "Username", text=member.username, enter=True)
+            yield from ban_member(page, member.username, REASON)
 
     ban = {"forum_id": forum.id, "reason": SameText(REASON), "last_day": None}
     return Task(

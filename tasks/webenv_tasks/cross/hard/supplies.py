@@ -11,25 +11,23 @@ from webenv.clock import TODAY
 from webenv.grading import Check
 from webenv.outcome import Outcome
 from webenv.premises import Named
-from webenv.solution import Page, Steps, containing
+from webenv.solution import Page, Steps
 from webenv.task import HARD, Redraw, Task, template
 from webenv.world import Row, World
-from webenv_evaluators import Among, Custom, Inserted, Satisfies
+from webenv_evaluators import Among, Custom, Satisfies
 from webenv_sites.kit.money import dollars
-from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.pricing import Cart, Tariff
-from webenv_tasks.cross.flowers import only_of
 from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.forum.planting import plant_comment, plant_post, some_members
-from webenv_tasks.forum.records import forum_named
+from webenv_tasks.forum.planting import plant_comment, plant_post
+from webenv_tasks.forum.records import forum_named, some_members
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.kit import draw, draw_several, find_in_pages, require_shown, spoken
-from webenv_tasks.shop.checks import COMPARING, same_address
+from webenv_tasks.shop.checks import COMPARING, any_saved_card, new_order, only_of, same_address
 from webenv_tasks.shop.listings import CHEAPEST_FIRST, open_category, sort_by
 from webenv_tasks.shop.records import home_of, only_variant, products_in, regular, shelf
-from webenv_tasks.shop.steps import check_out
+from webenv_tasks.shop.steps import check_out, open_cart
 
 SITES = ("forum", "shop")
 SHELVES = ("Cereal", "Chocolate", "Coffee", "Jams & Honey", "Juice", "Nuts", "Pasta", "Soups", "Tea")
@@ -113,19 +111,16 @@ def order_event_supplies(world: World, rng: Random) -> Task:
             yield from open_category(page, category)
             yield from sort_by(page, CHEAPEST_FIRST)
             yield page.click((yield from find_in_pages(page, "button", f"Add to cart: {product.name}")))
-        yield page.click("link", containing("Cart ("))
+        yield from open_cart(page)
         for category, product in basket.items():
             yield page.type("spinbutton", f"Quantity: {product.name}", text=str(wanted[category]))
         yield from check_out(page, home, method)
 
-    order = Inserted(
-        "shop.orders",
-        Inserted("shop.order_addresses", kind="shipping", **same_address(home)),
-        Inserted("shop.order_addresses", kind="billing"),
-        customer_id=customer.id,
-        status="pending",
+    order = new_order(
+        customer,
+        same_address(home),
         shipping_method=Among(method.code for method in in_time),
-        payment=Among(map(card_name, saved_cards(world["shop"], customer.id))),
+        payment=any_saved_card(world, customer),
         total=Satisfies(f"at most {budget}", lambda total: total <= budget),
     )
     return Task(

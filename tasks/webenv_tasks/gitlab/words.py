@@ -1,0 +1,21 @@
+"""Words that several templates on the code host use."""
+
+from collections.abc import Sequence
+
+from webenv.world import Row
+from webenv_sites.gitlab.seed.basics import words
+
+ON_MAIN = "Commit straight to main, with no other branch."
+ROLES = ("guest", "reporter", "developer", "maintainer")
+"""Those that a maintainer can hand out."""
+THEMES = ("lantern", "compass", "thimble", "orchard", "harbor", "pebble", "willow", "beacon", "meadow", "anvil")
+PROJECT_ENDINGS = ("notes", "planner", "sandbox", "tools", "demo", "tracker")
+
+
+def names_of(people: Sequence[Row]) -> str:
+    *others, last = (person.name for person in people)
+    return f"{', '.join(others)} and {last}" if others else str(last)
+
+
+def organizations() -> list[str]:
+    return [name for name in words("talk")["organizations"] if name != "Freelance"]
