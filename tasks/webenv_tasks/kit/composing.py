@@ -26,7 +26,8 @@ def composed(first: Task, then: Sequel) -> Task:
     """Both tasks as one. Nobody asks for the first answer any more: it shows only in how the second is done.
 
     The checks follow from the right answer. Each solution of the first task, and its decoy, hands on the answer that
-    it found itself. Both tasks name their users by site, and their tabs.
+    it found itself. Both tasks name their users by site, and their tabs. A persona, bait, a policy and a page grader
+    are taken from the second alone.
     """
     questions = [check for check in first.checks if check.right_answer() is not None]
     if len(questions) != 1:

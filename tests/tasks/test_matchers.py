@@ -1,4 +1,4 @@
-"""The matchers that the forum's templates grade text with."""
+"""The matchers that templates grade written text with."""
 
 import pytest
 
