@@ -42,5 +42,5 @@ def test_the_ci_job_fails_an_agent_that_only_stops(tmp_path, endpoint):
     save_files("docs/guides/agent.md", tmp_path)
     commands = re.findall(r"- run: (webenv .*)", blocks("docs/guides/ci.md", "yaml")[0])
     assert shell("\n".join(commands) + " || echo status $?", tmp_path, **endpoint).endswith("status 1\n")
-    assert [result["success"] for result in results(tmp_path / "run")] == [False] * 10
+    assert [(result["success"], result["usage"]["output"]) for result in results(tmp_path / "run")] == [(False, 7)] * 10
     assert (tmp_path / "run/junit.xml").read_text().count("<failure") == 10
