@@ -7,7 +7,8 @@ import signal
 import gymnasium as gym
 import pytest
 
-from support.running import BORROW, TESTS, borrowing, lines, results, summary
+from support.guides import blocks
+from support.running import BORROW, borrowing, lines, results, summary
 from support.serving import TINY, borrow_through, serve_command, served_run, wait_until
 from webenv import EnvError, UsageError
 from webenv.agent import Turn, Usage
@@ -126,7 +127,7 @@ def test_an_image_that_the_client_does_not_expect_is_refused(tmp_path):
 
 
 def test_the_docs_example_takes_a_whole_run(tmp_path, monkeypatch):
-    code = re.findall(r"```python\n(.*?)```", (TESTS.parent / "docs/remote.md").read_text("utf-8"), re.DOTALL)[1]
+    code = blocks("docs/remote.md", "python")[1]
     with served_run(tmp_path, seeds=(0, 1)) as api:
         monkeypatch.setenv("WEBENV_URL", api.url)
         exec(code, {})

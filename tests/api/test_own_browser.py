@@ -9,8 +9,9 @@ import urllib3
 from starlette.responses import PlainTextResponse
 
 from support import tiny_site, tiny_tasks
+from support.guides import blocks
 from support.own_browser import own_browser
-from support.running import BORROW, TESTS, results
+from support.running import BORROW, results
 from support.serving import TINY, served, served_run
 from webenv import UsageError, registry
 from webenv.api.private_world import is_gradable
@@ -38,7 +39,7 @@ def through(episode, url, **login):
 
 
 def test_playwright_does_a_task_in_its_private_world(tmp_path):
-    code = re.findall(r"```python\n(.*?)```", (TESTS.parent / "docs/remote.md").read_text("utf-8"), re.DOTALL)[2]
+    code = blocks("docs/remote.md", "python")[2]
     with (
         served_run(tmp_path, BORROW, f"{TINY}:open_book", track="own-browser", trials=2) as api,
         own_browser() as context,

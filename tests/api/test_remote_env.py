@@ -1,6 +1,5 @@
 """`webenv/Remote-v0` is `webenv/Task-v0`, from a distance."""
 
-import re
 import warnings
 
 import gymnasium as gym
@@ -8,6 +7,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from support import tiny_tasks
+from support.guides import blocks
 from support.running import BORROW, TESTS, borrowing
 from support.serving import TINY, served
 from webenv import EnvError, UsageError
@@ -81,6 +81,6 @@ def test_no_server_is_an_env_error():
 
 def test_the_first_example_of_the_docs_runs(url, monkeypatch):
     monkeypatch.setenv("WEBENV_URL", url)
-    code = re.search(r"```python\n(.*?)```", (TESTS.parent / "docs/remote.md").read_text("utf-8"), re.DOTALL)[1]
+    code = blocks("docs/remote.md", "python")[0]
     exec(code.replace("shop.reorder", "tiny.borrow"), names := {})
     assert names["info"]["end"] == "stopped"

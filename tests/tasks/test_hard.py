@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from support.running import TESTS
+from support.guides import blocks
 from support.site_client import Client
 from webenv import registry
 from webenv.audit import audit
@@ -98,7 +98,7 @@ def test_a_sum_may_be_written_in_any_way_that_an_answer_may(text, fits):
 
 
 def test_the_example_of_composing_passes_the_audit(tmp_path):
-    code = re.search(r"```python\n(.*?)```", (TESTS.parent / "docs/headroom.md").read_text("utf-8"), re.DOTALL)[1]
+    code = blocks("docs/headroom.md", "python")[0]
     (tmp_path / "pack.py").write_text(code)
     assert audit([f"{tmp_path / 'pack.py'}:post_review_count"]) == []
 
