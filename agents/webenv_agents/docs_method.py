@@ -48,7 +48,7 @@ class DocsMethod:
             render("docs_request.md", self._folder, language=self._language, notes=notes, request=request),
         )
         reply = self._model.complete(messages)
-        code = _code_in(reply.text, self._language, cut_off=reply.finish_reason == "length")
+        code = _code_in(reply.text, self._language, cut_off=reply.is_cut_off)
         error = "" if code else "The reply held no finished code."
         return Answer(code, [reply.turn(messages, retrieved=cited(found))], error)
 

@@ -35,7 +35,7 @@ def read_choice(reply: Reply) -> Choice:
     if reply.tool_calls:
         return _from_call(reply.tool_calls[0], _thought(reply.text))
     text = reply.text.replace("\r\n", "\n")
-    cut_off = reply.finish_reason == "length"
+    cut_off = reply.is_cut_off
     finished = text.rpartition("\n")[0] if cut_off else text  # Half an action may read as another whole one.
     candidates = list(_candidates(finished, cut_off))[:_MOST_CANDIDATES]
     for start, candidate in candidates:

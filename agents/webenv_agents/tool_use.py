@@ -74,7 +74,7 @@ class ToolUser:
             trigger = first_trigger(reply.text)
             if trigger is None or reply.tool_calls or len(calls) == self._most_calls:
                 break
-            if reply.finish_reason == "length" and trigger.said.rstrip() == reply.text.rstrip():
+            if reply.is_cut_off and trigger.said.rstrip() == reply.text.rstrip():
                 result = "Error: Your message was cut off. Write the call again."  # Half a sum may read as a whole one.
             else:
                 result = self._toolbox.run(trigger.tool, trigger.text)

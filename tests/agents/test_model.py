@@ -7,6 +7,7 @@ from webenv import UsageError
 from webenv.agent import ModelError, ModelSetupError, Usage
 from webenv_agents.model import Model, PromptTooLong
 from webenv_agents.model.endpoint import Endpoint
+from webenv_agents.replies import read_choice
 
 HELLO = [{"role": "user", "content": "Hello"}]
 KEY = "sk-test-0123456789abcdef"
@@ -57,7 +58,15 @@ def test_an_unreachable_endpoint_says_what_to_do():
         (Raw({"detail": "Not Found"}, 404), "most end in /v1"),
         (Raw("<html>Welcome</html>"), "most end in /v1"),
         (fails(429, "Quota exceeded", code="insufficient_quota"), "out of credit"),
+        (fails(429, "No", type="insufficient_quota", code="project_spend_limit_exceeded"), "out of credit"),
+        (fails(400, "Your credit balance is too low to access the API."), "out of credit"),
+        (Raw([{"error": {"message": "API key not valid. Please pass a valid API key."}}], 400), "refused the key"),
         (Raw({}, 429, {"retry-after": "86400"}), "pause of 86400 seconds"),
+        (Raw({}, 429, {"retry-after": "86400.5"}), "pause of 86400 seconds"),
+        (Raw({}, 429, {"retry-after-ms": "600000"}), "pause of 600 seconds"),
+        (Raw({}, 503, {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), r"pause of \d{9,10} seconds"),
+        (fails(404, "This is not a chat model and thus not supported in this endpoint."), "Choose another"),
+        (fails(404, "This model is only supported in v1/responses."), "Choose another"),
     ],
 )
 def test_a_wrong_set_up_halts_with_advice(monkeypatch, reply, advice):
@@ -119,6 +128,64 @@ def test_a_reasoning_models_parameters_are_learnt_once():
             assert ask(server, temperature=0, max_tokens=50).parameters == {"max_completion_tokens": 50}
     assert len(server.heard) == 4
     assert server.heard[-1].body == {"model": "scripted", "messages": HELLO, "max_completion_tokens": 50}
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        fails(400, "`temperature` is deprecated for this model."),
+        fails(400, "invalid temperature: only 1 is allowed for this model"),
+        Raw({"detail": [{"loc": ["body", "temperature"], "msg": "Extra inputs are not permitted"}]}, 422),
+    ],
+)
+def test_other_refusals_of_a_temperature_are_learnt_too(refusal):
+    with ModelServer(refusal, "Hi") as server:
+        assert ask(server, temperature=0, reasoning_effort="low").parameters == {"reasoning_effort": "low"}
+    assert server.heard[-1].body == {"model": "scripted", "messages": HELLO, "reasoning_effort": "low"}
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "max_tokens is too large: 90000. This model supports at most 8192 completion tokens.",
+        "Invalid 'temperature': decimal above maximum value. Expected a value <= 2, but got 3 instead.",
+        "Unsupported value: 'reasoning_effort' does not support 'low' with this model.",
+        "Function tools with reasoning_effort are not supported for scripted in /v1/chat/completions.",
+    ],
+)
+def test_a_setting_that_no_episode_could_use_halts_and_is_not_dropped(said):
+    with ModelServer(fails(400, said), "Hi") as server, pytest.raises(ModelSetupError, match="refuses a setting"):
+        ask(server, temperature=3, max_tokens=90_000, reasoning_effort="low")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        fails(400, "Could not finish the message because max_tokens or model output limit was reached."),
+        says("Action: type [3] [Dear Ann]", "content_filter"),
+    ],
+)
+def test_a_reply_that_was_not_finished_costs_a_step_and_is_no_fault(reply):
+    with ModelServer(reply) as server:
+        assert "cut off" in read_choice(ask(server, max_tokens=5)).problem
+
+
+@pytest.mark.parametrize(
+    ("usage", "counted"),
+    [
+        ({"completion_tokens": 103, "completion_tokens_details": {"reasoning_tokens": 94}}, 94),
+        ({"completion_tokens": 9, "completion_tokens_details": {"reasoning_tokens": 94}}, 94),
+        ({"completion_tokens": 9}, None),
+    ],
+)
+def test_reasoning_is_counted_once_as_output_wherever_the_provider_puts_it(usage, counted):
+    with ModelServer(says("Hi", usage={"prompt_tokens": 32, "total_tokens": 135, **usage})) as server:
+        assert ask(server).usage == Usage(input=32, output=103, reasoning=counted)
+
+
+def test_half_a_character_in_a_prompt_is_no_failure():
+    with ModelServer(lambda heard: heard.user) as server:
+        assert Model("scripted", server.url).complete([{"role": "user", "content": "a\ud83d"}]).text == "a?"
 
 
 @pytest.mark.parametrize(

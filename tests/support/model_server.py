@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}}
+_used_ports = set()
 
 
 @dataclass
@@ -55,7 +56,7 @@ class ModelServer:
 
     def __init__(self, *replies, host="127.0.0.1"):
         self.replies, self.heard = list(replies), []
-        self._server = ThreadingHTTPServer((host, 0), _Handler)
+        self._server = _on_a_new_port(host)
         self._server.script = self
         self.url = f"http://{host}:{self._server.server_port}/v1"
 
@@ -72,6 +73,14 @@ class ModelServer:
     def __exit__(self, *exception):
         self._server.shutdown()
         self._server.server_close()
+
+
+def _on_a_new_port(host):
+    """The client remembers what it has learnt of an address, which must not reach a later test."""
+    while (server := ThreadingHTTPServer((host, 0), _Handler)).server_port in _used_ports:
+        server.server_close()
+    _used_ports.add(server.server_port)
+    return server
 
 
 class _Handler(BaseHTTPRequestHandler):

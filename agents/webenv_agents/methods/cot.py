@@ -63,7 +63,7 @@ class ChainOfThought:
 
 
 def prose_answer(reply: Reply, turns: list[Turn]) -> Answer:
-    cut_off = reply.finish_reason == "length"
+    cut_off = reply.is_cut_off
     text = answer_in(reply.text.rpartition("\n")[0] if cut_off else reply.text)  # Half a number is another number.
     error = "The reply was cut off before its answer." if cut_off else "The reply held no answer."
     return Answer(text, turns, "" if text else error)

@@ -38,7 +38,7 @@ class Pal(ChainOfThought):
             if self.is_prose(reply.text):
                 return prose_answer(reply, turns)
             try:
-                return Answer(_computed(reply.text, cut_off=reply.finish_reason == "length"), turns)
+                return Answer(_computed(reply.text, cut_off=reply.is_cut_off), turns)
             except ProgramError as error:
                 problem = str(error)
             feedback = render("program_failed.md", self.folder, error=problem)

@@ -1,7 +1,6 @@
 """Asks a model for a reply. The library retries rate limits and 5xx, waiting as long as the provider asks."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypedDict
@@ -11,7 +10,14 @@ import openai
 from webenv import UsageError
 from webenv.agent import ModelError
 from webenv_agents.model.endpoint import Endpoint, connect
-from webenv_agents.model.failures import PromptTooLong, could_not_connect, explain, not_a_chat_endpoint
+from webenv_agents.model.failures import (
+    PromptTooLong,
+    could_not_connect,
+    explain,
+    not_a_chat_endpoint,
+    ran_out_of_tokens,
+    refused_parameters,
+)
 from webenv_agents.model.reply import Reply, read_reply
 from webenv_agents.sharing import once
 
@@ -19,6 +25,7 @@ Message = Mapping[str, Any]
 _CONNECT_SECONDS = 10.0
 _ASKS_FOR_A_MESSAGE = 3
 """Some gateways report a passing failure as status 200 with no choices, which the library does not retry."""
+_NOTHING_WRITTEN = {"choices": [{"message": {}, "finish_reason": "length"}]}
 
 
 class ModelOptions(TypedDict, total=False):
@@ -28,6 +35,7 @@ class ModelOptions(TypedDict, total=False):
     base_url: str | None
     temperature: float | None
     max_tokens: int | None
+    reasoning_effort: str | None
     retries: int
     timeout: float
 
@@ -39,7 +47,7 @@ class Completer(Protocol):
 
 
 @dataclass
-class _Acquaintance:
+class _Learnt:
     """What this process has learnt about a model, so that each episode need not learn it again."""
 
     reached: bool = False
@@ -48,8 +56,8 @@ class _Acquaintance:
 
 
 @once
-def _acquaintance(endpoint: Endpoint, model: str) -> _Acquaintance:
-    return _Acquaintance()
+def _learnt(endpoint: Endpoint, model: str) -> _Learnt:
+    return _Learnt()
 
 
 class Model:
@@ -60,6 +68,7 @@ class Model:
         *,
         temperature: float | None = None,
         max_tokens: int | None = None,
+        reasoning_effort: str | None = None,
         retries: int = 5,
         timeout: float = 600.0,
     ) -> None:
@@ -69,8 +78,8 @@ class Model:
         if retries < 0 or not timeout > 0:
             raise UsageError("retries must be at least 0, and timeout more than 0.")
         self._name = model
-        self._wanted = {"temperature": temperature, "max_tokens": max_tokens}
-        self._known = _acquaintance(self._endpoint, model)
+        self._wanted = {"temperature": temperature, "max_tokens": max_tokens, "reasoning_effort": reasoning_effort}
+        self._known = _learnt(self._endpoint, model)
         limits = openai.Timeout(timeout, connect=_CONNECT_SECONDS)
         self._client = connect(self._endpoint).with_options(max_retries=retries, timeout=limits)
 
@@ -97,8 +106,11 @@ class Model:
         try:
             response = self._client.chat.completions.with_raw_response.create(**request, **sent)
         except openai.APIError as error:
+            if ran_out_of_tokens(error):
+                return _NOTHING_WRITTEN, sent
             failure = self._explain(error)
-            if not isinstance(failure, PromptTooLong) and self._learn_from(error, sent):
+            if not isinstance(failure, PromptTooLong) and (refused := refused_parameters(error) & sent.keys()):
+                self._known.refused.update(refused)
                 return self._send(request, stop)
             raise failure from None
         try:
@@ -115,19 +127,6 @@ class Model:
         if "max_tokens" in refused and "max_tokens" in given:
             given["max_completion_tokens"] = given["max_tokens"]
         return {name: value for name, value in given.items() if name not in refused}
-
-    def _learn_from(self, error: openai.APIError, sent: Mapping[str, Any]) -> bool:
-        """Reasoning models take no temperature or `stop`, and have another name for `max_tokens`."""
-        said = str(error.body).lower()
-        is_refusal = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
-        if is_refusal and "stop" in sent and re.search(r"\bstop", said):
-            self._known.refused.add("stop")
-            return True
-        if not isinstance(error, openai.BadRequestError) or "support" not in said:
-            return False
-        refused = {name for name in self._wanted if name in said and name in sent}
-        self._known.refused.update(refused)
-        return bool(refused)
 
     def _reach(self) -> None:
         """Without this, a wrong address would show only after every retry had been waited for."""

@@ -32,6 +32,11 @@ class Reply:
     details: Mapping[str, Any] = field(default_factory=dict)
     """What else the trace should have, from whatever stands in front of the model."""
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the text ends before the model had finished, so that its last part may mean something else."""
+        return self.finish_reason in ("length", "content_filter")
+
     def turn(self, prompt: Sequence[Mapping[str, Any]], **details: Any) -> Turn:
         """This reply to the prompt, as a trace records it."""
         calls = (f"{call.name}({call.arguments})" for call in self.tool_calls)
@@ -93,4 +98,7 @@ def _usage(usage: Any) -> Usage | None:
         "reasoning": _at(usage, "completion_tokens_details", "reasoning_tokens"),
     }
     known = {name: count for name, count in counts.items() if isinstance(count, int)}
+    if isinstance(total := _at(usage, "total_tokens"), int) and "input" in known and "output" in known:
+        # Some providers charge for reasoning as output, but count it only in the total.
+        known["output"] = max(known["output"], total - known["input"])
     return Usage(**known) if known else None
