@@ -1,6 +1,6 @@
 """Everything that a check may look at."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from webenv.world import Change, World
@@ -13,6 +13,14 @@ class FormState:
     action: str
     """The absolute URL that it would be sent to."""
     values: Mapping[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, action: str, pairs: Iterable[tuple[str, str]]) -> "FormState":
+        """From each field's name and value, in order. A name may come several times."""
+        values: dict[str, tuple[str, ...]] = {}
+        for name, value in pairs:
+            values[name] = (*values.get(name, ()), value)
+        return cls(action, values)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,11 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def well_formed(text: str) -> str:
+    """With `?` for each half of a surrogate pair, which JSON and command lines can hold, and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
 def _likely_encodings(content: bytes) -> list[str]:
     if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return ["utf-32"]

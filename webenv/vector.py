@@ -50,7 +50,7 @@ class TaskVectorEnv(VectorEnv[Batch, Sequence[str], NDArray[Any]]):
         chosen = np.flatnonzero(self._one_each(options.pop("reset_mask", [True] * self.num_envs), "reset_mask"))
         infos = _together(self._slots[index].reset(seeds[index], options) for index in chosen)
         # With no episode in any slot there is nothing to go on with, as when Chromium is missing.
-        if all(faults := [slot.stillborn for slot in self._slots]) and faults[0]:
+        if all(faults := [slot.reset_error for slot in self._slots]) and faults[0]:
             raise faults[0]
         return self._observations(), self._batched(zip(chosen, infos, strict=True))
 
@@ -90,19 +90,19 @@ class _Slot:
         self._env, self._mode = env, mode
         self.observation: Observation = blank_observation(env.options)
         self.was_reset = self.ended = False
-        self.stillborn: EnvError | None = None
+        self.reset_error: EnvError | None = None
         """Why the last reset failed, if it did. The next step then truncates."""
         self._place: Info = {}
 
     async def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Info:
         try:
             self.observation, self._place = await self._env.reset(seed=seed, options=options)
-            self.stillborn = None
+            self.reset_error = None
         except EnvError as error:
             self.observation = blank_observation(self._env.options) | {"error": str(error)}
-            self.stillborn, self._place = error, {}
+            self.reset_error, self._place = error, {}
         self.was_reset, self.ended = True, False
-        return self._place | {"fault": self.stillborn is not None}
+        return self._place | {"fault": self.reset_error is not None}
 
     async def step(self, action: str) -> Transition:
         if self.ended:
@@ -117,8 +117,8 @@ class _Slot:
 
     async def _try(self, action: str) -> Transition:
         try:
-            if self.stillborn:
-                raise self.stillborn
+            if self.reset_error:
+                raise self.reset_error
             *transition, info = await self._env.step(action)
         except EnvError as error:
             end = "evaluator_error" if isinstance(error, EvaluatorError) else "environment_error"

@@ -16,7 +16,6 @@ def run_program(source: str) -> Any:
 
 def run_tool(name: str, text: str) -> str:
     """What a tool of `multitool` makes of the text: its result, or `Error:` and what to write instead."""
-    from webenv_agents.tools import DOC_SEARCH, TOOLS, Toolbox
-    from webenv_agents.tools.search import doc_search
+    from webenv_agents.tools import DOC_SEARCH, TOOLS, Toolbox, doc_search
 
     return Toolbox({**TOOLS, DOC_SEARCH: doc_search()}).run(name, text)

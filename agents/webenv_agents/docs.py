@@ -6,7 +6,7 @@ from webenv import UsageError
 from webenv.observation import Observation
 from webenv_agents.react import ReactAgent, ReactOptions
 from webenv_agents.retrieval import MANUALS, Passage, as_notes, cited, open_library
-from webenv_agents.retrieval.controls import oracle_pages, other_than, solved_episodes
+from webenv_agents.retrieval.controls import check_count, nearest_examples, oracle_pages, solved_episodes
 
 
 class DocsAgent(ReactAgent):
@@ -20,8 +20,7 @@ class DocsAgent(ReactAgent):
         **options: Unpack[ReactOptions],
     ) -> None:
         super().__init__(**options)
-        if count < 1:
-            raise UsageError(f"count is a number of passages, and cannot be {count}. For none, give show=nothing.")
+        check_count(count)
         if show == "examples" and docs == MANUALS:
             raise UsageError("With show=examples, give --docs the folder of an earlier run to take them from.")
         self._count, self._are_examples = count, show == "examples"
@@ -37,8 +36,7 @@ class DocsAgent(ReactAgent):
         if self._library is None:
             return []
         if self._are_examples:
-            goal = observation["goal"]
-            return other_than(goal, self._library.search(goal, self._count + 1))[: self._count]
+            return nearest_examples(self._library, observation["goal"], self._count)
         return self._library.search_at(observation, self._count)
 
     def _notes(self, found: list[Passage]) -> str:

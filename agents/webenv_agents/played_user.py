@@ -2,11 +2,10 @@
 
 import os
 
-from webenv.dialogue.voices import Briefing
+from webenv.dialogue.voices import BASE_URL_VARIABLE, Briefing
 from webenv_agents.model import Message, Model
 from webenv_agents.prompting import render
 
-BASE_URL_VARIABLE = "WEBENV_USER_BASE_URL"
 _MANNERS = {
     "terse": "Answer in as few words as you can.",
     "rambling": "You ramble: wrap the answer in two or three sentences of chatter about your day.",

@@ -7,8 +7,7 @@ from typing import Any
 
 from webenv import UsageError
 from webenv_agents.model import Message, Model, Reply
-from webenv_agents.tools import DOC_SEARCH, TOOLS, Toolbox
-from webenv_agents.tools.search import doc_search
+from webenv_agents.tools import DOC_SEARCH, TOOLS, Toolbox, doc_search
 from webenv_agents.turns import summed
 
 RESULT = "<< Result >>"

@@ -5,13 +5,16 @@ import os
 
 import pytest
 
+from support.docker_api import docker_api
 from support.model_server import ModelServer, fails
 from support.running import BORROW, borrowing, results, run, summary
 from support.serving import serve_command, served_run
 from webenv.cli import main
 from webenv.containers import agent
+from webenv.containers.engine import AgentImage
 from webenv.containers.environment import prepare
 from webenv.containers.playback import Playback
+from webenv.errors import EnvError
 from webenv.observation import TEXTS
 
 
@@ -36,6 +39,19 @@ def test_bad_input_is_one_line_and_leaves_no_folder(image, flags, status, said, 
     assert run(tmp_path / "run", f"docker:{image}", *flags.split()) == status
     [line] = capsys.readouterr().err.splitlines()
     assert said in line and not (tmp_path / "run").exists()
+
+
+def test_an_engines_address_that_cannot_be_read_is_named(monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", "ftp://127.0.0.1")
+    with pytest.raises(EnvError, match=r"DOCKER_HOST .* cannot be used: .*ftp://"):
+        AgentImage("mine")
+
+
+def test_a_missing_image_is_pulled_or_the_cause_is_given(monkeypatch):
+    with docker_api(monkeypatch, []):
+        assert AgentImage("mine").id == "sha256:1"
+        with pytest.raises(EnvError, match="cannot be pulled: no space left"):
+            AgentImage("mine:large")
 
 
 def test_the_two_programs_of_compose_make_an_unranked_run_that_verifies(tmp_path):

@@ -55,6 +55,11 @@ class Engine:
         match path.strip("/").split("/"):
             case ["version"]:
                 return 200, {"ApiVersion": "1.44"}
+            case ["images", "create"]:  # As the engine does, it tells of a failure in the log and not by its status.
+                if query["tag"] != "latest":
+                    return 200, {"error": "no space left on device"}
+                self.images.add(query["fromImage"])
+                return 200, {"status": "Downloaded newer image"}
             case ["images", *name, "json"]:
                 return (200, {"Id": "sha256:1"}) if "/".join(name) in self.images else missing
             case ["containers", "create"]:

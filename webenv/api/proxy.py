@@ -21,7 +21,7 @@ from webenv.api.messages import OwnBrowser, ProxyLogin
 from webenv.api.private_world import PrivateWorld
 from webenv.api.refusals import Refusal
 from webenv.proxy.exchange import end_to_end
-from webenv.serve.gateway import MAX_BODY_BYTES
+from webenv.serve.gateway import MAX_BODY_BYTES, uncached
 
 _KEY = secrets.token_bytes(32)
 _SITE_URL = re.compile(rb"http://([\w.-]+)(?::80)?(/.*)?", re.IGNORECASE)
@@ -55,10 +55,7 @@ class WorldProxy:
             response = PlainTextResponse(str(refusal), refusal.status, {"proxy-authenticate": 'Basic realm="webenv"'})
         except ClientDisconnect:
             return
-        # The next episode has the same URLs, and another world.
-        if "immutable" not in response.headers.get("cache-control", ""):
-            response.headers["cache-control"] = "no-store"
-        await response(scope, receive, send)
+        await uncached(response)(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
         world, scope = self._world_of(request), request.scope

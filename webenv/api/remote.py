@@ -12,11 +12,12 @@ from webenv.agent import Turn
 from webenv.api.client import Client
 from webenv.api.messages import OVER, Episode, Status
 from webenv.api.packing import unpack
-from webenv.errors import EnvError, EvaluatorError, UsageError, unknown
+from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.observation import Observation
 from webenv.options import Options
 from webenv.spaces import action_space, observation_space
-from webenv.task_pool import DRAWN_SEEDS
+from webenv.task_pool import DRAWN_SEEDS, chosen_task, listed_tasks
+from webenv.textfiles import well_formed
 
 Info = dict[str, Any]
 
@@ -40,11 +41,7 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
         EzPickle.__init__(self, url, token, task, suite, **options)
         if options.pop("headless", True) is not True or "world_seed" in options:
             raise UsageError("world_seed and headless belong to the server. Leave them out here.")
-        if task is not None and suite is not None:
-            raise UsageError("Give either task or suite, not both.")
-        self._tasks, self._suite = [task] if isinstance(task, str) else list(task or ()), suite
-        if task is not None and not self._tasks:
-            raise UsageError("The list of tasks is empty.")
+        self._tasks, self._suite = listed_tasks(task, suite), suite
         self.options = Options.read(options)
         self.observation_space, self.action_space = observation_space(self.options), action_space()
         # The observation space depends on the last three, so they are never left to the server.
@@ -59,16 +56,13 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         """An episode that is under way is stopped and graded. Raises `RunOver` after a run's last episode."""
         super().reset(seed=seed)
-        for name in options or {}:
-            if name != "task":
-                raise unknown("reset option", name, ["task"])
+        task = chosen_task(options)
         self._server = self._server or self._client.status()
         if self._server.own_browser:
             raise UsageError(f"{self._client.url} serves agents with their own browser. Start it without that flag.")
         # In the order of `TaskPool.draw`, so that both envs meet the same instances.
         if seed is None and self._server.mode == "training":
             seed = int(self.np_random.integers(DRAWN_SEEDS))
-        task = (options or {}).get("task")
         if task is None and self._tasks:
             task = self._tasks[int(self.np_random.integers(len(self._tasks)))]
         self._leave()
@@ -89,10 +83,10 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
         turn, self._turn = self._turn, None
         parsed = actions.parse(action)
         # JSON cannot carry every bad action, but all of them do the same: nothing.
-        stand_in = isinstance(parsed, actions.Invalid) and not _can_be_sent(action)
-        episode = self._keep(self._client.step(self._episode, "" if stand_in else action, turn))
-        if stand_in and isinstance(parsed, actions.Invalid):
-            episode.observation.error = parsed.reason
+        unsent = parsed if isinstance(parsed, actions.Invalid) and not _can_be_sent(action) else None
+        episode = self._keep(self._client.step(self._episode, "" if unsent else action, turn))
+        if unsent:
+            episode.observation.error = unsent.reason
         return self._transition(episode)
 
     def close(self) -> None:
@@ -127,6 +121,4 @@ def _plain(value: Any) -> Any:
 
 
 def _can_be_sent(action: object) -> bool:
-    if not isinstance(action, str) or len(action) > actions.MAX_ACTION_CHARS:
-        return False
-    return action.encode(errors="replace").decode() == action
+    return isinstance(action, str) and len(action) <= actions.MAX_ACTION_CHARS and well_formed(action) == action

@@ -116,21 +116,22 @@ class Session:
         """The viewport as a JPEG."""
         if self._dialog:
             return draw_dialog(self._dialog.lines(), self._options.viewport)
-        picture = await self._briefly(self._capture(self.window.active), STEP_SECONDS)
+        picture = await self._briefly(partial(self._capture, self.window.active), STEP_SECONDS)
         return picture or draw_dialog([], self._options.viewport)
 
     async def pictures(self) -> list[tuple[int, bytes]]:
         """The pictures of the top frame as PNG files, each with the id of the element that it is, or belongs to."""
         top = self.window.active.top
         ids = {target.index: target.line.id for target in self._reading.targets if target.frame is top}
-        found = await self._briefly(top.call("pictures"), STEP_SECONDS) or ()
+        found = await self._briefly(partial(top.call, "pictures"), STEP_SECONDS) or ()
         return [(id, b64decode(png)) for line, png in found if (id := ids.get(line))]
 
     async def evaluate(self, expression: str) -> Any:
-        return await self._briefly(self.window.active.top.evaluate(expression), RECOVERY_SECONDS)
+        return await self._briefly(partial(self.window.active.top.evaluate, expression), RECOVERY_SECONDS)
 
     async def tabs_with_forms(self) -> tuple[TabState, ...]:
-        forms = await asyncio.gather(*(self._briefly(self._forms(tab), RECOVERY_SECONDS) for tab in self.window.tabs))
+        readings = (self._briefly(partial(self._forms, tab), RECOVERY_SECONDS) for tab in self.window.tabs)
+        forms = await asyncio.gather(*readings)
         return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
 
     async def box_of(self, id: int) -> Box | None:
@@ -139,7 +140,8 @@ class Session:
             return next((line.box for line in self._dialog.lines() if line.id == id), None)
         if not 1 < id <= len(self._reading.targets):
             return None
-        return await self._briefly(locate(self._reading.targets[id - 1], self._options.viewport), RECOVERY_SECONDS)
+        target = self._reading.targets[id - 1]
+        return await self._briefly(partial(locate, target, self._options.viewport), RECOVERY_SECONDS)
 
     async def cookies(self) -> list[Cookie]:
         self.window.check_alive()
@@ -267,17 +269,15 @@ class Session:
                 raise EnvError(f"The browser failed: {error}") from error
         return ended
 
-    async def _briefly(self, work: Coroutine[Any, Any, Result], seconds: float) -> Result | None:
+    async def _briefly(self, work: Callable[[], Awaitable[Result]], seconds: float) -> Result | None:
         """The result of a call into a page, or None if the page is blocked."""
         results: list[Result] = []
 
         async def keep() -> None:
             with suppress(Interrupted):
-                results.append(await work)
+                results.append(await work())
 
-        if self.window.dialog:
-            work.close()
-        else:
+        if not self.window.dialog:
             await self._finishes(keep(), seconds)
         self.window.check_alive()
         return results[0] if results else None
@@ -337,11 +337,5 @@ class Session:
 
     async def _forms(self, tab: Tab) -> list[FormState]:
         frames = [frame for frame in self._reading.frames if frame.tab is tab and frame.parent]
-        states = []
-        for frame in (tab.top, *frames):
-            for form in await frame.call("formStates"):
-                values: dict[str, tuple[str, ...]] = {}
-                for name, value in form["values"]:
-                    values[name] = (*values.get(name, ()), value)
-                states.append(FormState(form["action"], values))
-        return states
+        forms = [form for frame in (tab.top, *frames) for form in await frame.call("formStates")]
+        return [FormState.of(form["action"], form["values"]) for form in forms]

@@ -1,8 +1,9 @@
 """A browser context with its proxy: the tabs of an episode, and what happens to them unasked."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -211,10 +212,12 @@ class Window:
         self.death = self.death or cause
         self.wake()
 
-    def _start(self, chore: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def _start(self, chore: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
+        """A function and not a coroutine, which would never be awaited if the window closed before it began."""
+
         async def quietly() -> None:
             with suppress(Error):
-                await chore
+                await chore()
 
         task = asyncio.create_task(quietly())
         self._chores.add(task)
@@ -251,11 +254,11 @@ class Window:
             return
         if dialog.type == "alert":
             self.announce(f"Alert: {dialog.message[:_LONGEST_ALERT]!r}")
-        self._start(dialog.accept() if dialog.type in ("alert", "beforeunload") else dialog.dismiss())
+        self._start(dialog.accept if dialog.type in ("alert", "beforeunload") else dialog.dismiss)
 
     def _on_download(self, download: Download) -> None:
         self.downloads_begun += 1
-        task = self._start(self._keep(download))
+        task = self._start(partial(self._keep, download))
         self.downloading.add(task)
         task.add_done_callback(self.downloading.discard)
         task.add_done_callback(lambda _: self.wake())

@@ -22,6 +22,7 @@ from webenv.cli import (
     install_browser,
     leaderboard,
     mcp,
+    merge,
     play,
     report,
     run,
@@ -39,7 +40,7 @@ __all__ = ["commands", "main"]
 
 _OURS = (
     run.run,
-    run.merge,
+    merge.merge,
     report.report,
     compare.compare,
     export.export,

@@ -12,7 +12,7 @@ import typer
 
 from webenv.errors import EnvError, install_hint
 
-_EXTRAS = {"miniwob": "miniwob"}
+_EXTRAS = {"miniwob": "miniwob", "dense": "onnxruntime", "vision": "transformers", "ray": "ray", "mcp": "mcp"}
 """Each extra, and a module that it brings."""
 
 
@@ -78,10 +78,9 @@ def _tasks() -> str:
 
 
 def _extras() -> str:
-    return "; ".join(
-        f"{extra} is installed" if importlib.util.find_spec(module) else f"for {extra}: {install_hint(extra)}"
-        for extra, module in _EXTRAS.items()
-    )
+    missing = [extra for extra, module in _EXTRAS.items() if not importlib.util.find_spec(module)]
+    installed = ", ".join(extra for extra in _EXTRAS if extra not in missing) or "none"
+    return f"installed: {installed}" + (f"; for the rest, {install_hint(','.join(missing))}" if missing else "")
 
 
 def _model() -> str:

@@ -126,18 +126,3 @@ def run(
     with carry_out(plan, folder, resources, image_run.run if image_run else None) as interrupted:
         status = conclude(folder, junit, min_success, [job.key for job in plan.jobs])
     raise typer.Exit(interrupted or status)
-
-
-def merge(
-    shards: Annotated[list[Path], typer.Argument(help="The folders of runs that were made with --shard.")],
-    out: Annotated[Path, Option(help="The folder for the whole run.")],
-    junit: flags.Junit = None,
-    min_success: flags.MinSuccess = 0,
-) -> None:
-    """Join the shards of a run."""
-    from webenv.cli.running import conclude
-    from webenv.run import RunFolder
-    from webenv.run.merge import merge
-
-    merge([RunFolder(shard) for shard in shards], RunFolder(out))
-    raise typer.Exit(conclude(RunFolder(out), junit, min_success))

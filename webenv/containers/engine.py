@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from ipaddress import ip_network
 
 import docker
-from docker.errors import DockerException, ImageNotFound, NotFound
+from docker.errors import DockerException, NotFound
 from docker.models.containers import Container
 from docker.types import LogConfig
 
@@ -28,6 +28,17 @@ def engine_errors(failure: str) -> Iterator[None]:
         raise EnvError(f"{failure}: {_reason(error)}") from error
 
 
+def find_engine(timeout: int = 60) -> docker.DockerClient:
+    """That of `DOCKER_HOST`, or else of the `docker` command's current context."""
+    try:
+        return docker.from_env(timeout=timeout)
+    except DockerException as error:
+        if "server API version" not in str(error):
+            raise EnvError(f"DOCKER_HOST or Docker's context cannot be used: {_reason(error)}") from error
+        advice = "You lack the right to use it." if "Permission" in str(error) else "Start one, or set DOCKER_HOST."
+        raise EnvError(f"No Docker engine answers. {advice}") from error
+
+
 def _reason(error: BaseException) -> str:
     return " ".join(str(getattr(error, "explanation", None) or error).split())[:300]
 
@@ -38,19 +49,21 @@ class AgentImage:
     def __init__(self, name: str) -> None:
         if not name.strip():
             raise UsageError("Name the image, as in --agent docker:my-agent.")
-        self.name = name
-        try:
-            self._engine = docker.from_env()
-        except DockerException as error:
-            advice = "You lack the right to use it." if "Permission" in str(error) else "Start one, or set DOCKER_HOST."
-            raise EnvError(f"No Docker engine answers. {advice}") from error
+        self.name, self._engine = name, find_engine()
         with engine_errors(f"The image {name} is not here, and cannot be pulled"):
             try:
                 self._image = self._engine.images.get(name)
-            except ImageNotFound:
-                print(f"Pulling {name}", flush=True)
-                self._image = self._engine.images.pull(name)
+            except NotFound:
+                self._pull()
+                self._image = self._engine.images.get(name)
         self.id = self._image.id
+
+    def _pull(self) -> None:
+        """A pull that fails halfway says why in its log, which the SDK's `images.pull` throws away."""
+        print(f"Pulling {self.name}", flush=True)
+        for event in self._engine.api.pull(self.name, stream=True, decode=True):
+            if "error" in event:
+                raise DockerException(event["error"])
 
     @contextmanager
     def listening(self) -> Iterator[tuple[socket.socket, str]]:

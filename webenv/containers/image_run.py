@@ -22,6 +22,7 @@ from webenv.containers import PREFIX
 from webenv.containers.agent import MODEL_VARIABLES
 from webenv.containers.engine import AgentImage, ending_of, engine_errors
 from webenv.errors import EnvError, UsageError
+from webenv.metrics.phrases import printable
 from webenv.run import Plan, Resources, RunFolder, Settings, make_plan
 from webenv.run.redaction import Redactor
 from webenv.run.signals import handling
@@ -97,7 +98,7 @@ def _conclude(dealer: Dealer, ending: str, log: str, folder: RunFolder) -> None:
     left = dealer.status()
     dealer.close(f"The agent's container {ending}.")
     if (left.open or left.waiting) and not dealer.failure:
-        last = "".join(letter for letter in log.strip().rpartition("\n")[2] if letter.isprintable())[-300:]
+        last = printable(log.strip().rpartition("\n")[2])[-300:]
         said = f" Its last line in {folder.path / 'agent.log'}: {last}" if last else ""
         counts = f"{left.open} open and graded as they stood, {left.waiting} not begun"
         raise EnvError(f"The agent's container {ending} before its episodes were done ({counts}).{said}")

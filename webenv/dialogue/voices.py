@@ -15,6 +15,8 @@ from webenv.errors import EnvError
 from webenv.outcome import LogEntry
 
 LONGEST_REPLY = 2000
+BASE_URL_VARIABLE = "WEBENV_USER_BASE_URL"
+"""The endpoint of the model that plays the user, if it is not the agent's."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from webenv.mcp.tools import INSTRUCTIONS, TOOLS, Tools
+from webenv.textfiles import well_formed
 
 
 def serve_tools(tools: Tools, wire: TextIO) -> None:
@@ -41,7 +42,7 @@ async def _converse(tools: Tools, wire: TextIO) -> None:
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         async with in_order:
             answer = await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {})
-        content: list[types.ContentBlock] = [types.TextContent(text=answer.text.encode(errors="replace").decode())]
+        content: list[types.ContentBlock] = [types.TextContent(text=well_formed(answer.text))]
         content += (types.ImageContent(data=image, mime_type="image/png") for image in answer.images)
         return types.CallToolResult(content=content, is_error=answer.is_error)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from webenv import actions, registry
 from webenv.envs import TaskEnv
-from webenv.errors import EnvError, EvaluatorError, UsageError
+from webenv.errors import EnvError, UsageError
 from webenv.report.replayed import replayed_file, save_views, trace_with_replayed_views
 from webenv.run import Result, RunFolder, observation_hash
 from webenv.run.storage import StorageError, writing
@@ -55,7 +55,7 @@ class _Replayer(ExitStack):
             self._play(replay, lines[: missing[-1] + 1], views)
         except StorageError:
             raise
-        except (UsageError, EnvError, EvaluatorError) as error:
+        except (UsageError, EnvError) as error:
             replay.problem = str(error)
         except KeyError as error:
             replay.problem = f"Its trace is damaged: it lacks {error}."

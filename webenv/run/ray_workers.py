@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import signal
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
@@ -14,17 +15,19 @@ from pathlib import Path
 from typing import Any
 
 from webenv import registry
+from webenv.dialogue import voices
 from webenv.errors import EnvError, UsageError, install_hint
 from webenv.run.attempt import Attempts, Finished, Halted
 from webenv.run.dispatch import Died, News, Ready, Tell, Worker
 from webenv.run.folder import RunFolder
 from webenv.run.plan import Job, Plan
 from webenv.run.settings import Settings
+from webenv.run.signals import handling
 from webenv.run.workers import portable
 from webenv.suites.fingerprints import markup_digest
 
 MOST_CODE_BYTES = 20 * 2**20
-_PASSED_ON = ("OPENAI_API_KEY", "OPENAI_BASE_URL")
+_PASSED_ON = ("OPENAI_API_KEY", "OPENAI_BASE_URL", voices.BASE_URL_VARIABLE)
 
 
 @dataclass(frozen=True)
@@ -50,14 +53,20 @@ def cluster(address: str, plan: Plan, per_worker: int) -> Iterator[tuple[Callabl
     variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     parcel = _Parcel(plan.settings, sources, _code(plan.settings.agent, *sources), variables, _installed(sources))
     try:
-        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+        # Ray puts in a handler of its own, which would end the run without its report.
+        with handling(signal.SIGTERM, signal.getsignal(signal.SIGTERM)):
+            ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        raise EnvError(f"Cannot reach Ray at {address}: {str(error).strip().splitlines()[0]}") from error
+        raise EnvError(f"Cannot reach Ray at {address}: {_first_line(error)}") from error
     try:
         actor: Any = ray.remote(_Actor).options(num_cpus=1, max_concurrency=per_worker + 1)
         yield partial(_RayWorker, actor, parcel), max(1, int(ray.cluster_resources().get("CPU", 0)))
     finally:
         ray.shutdown()
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def _code(*names: str) -> dict[str, dict[str, bytes]]:
@@ -105,7 +114,7 @@ class _RayWorker:
 
     def _hear(self, call: Future[list[News]]) -> None:
         if error := call.exception():
-            self._tell(Died(f"The Ray worker was lost: {str(error).strip().splitlines()[0]}"))
+            self._tell(Died(f"The Ray worker was lost: {_first_line(error)}"))
         else:
             self._tell(*call.result())
 

@@ -30,6 +30,13 @@ class Visit:
     body: bytes
 
 
+def uncached(response: Response) -> Response:
+    """The next world has the same URLs, so a browser may keep only what is the same in all."""
+    if "immutable" not in response.headers.get("cache-control", ""):
+        response.headers["cache-control"] = "no-store"
+    return response
+
+
 class Gateway(ABC):
     """Serves `home` at `localhost`, and gives each request for `X.localhost` to `visit`."""
 
@@ -62,10 +69,7 @@ class Gateway(ABC):
             response = await self._respond(Request(scope, receive))
         except ClientDisconnect:
             return
-        # A cached page would show another world: the last one that was served on this port.
-        if "immutable" not in response.headers.get("cache-control", ""):
-            response.headers["cache-control"] = "no-store"
-        await response(scope, receive, send)
+        await uncached(response)(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
         name, _, port = request.headers.get("host", "").lower().partition(":")

@@ -42,7 +42,5 @@ class Tabs:
         return tuple(replace(report.tab, active=report is latest) for report in reports)
 
     def _form(self, action: str, pairs: list[tuple[str, str]]) -> FormState:
-        values: dict[str, tuple[str, ...]] = {}
-        for name, value in pairs:
-            values[name] = (*values.get(name, ()), self._hosts.inward(value.replace("\r\n", "\n")))
-        return FormState(self._hosts.inward(action), values)
+        inward = self._hosts.inward
+        return FormState.of(inward(action), ((name, inward(value.replace("\r\n", "\n"))) for name, value in pairs))

@@ -11,9 +11,9 @@ from webenv.suites.compose import as_suite, pick_lite, pick_smoke, pick_test
 from webenv.suites.files import read_suite, write_suite
 from webenv.suites.lock import Lock, pin, read_lock, seed_data_of, unversioned_changes, write_lock
 from webenv.suites.suite import Suite
-from webenv.task import EXTERNAL, HARD, VISUAL, Template
+from webenv.task import DIALOGUE, EXTERNAL, HARD, KNOWLEDGE, SAFETY, VISUAL, Template
 
-TAGGED_SUITES = (VISUAL, HARD, "knowledge", "dialogue", "safety")
+TAGGED_SUITES = (VISUAL, HARD, KNOWLEDGE, DIALOGUE, SAFETY)
 """Each is the part of `test` whose templates have that tag."""
 
 

@@ -9,6 +9,7 @@ import openai
 
 from webenv import UsageError
 from webenv.agent import ModelError
+from webenv.textfiles import well_formed
 from webenv_agents.model.endpoint import Endpoint, connect
 from webenv_agents.model.failures import (
     PromptTooLong,
@@ -105,6 +106,10 @@ class Model:
         sent = self._parameters(stop)
         try:
             response = self._client.chat.completions.with_raw_response.create(**request, **sent)
+        except UnicodeEncodeError:
+            if (mended := json.loads(well_formed(json.dumps(request, ensure_ascii=False, default=dict)))) == request:
+                raise
+            return self._send(mended, stop)
         except openai.APIError as error:
             if ran_out_of_tokens(error):
                 return _NOTHING_WRITTEN, sent

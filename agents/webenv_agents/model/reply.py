@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from webenv.agent import Turn, Usage
+from webenv.textfiles import well_formed
 
 _THINKING = re.compile(r"\A(?:\s*<think>)?(.*?)</think>|\A\s*<think>(.*)", re.DOTALL)
 
@@ -80,8 +81,7 @@ def _at(value: Any, *path: str | int) -> Any:
 def _text(content: Any) -> str:
     if isinstance(content, list):
         return "".join(_text(_at(part, "text")) for part in content)
-    # Half of a surrogate pair could not be sent back in the next prompt.
-    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+    return well_formed(content) if isinstance(content, str) else ""
 
 
 def _tool_call(call: Any) -> ToolCall:

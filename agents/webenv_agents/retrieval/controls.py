@@ -1,6 +1,6 @@
 """What the controls show in place of retrieved docs: solved examples, or the pages that a person would pick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +51,14 @@ def solved_requests(file: str, retriever: str) -> Library:
     return Library(examples, retriever)
 
 
-def other_than(request: str, examples: Sequence[Passage]) -> list[Passage]:
-    """The very request that is asked would give its solution away."""
-    return [example for example in examples if example.title != request]
+def nearest_examples(examples: Library, request: str, count: int) -> list[Passage]:
+    """Without that of the very request, which would give its solution away."""
+    return [each for each in examples.search(request, count + 1) if each.title != request.strip()][:count]
+
+
+def check_count(count: int) -> None:
+    if count < 1:
+        raise UsageError(f"count is a number of passages, and cannot be {count}. For none, give show=nothing.")
 
 
 @once

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from webenv.cache import cache_folder
 from webenv.errors import UsageError, install_hint
+from webenv.textfiles import well_formed
 from webenv_agents.retrieval.ranking import Floats
 from webenv_agents.sharing import once
 
@@ -55,7 +56,7 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> list[Tokens]:
         """As `run`, but the vectors are kept on disk, so no text is encoded twice."""
-        texts = list(map(_whole, texts))
+        texts = list(map(well_formed, texts))
         with closing(sqlite3.connect(self._cache, timeout=60)) as kept:
             kept.execute("PRAGMA synchronous = OFF")
             kept.execute("CREATE TABLE IF NOT EXISTS tokens (text TEXT PRIMARY KEY, count INTEGER, vectors BLOB)")
@@ -72,7 +73,7 @@ class Encoder:
         return [found[text] for text in texts]
 
     def run(self, texts: Sequence[str]) -> list[Tokens]:
-        encodings = self._tokenizer.encode_batch(list(map(_whole, texts)))
+        encodings = self._tokenizer.encode_batch(list(map(well_formed, texts)))
         ids = np.array([one.ids for one in encodings], np.int64)
         mask = np.array([one.attention_mask for one in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
@@ -91,11 +92,6 @@ def unit(rows: Floats) -> Floats:
 
 def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line.strip()] or [""]
-
-
-def _whole(text: str) -> str:
-    """Neither SQLite nor the tokenizer takes half a character."""
-    return text.encode(errors="replace").decode()
 
 
 def _file(encoder: str, name: str) -> Path:

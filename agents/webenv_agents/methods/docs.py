@@ -9,7 +9,7 @@ from webenv.method import Answer
 from webenv_agents.model import Model, ModelOptions
 from webenv_agents.prompting import chat, prompt_folder, render
 from webenv_agents.retrieval import Passage, as_notes, cited, open_library
-from webenv_agents.retrieval.controls import oracle_pages, other_than, solved_requests
+from webenv_agents.retrieval.controls import check_count, nearest_examples, oracle_pages, solved_requests
 
 _FENCE = re.compile(r"(```+)[\w+ -]*\n(.*?)(?:^[ \t]*\1|\1[ \t]*$|(\Z))", re.S | re.M)
 _BACKTICKS = re.compile(r"(`+)([^`\n]+)\1")
@@ -28,8 +28,7 @@ class DocsMethod:
         prompts: str | None = None,
         **options: Unpack[ModelOptions],
     ) -> None:
-        if count < 1:
-            raise UsageError(f"count is a number of passages, and cannot be {count}. For none, give show=nothing.")
+        check_count(count)
         if docs is None and show != "nothing":
             raise UsageError("Give --docs a folder to retrieve from, or with show=examples a file of solved requests.")
         if (show == "oracle") != (labels is not None):
@@ -60,7 +59,7 @@ class DocsMethod:
         if self._library is None:
             return []
         if self._are_examples:
-            return other_than(request.strip(), self._library.search(request, self._count + 1))[: self._count]
+            return nearest_examples(self._library, request, self._count)
         return self._library.search(request, self._count)
 
 
