@@ -2,6 +2,8 @@
 
 from webenv.premises import GoalRule
 
+__all__ = ["GOAL_RULES"]
+
 GOAL_RULES = (
     GoalRule(
         name="statuses",

@@ -6,16 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import docker
-from docker.errors import DockerException
-
 from webenv.compat.deployment.addresses import SITES, base_url, setting, variable_of
 from webenv.compat.deployment.catalog import RECIPES
 from webenv.compat.deployment.classifieds import reset_classifieds
 from webenv.compat.deployment.containers import SiteContainer
 from webenv.compat.deployment.http import problem_of
 from webenv.compat.deployment.locks import alone_on
-from webenv.errors import EnvError, UsageError, unknown
+from webenv.containers.engine import find_engine
+from webenv.errors import UsageError, unknown
 from webenv.proxy import Origin
 
 _ENGINE_SECONDS = 900
@@ -55,7 +53,7 @@ class Fleet:
         """Those that come as Compose projects or scripts of their own."""
         self._containers: dict[str, SiteContainer] = {}
         if ours := [site for site in sites if site in recipes]:
-            engine = _engine()
+            engine = find_engine(_ENGINE_SECONDS)
             for site in ours:
                 recipe = replace(recipes[site], container=prefix + recipes[site].container)
                 self._containers[site] = SiteContainer(engine, recipe, _place_of(site), choices[site])
@@ -102,13 +100,6 @@ class Fleet:
     def _refuse_others(self, but: str = "") -> None:
         if others := [site for site in self._others if site != but]:
             raise UsageError(f"{others[0]} is no single container of this --benchmark. Start and stop it as it says.")
-
-
-def _engine() -> docker.DockerClient:
-    try:
-        return docker.from_env(timeout=_ENGINE_SECONDS)
-    except DockerException as error:
-        raise EnvError("No Docker engine answers. Start one, or set DOCKER_HOST.") from error
 
 
 def _place_of(site: str) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from webenv_sites.classifieds.seed.listings import add_listings
 from webenv_sites.classifieds.seed.members import add_members
 from webenv_sites.classifieds.seed.responses import add_comments, add_saved
 
+__all__ = ["populate"]
+
 
 def populate(db: Database, world_seed: int, scale: int = 1) -> None:
     add_categories(db)
