@@ -118,12 +118,13 @@ def test_signing_out_does_not_reach_the_next_episode():
         assert env.step("goto [http://shop.test/account]")[0] == account
 
 
-def test_a_site_that_crashes_is_an_environment_error_and_the_next_reset_works():
+def test_a_site_that_crashes_is_an_environment_error_and_the_next_reset_works(monkeypatch):
     async def fragile(scope, receive, send):
         if scope["path"] == "/crash":
             raise KeyError("oops")
         await tiny_site.APP(scope, receive, send)
 
+    monkeypatch.setattr(registry, "_registered", dict(registry._registered))  # Or later tests would serve it too.
     site = registry.register_site(replace(tiny_site.SITE, name="fragile", app=fragile))
     with TaskEnv(replace(borrow, sites=(site.name,))) as env:
         env.reset(seed=0)

@@ -6,11 +6,15 @@ from webenv.envs import OpenEnv
 
 @pytest.fixture
 def short_deadlines(monkeypatch):
-    """For tests that wait for a deadline to pass. Call it once the page is open."""
+    """For tests that wait for a deadline to pass. Call it once the page is open.
 
-    def shorten():
+    Only the deadline that is meant to pass is short, so that a busy machine misses no other.
+    """
+
+    def shorten(*, hangs=False):
         monkeypatch.setattr(settling, "PATIENCE_SECONDS", 1.0)
-        monkeypatch.setattr(session, "STEP_SECONDS", 4.0)
+        if hangs:
+            monkeypatch.setattr(session, "STEP_SECONDS", 4.0)
 
     return shorten
 

@@ -35,7 +35,7 @@ def test_hard_page(case, server, tmp_path, short_deadlines, either_display):
     with OpenEnv(f"{server.url}/{case['page']}", allow=[server.other_origin], files=list(tmp_path.iterdir())) as env:
         visitor = Visitor(env)
         if case["name"] in NEVER_ANSWER:
-            short_deadlines()
+            short_deadlines(hangs=True)
         for step in case["steps"]:
             server.stopping.wait(step.get("think_seconds", 0))
             visitor.do(action_of(step, visitor))

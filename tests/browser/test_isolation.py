@@ -85,7 +85,6 @@ def test_the_clipboard_is_private(browse):
 
 
 LATE_POSTS = {
-    "timer": "setTimeout(() => fetch('/late', {method: 'POST'}), 2000)",
     "beacon on leaving": "onpagehide = () => navigator.sendBeacon('/late')",
     "kept alive on hiding": "document.onvisibilitychange = () => fetch('/late', {method: 'POST', keepalive: true})",
     "frame": "frames[0].onpagehide = () => navigator.sendBeacon('/late')",
@@ -95,8 +94,17 @@ LATE_POSTS = {
 @pytest.mark.parametrize("script", LATE_POSTS.values(), ids=LATE_POSTS)
 def test_a_late_post_never_lands(browse, server, script):
     frame = "<iframe></iframe>" if "frames" in script else ""
-    linger = f"<button onclick=\"fetch('/delay?ms={2200 if 'setTimeout' in script else 300}')\">Linger</button>"
+    linger = "<button onclick=\"fetch('/delay?ms=300')\">Linger</button>"
     browse(f'<button onclick="{script}">Go</button>{frame}{linger}').do("click [{Go}]").reset().do("click [{Linger}]")
+    assert ("POST", "/late") not in server.requests
+
+
+def test_a_timer_does_not_outlive_its_episode(browse, server):
+    page = browse("""<button onclick="setInterval(() => fetch('/late', {method: 'POST'}), 2000)">Go</button>
+        <button onclick="fetch('/delay?ms=2200')">Linger</button>""")
+    page.do("click [{Go}]").reset()
+    server.requests.clear()  # On a busy machine, it may have fired within its episode.
+    page.do("click [{Linger}]")
     assert ("POST", "/late") not in server.requests
 
 

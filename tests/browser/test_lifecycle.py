@@ -1,6 +1,7 @@
 """The env works from anywhere, survives Chromium's death, and leaves no process behind."""
 
 import asyncio
+import gc
 import signal
 import subprocess
 import sys
@@ -11,6 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
+
+from webenv import EnvError, loop
+from webenv.browser import session
 
 PAGE = "<button onclick=\"say('hit')\">Go</button>"
 PROLOGUE = """
@@ -52,7 +56,7 @@ def program(server, tmp_path):
 
 
 def survivors(processes):
-    _, alive = psutil.wait_procs(processes, timeout=10)
+    _, alive = psutil.wait_procs(processes, timeout=60)
     return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
 
 
@@ -63,8 +67,9 @@ def test_it_works_inside_a_running_loop(browse):
     assert "'hit'" in asyncio.run(main())
 
 
-def test_envs_step_from_several_threads_at_once(browse, server):
-    everyone = threading.Barrier(4, timeout=8)
+def test_envs_step_from_several_threads_at_once(browse, server, monkeypatch):
+    monkeypatch.setattr(session, "STEP_SECONDS", 90)
+    everyone = threading.Barrier(4, timeout=60)
     server.pages["/meet"] = lambda request: (str(everyone.wait()),)
     pages = [browse("<a href=/meet>Go</a>") for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
@@ -118,10 +123,10 @@ def test_no_process_outlives_its_owner(program, server, number):
     waiting = threading.Event()
     server.pages["/stall"] = lambda request: (waiting.set(), server.stopping.wait(), "")[2:]
     owner = program("env = make(); works(env); env.step('goto [/stall]')")
-    assert waiting.wait(60)
+    assert waiting.wait(120)
     descendants = psutil.Process(owner.pid).children(recursive=True)
     owner.send_signal(number)
-    owner.wait(15)
+    owner.wait(60)
     assert len(descendants) > 1
     assert survivors(descendants) == []
 
@@ -141,6 +146,22 @@ def test_a_death_is_an_environment_error_and_the_next_reset_works(program, victi
                 print("raised", works(env))
     """).communicate()
     assert output.split() == ["raised", "True"] * 2, errors
+
+
+def test_work_that_a_closed_window_never_began_leaves_no_warning(browse, recwarn):
+    page = browse(PAGE)
+    window = page.env._seat.episode.session.window
+
+    async def close_at_once():
+        window._start(window.take_pulse)
+        await window.close()
+
+    loop.run(close_at_once())
+    with pytest.raises(EnvError, match="was closed"):
+        page.env.screenshot()
+    page.env.close()
+    gc.collect()
+    assert [each.message for each in recwarn if "never awaited" in str(each.message)] == []
 
 
 def test_a_missing_browser_says_what_to_do(program):

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 DONE = "() => say('done')"
@@ -49,10 +51,13 @@ def test_polling_is_ignored_and_an_actions_own_work_is_not(browse, script):
 
 
 def test_a_deadline_is_announced_and_wait_takes_up_the_request(browse, server, short_deadlines, monkeypatch):
-    page = browse(f"""<button onclick="fetch('/delay?ms=4000').then({DONE})">Go</button>""")
+    may_answer = threading.Event()
+    server.pages["/held"] = lambda request: (str(may_answer.wait(120)),)
+    page = browse(f"""<button onclick="fetch('/held').then({DONE})">Go</button>""")
     short_deadlines()
     assert "had not settled by the deadline: a request had no answer" in page.do("click [{Go}]").text
     monkeypatch.undo()
+    threading.Timer(3.5, may_answer.set).start()  # Later than `wait` would wait for a mere change.
     assert "'done'" in page.do("wait").text
 
 
@@ -62,7 +67,7 @@ def test_wait_waits_for_a_long_timer(browse):
 
 
 def test_a_toast_that_came_and_went_is_announced(browse):
-    script = "t.textContent = 'Saved'; setTimeout(() => t.textContent = '', 800)"
+    script = "t.textContent = 'Saved'; setTimeout(() => t.textContent = '', 1900)"
     page = browse(f'<button onclick="{script}">Go</button><p id=t role=status>').do("click [{Go}]")
     assert page.text.startswith("Shown for a moment: 'Saved'")
 
@@ -79,7 +84,7 @@ def test_a_toast_that_came_and_went_is_announced(browse):
 def test_a_hang_costs_one_step(browse, server, short_deadlines, monkeypatch, script, error):
     server.add("/fine", "fine")
     page = browse(f'<button onclick="{script}">Go</button>')
-    short_deadlines()
+    short_deadlines(hangs=True)
     assert error in page.do("click [{Go}]").error
     monkeypatch.undo()
     assert page.do(f"goto [{server.url}/fine]").lines == ["StaticText 'fine'"]

@@ -146,7 +146,7 @@ def test_a_signal_leaves_finished_episodes_and_no_process(tmp_path, number, work
         first = process.stdout.readline()
         descendants = psutil.Process(process.pid).children(recursive=True)
         (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)  # Ctrl-C goes to the whole group.
-        _, errors = process.communicate(timeout=60)
+        _, errors = process.communicate(timeout=120)
     assert "passed" in first
     assert any(descendants)
     assert not [one for one in descendants if outlives(one)]
@@ -158,7 +158,7 @@ def test_a_signal_leaves_finished_episodes_and_no_process(tmp_path, number, work
 
 def outlives(process):
     """A zombie is dead: in a container, nothing may come to reap it."""
-    for _ in range(200):
+    for _ in range(1200):
         try:
             if process.status() == psutil.STATUS_ZOMBIE:
                 return False

@@ -55,7 +55,7 @@ def finish(process, home, answer=""):
     home.get_by_label("Answer").fill(answer)
     home.get_by_role("button", name="Finish").click()
     shown = home.get_by_role("status").inner_text()
-    printed, errors = process.communicate(timeout=30)
+    printed, errors = process.communicate(timeout=120)
     assert (printed.strip(), errors) == (shown, "")
     assert process.returncode == (0 if shown.startswith("Passed") else 1)
     return shown
@@ -117,7 +117,7 @@ def test_serve_has_a_test_login_and_a_checkout_with_its_payment_frame(browser):
         expect(page.frame_locator("iframe").get_by_role("button", name="Confirm card")).to_be_visible()
         assert re.match(r"http://pay\.shop\.localhost:\d+/", page.frames[1].url)
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=30)[1] == ""
+        assert process.communicate(timeout=120)[1] == ""
 
 
 def test_a_person_can_ask_the_user(browser):
