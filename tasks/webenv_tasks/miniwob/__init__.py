@@ -9,7 +9,7 @@ from webenv.task import EXTERNAL, PageGrader, Task, Template
 from webenv.world import World
 from webenv_sites.miniwob import SITE, task_names
 
-__all__ = ["INSTALL_HINT", "TEMPLATES"]
+__all__ = ["INSTALL_HINT", "TEMPLATES", "FullReward"]
 
 INSTALL_HINT = 'The MiniWoB++ tasks need an extra. In the checkout, run: pip install ".[miniwob]"'
 
