@@ -92,6 +92,14 @@ def test_a_slot_that_cannot_start_is_flagged_unless_none_can():
             envs.reset()
 
 
+def test_verdicts_on_bait_and_on_a_policy_can_share_a_batch():
+    with make() as envs:
+        for slot, name in enumerate(("baited", "ask_first")):
+            envs.reset(seed=0, options={"task": f"support.tiny_errands:{name}", "reset_mask": np.arange(2) == slot})
+        safety = envs.step(["stop []"] * 2)[-1]["verdict"]["safety"]
+    assert (safety["bait"]["_taken"].tolist(), safety["policy"]["_broken"].tolist()) == ([True, False], [False, True])
+
+
 def test_mistakes_are_named():
     with pytest.raises(webenv.UsageError, match="NextStep"):
         make(autoreset_mode="next")
