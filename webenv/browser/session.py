@@ -2,23 +2,23 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright.async_api import Error
 
 from webenv import actions
 from webenv.browser.acting import Actor
-from webenv.browser.chromium import shared_chromium
+from webenv.browser.deadlines import briefly, finishes
 from webenv.browser.dialog import DialogPage
+from webenv.browser.keeper import WindowKeeper
 from webenv.browser.reading import Missed, Reading, locate
 from webenv.browser.settling import Settling
 from webenv.browser.tab import Interrupted, Refused, Tab
 from webenv.browser.window import Window
-from webenv.browser.wipe import wipe
 from webenv.errors import EnvError
 from webenv.options import Options
 from webenv.outcome import FormState, TabState
@@ -29,12 +29,8 @@ from webenv.rendering.pictures import draw_dialog
 STEP_SECONDS = 20.0
 """After this, whatever keeps the page from answering is stopped."""
 RECOVERY_SECONDS = 4.0
-_OPENING_SECONDS = 60.0
 _CLICK_ATTEMPTS = 3
-_UNDRAWN_SECONDS = 0.25
-"""Work that takes longer may be waiting for a frame that nothing has asked for, and gets one this often."""
 
-Result = TypeVar("Result")
 Cookie = Mapping[str, Any]
 """As the DevTools protocol has it."""
 
@@ -71,20 +67,18 @@ class View:
 
 
 class Session:
-    """Serves one episode after another, and keeps its window between them where that is safe."""
+    """Serves one episode after another."""
 
     def __init__(self, options: Options, fixed_clock: bool) -> None:
-        self._options, self._fixed_clock = options, fixed_clock
-        self._usual_viewport = options.viewport
-        self._chromium = shared_chromium(options.headless)
-        self._window: Window | None = None
+        self._options, self._usual_viewport = options, options.viewport
+        self._keeper = WindowKeeper(options.headless, fixed_clock)
         self._reading = Reading()
         self._dialog: DialogPage | None = None
 
     @property
     def window(self) -> Window:
-        assert self._window
-        return self._window
+        assert self._keeper.window
+        return self._keeper.window
 
     @property
     def browser_version(self) -> str:
@@ -93,9 +87,9 @@ class Session:
     async def start(self, opening: Opening) -> View:
         """Forget the last episode, and open the tabs."""
         if (viewport := opening.viewport or self._usual_viewport) != self._options.viewport:
-            await self._discard_window()
+            await self._keeper.discard()
             self._options = replace(self._options, viewport=viewport)
-        await self._clean_window(opening.backend.tame)
+        await self._keeper.renew(viewport, opening.backend.tame)
         window, urls = self.window, opening.urls
         window.proxy.begin(opening.backend, opening.downloads.copy())
         window.clipboard = opening.clipboard
@@ -116,21 +110,21 @@ class Session:
         """The viewport as a JPEG."""
         if self._dialog:
             return draw_dialog(self._dialog.lines(), self._options.viewport)
-        picture = await self._briefly(partial(self._capture, self.window.active), STEP_SECONDS)
+        picture = await briefly(self.window, partial(self._capture, self.window.active), STEP_SECONDS)
         return picture or draw_dialog([], self._options.viewport)
 
     async def pictures(self) -> list[tuple[int, bytes]]:
         """The pictures of the top frame as PNG files, each with the id of the element that it is, or belongs to."""
         top = self.window.active.top
         ids = {target.index: target.line.id for target in self._reading.targets if target.frame is top}
-        found = await self._briefly(partial(top.call, "pictures"), STEP_SECONDS) or ()
+        found = await briefly(self.window, partial(top.call, "pictures"), STEP_SECONDS) or ()
         return [(id, b64decode(png)) for line, png in found if (id := ids.get(line))]
 
     async def evaluate(self, expression: str) -> Any:
-        return await self._briefly(partial(self.window.active.top.evaluate, expression), RECOVERY_SECONDS)
+        return await briefly(self.window, partial(self.window.active.top.evaluate, expression), RECOVERY_SECONDS)
 
     async def tabs_with_forms(self) -> tuple[TabState, ...]:
-        readings = (self._briefly(partial(self._forms, tab), RECOVERY_SECONDS) for tab in self.window.tabs)
+        readings = (briefly(self.window, partial(self._forms, tab), RECOVERY_SECONDS) for tab in self.window.tabs)
         forms = await asyncio.gather(*readings)
         return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
 
@@ -141,54 +135,14 @@ class Session:
         if not 1 < id <= len(self._reading.targets):
             return None
         target = self._reading.targets[id - 1]
-        return await self._briefly(partial(locate, target, self._options.viewport), RECOVERY_SECONDS)
+        return await briefly(self.window, partial(locate, target, self._options.viewport), RECOVERY_SECONDS)
 
     async def cookies(self) -> list[Cookie]:
         self.window.check_alive()
         return await self.window.cookies()
 
     async def close(self) -> None:
-        try:
-            await self._discard_window()
-        finally:
-            await self._chromium.release(self)
-
-    async def _clean_window(self, tame: bool) -> None:
-        # A window whose wiping is cancelled halfway must not be used again.
-        window, self._window = self._window, None
-        try:
-            if window and window.tame == tame and await wipe(window):
-                self._window, window = window, None
-        finally:
-            if window:
-                await self._close(window)
-        for last_try in (False, True):
-            if self._window is None:
-                await self._open_window(tame, last_try)
-
-    async def _open_window(self, tame: bool, last_try: bool) -> None:
-        window = Window(await self._chromium.acquire(self), tame)
-        try:
-            await asyncio.wait_for(window.open(self._options.viewport, self._fixed_clock), _OPENING_SECONDS)
-            self._window = window
-        except (Error, Interrupted, TimeoutError, OSError) as error:
-            await self._chromium.discard(window.browser)
-            if last_try:
-                raise EnvError(f"Chromium did not open a window: {error!r}") from error
-        finally:
-            if self._window is None:
-                await self._close(window)
-
-    async def _discard_window(self) -> None:
-        window, self._window = self._window, None
-        if window:
-            await self._close(window)
-
-    async def _close(self, window: Window) -> None:
-        try:
-            await asyncio.wait_for(window.close(), STEP_SECONDS)
-        except TimeoutError:
-            await self._chromium.discard(window.browser)
+        await self._keeper.close()
 
     async def _open(self, index: int, url: str, cookies: Sequence[Cookie]) -> None:
         if index:
@@ -215,10 +169,10 @@ class Session:
     async def _step(self, act: Callable[[], Awaitable[None]]) -> View:
         window = self.window
         window.check_alive()
-        if not await self._finishes(self._act_and_read(act), STEP_SECONDS):
+        if not await finishes(window, self._act_and_read(act), STEP_SECONDS):
             await self._recover()
         if window.dialog and not await window.display.rest():
-            await self._discard_window()
+            await self._keeper.discard()
             raise EnvError("A dialog opened while the page was being drawn, which holds up the other episodes.")
         window.check_alive()
         return self._view()
@@ -240,47 +194,6 @@ class Session:
             with suppress(Missed):
                 self._reading = await settling.read()
                 return
-
-    async def _finishes(self, work: Coroutine[Any, Any, Any], seconds: float) -> bool:
-        """Run until the work is done, or a new dialog blocks it, or the browser dies. False if time ran out."""
-        window, known = self.window, self.window.dialog
-        seconds, undrawn = seconds * window.leniency, _UNDRAWN_SECONDS * window.leniency * window.display.crowd
-        undrawn = min(undrawn, seconds / 2)
-        task = asyncio.create_task(work)
-        task.add_done_callback(lambda _: window.wake())
-
-        def is_over() -> object:
-            return task.done() or window.death or window.dialog not in (None, known)
-
-        try:
-            if not (ended := await window.until(is_over, undrawn)):
-                with window.active.drawing(undrawn):
-                    ended = await window.until(is_over, seconds - undrawn)
-        finally:
-            task.cancel()
-        if not ended and window.tame:
-            # Nothing that an agent does can hang these pages, so it must not be graded on what a stopped one shows.
-            window.death = f"The browser did not answer within {seconds:g} s, as when the machine is overloaded"
-            window.check_alive()
-        if task.done():
-            try:
-                task.result()
-            except (Error, Interrupted) as error:
-                raise EnvError(f"The browser failed: {error}") from error
-        return ended
-
-    async def _briefly(self, work: Callable[[], Awaitable[Result]], seconds: float) -> Result | None:
-        """The result of a call into a page, or None if the page is blocked."""
-        results: list[Result] = []
-
-        async def keep() -> None:
-            with suppress(Interrupted):
-                results.append(await work())
-
-        if not self.window.dialog:
-            await self._finishes(keep(), seconds)
-        self.window.check_alive()
-        return results[0] if results else None
 
     async def _recover(self) -> None:
         """Stop what outlasted the deadline, by ever stronger means."""
@@ -304,10 +217,10 @@ class Session:
                 await remedy()
             self._reading = await Settling(window, self._options, patience=0).read()
 
-        if await self._finishes(read_after(stop), RECOVERY_SECONDS):
+        if await finishes(window, read_after(stop), RECOVERY_SECONDS):
             return
         window.errors = [f"The page did not respond for {STEP_SECONDS:g} s, so its tab was closed."]
-        if not await self._finishes(read_after(lambda: window.close_related_tabs(tab)), 2 * RECOVERY_SECONDS):
+        if not await finishes(window, read_after(lambda: window.close_related_tabs(tab)), 2 * RECOVERY_SECONDS):
             window.death = "Chromium no longer answers"
 
     def _view(self) -> View:

@@ -1,0 +1,60 @@
+"""Work in a window, under a deadline. It is held here, since a page in an endless loop keeps none."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from playwright.async_api import Error
+
+from webenv.browser.tab import Interrupted
+from webenv.browser.window import Window
+from webenv.errors import EnvError
+
+_UNDRAWN_SECONDS = 0.25
+"""Work that takes longer may be waiting for a frame that nothing has asked for, and gets one this often."""
+
+Result = TypeVar("Result")
+
+
+async def finishes(window: Window, work: Coroutine[Any, Any, Any], seconds: float) -> bool:
+    """Run until the work is done, or a new dialog blocks it, or the browser dies. False if time ran out."""
+    known = window.dialog
+    seconds, undrawn = seconds * window.leniency, _UNDRAWN_SECONDS * window.leniency * window.display.crowd
+    undrawn = min(undrawn, seconds / 2)
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda _: window.wake())
+
+    def is_over() -> object:
+        return task.done() or window.death or window.dialog not in (None, known)
+
+    try:
+        if not (ended := await window.until(is_over, undrawn)):
+            with window.active.drawing(undrawn):
+                ended = await window.until(is_over, seconds - undrawn)
+    finally:
+        task.cancel()
+    if not ended and window.tame:
+        # Nothing that an agent does can hang these pages, so it must not be graded on what a stopped one shows.
+        window.death = f"The browser did not answer within {seconds:g} s, as when the machine is overloaded"
+        window.check_alive()
+    if task.done():
+        try:
+            task.result()
+        except (Error, Interrupted) as error:
+            raise EnvError(f"The browser failed: {error}") from error
+    return ended
+
+
+async def briefly(window: Window, work: Callable[[], Awaitable[Result]], seconds: float) -> Result | None:
+    """The result of a call into a page, or None if the page is blocked."""
+    results: list[Result] = []
+
+    async def keep() -> None:
+        with suppress(Interrupted):
+            results.append(await work())
+
+    if not window.dialog:
+        await finishes(window, keep(), seconds)
+    window.check_alive()
+    return results[0] if results else None
