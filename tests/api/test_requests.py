@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 
 from support.running import BORROW
 from support.serving import served
-from webenv.api.hand import Hand
+from webenv.api.dealt_episode import DealtEpisode
 from webenv.api.messages import MAX_REQUEST_BYTES
-from webenv.api.training import Practice, TrainingDeck
+from webenv.api.training import TrainingDeck, TrainingEpisode
 from webenv.options import Options
 
 TOKEN = "a-token-for-these-tests"
@@ -80,16 +80,16 @@ def test_past_its_limit_it_answers_429_but_knows_a_retried_create(api, episode):
 
 
 def test_a_retried_step_is_taken_once_even_while_the_first_is_under_way(api, episode, monkeypatch):
-    taken, arrivals, step, arrive = [], threading.Semaphore(0), Practice.step, Hand.step
+    taken, arrivals, step, arrive = [], threading.Semaphore(0), TrainingEpisode.step, DealtEpisode.step
 
-    def slow_step(game, action):
+    def slow_step(live, action):
         if not taken:
             assert arrivals.acquire(timeout=120) and arrivals.acquire(timeout=120)
         taken.append(action)
-        return step(game, action)
+        return step(live, action)
 
-    monkeypatch.setattr(Hand, "step", lambda *call: arrivals.release() or arrive(*call))
-    monkeypatch.setattr(Practice, "step", slow_step)
+    monkeypatch.setattr(DealtEpisode, "step", lambda *call: arrivals.release() or arrive(*call))
+    monkeypatch.setattr(TrainingEpisode, "step", slow_step)
     with ThreadPoolExecutor() as threads:
         first, second = threads.map(lambda _: api.step(episode, "new_tab"), range(2))
     assert first == second == api.step(episode, "new_tab") == api.look(episode)

@@ -81,15 +81,15 @@ class Api:
 
     def _answer(self, request: Request, body: BaseModel | None) -> BaseModel:
         if isinstance(body, Create):
-            hand = self._dealer.deal(body)
+            dealt = self._dealer.deal(body)
         elif "id" in request.path_params:
-            hand = self._dealer.hand(request.path_params["id"])
+            dealt = self._dealer.find(request.path_params["id"])
         else:
             return self._dealer.status()
         if isinstance(body, Step):
-            return hand.step(body)
-        episode = hand.finish(body) if isinstance(body, Finish) else hand.look()
-        episode.browser = invitation(hand, request.headers.get("host", ""), self._proxy_port)
+            return dealt.step(body)
+        episode = dealt.finish(body) if isinstance(body, Finish) else dealt.look()
+        episode.browser = invitation(dealt, request.headers.get("host", ""), self._proxy_port)
         return episode
 
 

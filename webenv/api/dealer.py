@@ -6,8 +6,8 @@ from dataclasses import asdict
 from http import HTTPStatus
 from typing import Self
 
-from webenv.api.deck import Deck, Game
-from webenv.api.hand import Hand
+from webenv.api.dealt_episode import DealtEpisode
+from webenv.api.deck import Deck, LiveEpisode
 from webenv.api.messages import Create, Status
 from webenv.api.private_world import OwnBrowserEnv
 from webenv.api.refusals import Refusal, conflict, halted
@@ -30,10 +30,10 @@ class Dealer:
         self.failure: EnvError | None = None
         """Why nothing more can be dealt. Leaving the block raises it."""
         self._lock = threading.RLock()
-        self._hands: dict[str, Hand] = {}
-        self._by_key: dict[str, Hand] = {}
-        self._open: set[Hand] = set()
-        self._ended: deque[Hand] = deque()
+        self._by_id: dict[str, DealtEpisode] = {}
+        self._by_key: dict[str, DealtEpisode] = {}
+        self._open: set[DealtEpisode] = set()
+        self._ended: deque[DealtEpisode] = deque()
         self._spare: list[TaskEnv] = []
         self._closed = threading.Event()
 
@@ -57,8 +57,8 @@ class Dealer:
             idle_seconds=self._idle_seconds,
         )
 
-    def deal(self, wish: Create) -> Hand:
-        """The episode starts with the hand's first call."""
+    def deal(self, wish: Create) -> DealtEpisode:
+        """The episode starts with its first call."""
         with self._lock:
             if earlier := self._by_key.get(wish.key or ""):
                 if earlier.wish != wish:
@@ -70,28 +70,28 @@ class Dealer:
                 message = f"The limit of open episodes is {self.max_open}. Finish one, or try again."
                 raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, message)
             try:
-                hand = Hand(wish, self._deck.deal(wish, self._lend), self._deck.deadline, self._release)
+                dealt = DealtEpisode(wish, self._deck.deal(wish, self._lend), self._deck.deadline, self._release)
             except StorageError as error:
                 self.failure = error
                 raise halted() from None
-            self._hands[hand.id] = hand
-            self._open.add(hand)
+            self._by_id[dealt.id] = dealt
+            self._open.add(dealt)
             if wish.key:
-                self._by_key[wish.key] = hand
-            return hand
+                self._by_key[wish.key] = dealt
+            return dealt
 
-    def hand(self, episode_id: str) -> Hand:
-        if hand := self._hands.get(episode_id):
-            return hand
+    def find(self, episode_id: str) -> DealtEpisode:
+        if dealt := self._by_id.get(episode_id):
+            return dealt
         raise Refusal(HTTPStatus.NOT_FOUND, "There is no such episode, or it ended long ago.")
 
     def close(self, reason: str | None) -> None:
         """Deal no more. The open episodes are graded as they stand; without a reason they are left to a later run."""
         with self._lock:
             self._closed.set()
-            hands = list(self._open)
-        for hand in hands:
-            hand.break_off(reason)
+            still_open = list(self._open)
+        for dealt in still_open:
+            dealt.break_off(reason)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._expire, name="webenv-expiry", daemon=True).start()
@@ -109,9 +109,9 @@ class Dealer:
     def _expire(self) -> None:
         while not self._closed.wait(_EXPIRY_TICK_SECONDS):
             with self._lock:
-                hands = list(self._open)
-            for hand in hands:
-                hand.expire(self._idle_seconds)
+                still_open = list(self._open)
+            for dealt in still_open:
+                dealt.expire(self._idle_seconds)
 
     def _lend(self, template: Template, options: Options) -> TaskEnv:
         for env in reversed(self._spare):
@@ -121,17 +121,17 @@ class Dealer:
         kind = OwnBrowserEnv if self._deck.own_browser else TaskEnv
         return kind(template, world_seed=self._deck.world_seed, **asdict(options))
 
-    def _release(self, hand: Hand, game: Game, failure: EnvError | None) -> None:
+    def _release(self, dealt: DealtEpisode, live: LiveEpisode, failure: EnvError | None) -> None:
         with self._lock:
             self.failure = self.failure or failure
-            self._spare.append(game.env)
+            self._spare.append(live.env)
             keep = not self._deck.own_browser and len(self._spare) + len(self._open) <= self.max_open + 1
             unwanted = None if keep else self._spare.pop(0)
-            self._open.remove(hand)
-            self._ended.append(hand)
+            self._open.remove(dealt)
+            self._ended.append(dealt)
             if len(self._ended) > _ENDED_KEPT_FOR_EACH_OPEN * self.max_open:
                 oldest = self._ended.popleft()
-                del self._hands[oldest.id]
+                del self._by_id[oldest.id]
                 self._by_key.pop(oldest.wish.key or "", None)
         if unwanted:
             unwanted.close()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from webenv import actions
-from webenv.api.deck import Game
+from webenv.api.deck import LiveEpisode
 from webenv.api.messages import OVER, Create, Ending, Episode, Finish, Observation, Step, Turn
 from webenv.api.packing import pack
 from webenv.api.private_world import OwnBrowserEnv, PrivateWorld
@@ -16,14 +16,18 @@ from webenv.errors import EnvError
 from webenv.run.recording import BrokenOff
 
 
-class Hand:
+class DealtEpisode:
     """`release` is called once, when it ends, with the error if its result could not be stored."""
 
     def __init__(
-        self, wish: Create, game: Game, deadline: float, release: Callable[["Hand", Game, EnvError | None], None]
+        self,
+        wish: Create,
+        live: LiveEpisode,
+        deadline: float,
+        release: Callable[["DealtEpisode", LiveEpisode, EnvError | None], None],
     ) -> None:
         self.id, self.wish = secrets.token_urlsafe(16), wish
-        self._game: Game | None = game
+        self._live: LiveEpisode | None = live
         self._deadline, self._release = deadline, release
         self._lock = threading.Lock()
         self._started: float | None = None
@@ -35,8 +39,8 @@ class Hand:
     @property
     def world(self) -> PrivateWorld | None:
         """While an episode for the agent's own browser is under way."""
-        game = self._game
-        return game.env.world if game and isinstance(game.env, OwnBrowserEnv) else None
+        live = self._live
+        return live.env.world if live and isinstance(live.env, OwnBrowserEnv) else None
 
     def touch(self) -> None:
         self._used = time.monotonic()
@@ -55,17 +59,17 @@ class Hand:
                 raise conflict(f"The next step is number {self._steps + 1}, not {step.number}.")
             if self.world:
                 raise conflict("This episode is for your own browser. Act through its proxy, and then finish it.")
-            if self._game is None:
+            if self._live is None:
                 return self._state(error=OVER)
             self._take(step.action, step.turn)
             return self._state()
 
     def finish(self, finish: Finish) -> Episode:
         with self._turn():
-            if self._game and finish.error:
+            if self._live and finish.error:
                 with self._playing(finish.turn):
                     raise BrokenOff("agent_error", finish.error)
-            elif self._game:
+            elif self._live:
                 self._take(str(actions.Stop(finish.answer)), finish.turn)
             return self._state()
 
@@ -91,9 +95,9 @@ class Hand:
     def _turn(self) -> Iterator[None]:
         with self._lock:
             try:
-                if self._game and self._started is None:
-                    with self._playing(None) as game:
-                        self._observation, self._started = pack(game.start()), time.monotonic()
+                if self._live and self._started is None:
+                    with self._playing(None) as live:
+                        self._observation, self._started = pack(live.start()), time.monotonic()
                 self._keep_deadline()
                 yield
             finally:
@@ -101,23 +105,23 @@ class Hand:
 
     def _take(self, action: str, turn: Turn | None) -> None:
         self._steps, self._last_action = self._steps + 1, action
-        with self._playing(turn) as game:
-            self._observation = pack(game.step(action))
+        with self._playing(turn) as live:
+            self._observation = pack(live.step(action))
 
     @contextmanager
-    def _playing(self, turn: Turn | None) -> Iterator[Game]:
-        game = self._game
-        assert game
+    def _playing(self, turn: Turn | None) -> Iterator[LiveEpisode]:
+        live = self._live
+        assert live
         try:
             if turn:
-                game.note(turn.recorded())
-            yield game
+                live.note(turn.recorded())
+            yield live
         except BrokenOff as broken:
             self._end(broken)
-        except EnvError as error:  # A game blames all but its own storage.
+        except EnvError as error:  # An episode blames all but its own storage.
             self._let_go(error)
         else:
-            if game.is_over:
+            if live.is_over:
                 self._end(None)
 
     def _keep_deadline(self) -> None:
@@ -127,19 +131,19 @@ class Hand:
     def _end(self, broken: BrokenOff | None, hurried: bool = False) -> None:
         failure = None
         try:
-            if self._game:
-                self._ending = self._game.finish(broken, hurried)
+            if self._live:
+                self._ending = self._live.finish(broken, hurried)
         except Exception as error:  # The run can no longer be kept, as on a full disk.
             failure = error if isinstance(error, EnvError) else EnvError(f"An episode was not stored: {error!r}")
         self._let_go(failure)
 
     def _let_go(self, failure: EnvError | None) -> None:
-        game, self._game = self._game, None
-        if game:
-            self._release(self, game, failure)
+        live, self._live = self._live, None
+        if live:
+            self._release(self, live, failure)
 
     def _state(self, error: str | None = None) -> Episode:
-        if self._game is None and self._ending is None:
+        if self._live is None and self._ending is None:
             raise halted()
         observation = self._observation.model_copy(update={"error": error}) if error else self._observation
         return Episode(id=self.id, steps=self._steps, observation=observation, ending=self._ending)

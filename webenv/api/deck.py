@@ -15,8 +15,11 @@ Lend = Callable[[Template, Options], TaskEnv]
 """Gives an env that has these options, and is not in use."""
 
 
-class Game(Protocol):
-    """One episode. Call `start`, then `step` until it `is_over`, then `finish`. A fault raises `BrokenOff`."""
+class LiveEpisode(Protocol):
+    """An env at work on one episode. Call `start`, then `step` until it `is_over`, then `finish`.
+
+    A fault raises `BrokenOff`.
+    """
 
     env: TaskEnv
 
@@ -43,5 +46,5 @@ class Deck(Protocol):
     def waiting(self) -> int | None:
         """The episodes that are yet to be dealt. None if there is no end to them."""
 
-    def deal(self, wish: Create, lend: Lend) -> Game:
+    def deal(self, wish: Create, lend: Lend) -> LiveEpisode:
         """Raises `Refusal`."""

@@ -15,8 +15,8 @@ from starlette.types import Receive, Scope, Send
 
 from webenv import asgi, clock, loop
 from webenv.api.dealer import Dealer
+from webenv.api.dealt_episode import DealtEpisode
 from webenv.api.guard import read_body
-from webenv.api.hand import Hand
 from webenv.api.messages import OwnBrowser, ProxyLogin
 from webenv.api.private_world import PrivateWorld
 from webenv.api.refusals import Refusal
@@ -27,13 +27,13 @@ _KEY = secrets.token_bytes(32)
 _SITE_URL = re.compile(rb"http://([\w.-]+)(?::80)?(/.*)?", re.IGNORECASE)
 
 
-def invitation(hand: Hand, api_host: str, port: int) -> OwnBrowser | None:
+def invitation(dealt: DealtEpisode, api_host: str, port: int) -> OwnBrowser | None:
     """The proxy is on the machine that the client reached the API at."""
-    if (world := hand.world) is None:
+    if (world := dealt.world) is None:
         return None
     server = f"http://{re.sub(r':[0-9]*$', '', api_host)}:{port}"
     return OwnBrowser(
-        proxy=ProxyLogin(server=server, username=hand.id, password=_password(hand.id)),
+        proxy=ProxyLogin(server=server, username=dealt.id, password=_password(dealt.id)),
         start=list(world.instance.task.start),
         files={name: base64.b64encode(content).decode() for name, content in world.instance.task.files.items()},
         now=clock.START.replace(tzinfo=UTC).isoformat(),
@@ -75,8 +75,8 @@ class WorldProxy:
         with suppress(ValueError, Refusal):
             login = base64.b64decode(request.headers.get("proxy-authorization", "").partition(" ")[2]).decode("ascii")
             name, _, password = login.partition(":")
-            hand = self._dealer.hand(name)
-            if hmac.compare_digest(password, _password(name)) and (world := hand.world):
-                hand.touch()
+            dealt = self._dealer.find(name)
+            if hmac.compare_digest(password, _password(name)) and (world := dealt.world):
+                dealt.touch()
                 return world
         raise Refusal(HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, "Give the proxy login of an episode that is under way.")

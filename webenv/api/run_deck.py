@@ -48,7 +48,7 @@ class RunDeck:
     def waiting(self) -> int:
         return len(self._waiting)
 
-    def deal(self, wish: Create, lend: Lend) -> "RecordedGame":
+    def deal(self, wish: Create, lend: Lend) -> "RecordedEpisode":
         options = self.plan.settings.options
         if (wish.task, wish.suite, wish.seed) != (None, None, None):
             raise unfit("This server deals the episodes of a run. Name no task, suite or seed.")
@@ -60,7 +60,7 @@ class RunDeck:
                 raise Refusal(HTTPStatus.GONE, "Every episode of the run has been dealt.")
             # Suites are public, so any order that could be foreseen would name the task.
             job = self._waiting.pop(SystemRandom().randrange(len(self._waiting)))
-        return RecordedGame(self, job, lend(registry.template(job.source), options))
+        return RecordedEpisode(self, job, lend(registry.template(job.source), options))
 
     def store(self, job: Job, result: Result) -> bool:
         """Whether the job's instance is done with, so that its answers can be told."""
@@ -96,7 +96,9 @@ def dealing(deck: RunDeck, max_open: int, idle_seconds: float) -> Iterator[Deale
             deck.tidy()
 
 
-class RecordedGame:
+class RecordedEpisode:
+    """A `LiveEpisode` whose trace and result go into the run's folder."""
+
     def __init__(self, deck: RunDeck, job: Job, env: TaskEnv) -> None:
         self.env, self._deck, self._job, self._settings = env, deck, job, deck.plan.settings
         self._recording = Recording(env, job, self._settings, deck.folder.path)

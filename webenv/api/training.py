@@ -40,13 +40,13 @@ class TrainingDeck:
         self._pool = TaskPool(tasks or None, suite or (None if tasks else DEFAULT_SUITE), world_seed)
         self._suites: dict[str, TaskPool] = {}
 
-    def deal(self, wish: Create, lend: Lend) -> "Practice":
+    def deal(self, wish: Create, lend: Lend) -> "TrainingEpisode":
         try:
             options = replace(self._options, **wish.options.model_dump(exclude_unset=True))
             template, seed = self._draw(wish)
         except UsageError as error:
             raise unfit(str(error)) from None
-        return Practice(lend(template, options), template, seed)
+        return TrainingEpisode(lend(template, options), template, seed)
 
     def _draw(self, wish: Create) -> tuple[Template, int]:
         if wish.task and wish.suite:
@@ -74,7 +74,9 @@ class TrainingDeck:
         return self._suites[name]
 
 
-class Practice:
+class TrainingEpisode:
+    """A `LiveEpisode` that leaves no trace."""
+
     def __init__(self, env: TaskEnv, template: Template, seed: int) -> None:
         self.env, self._template, self._seed = env, template, seed
         self._info: Info = {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from webenv import actions
 from webenv.api.dealer import Dealer
-from webenv.api.hand import Hand
+from webenv.api.dealt_episode import DealtEpisode
 from webenv.api.messages import Create, Ending, Episode, Step
 from webenv.api.refusals import Refusal
 from webenv.errors import unknown
@@ -40,7 +40,7 @@ class Tools:
 
     def __init__(self, dealer: Dealer) -> None:
         self._dealer = dealer
-        self._hand: Hand | None = None
+        self._dealt: DealtEpisode | None = None
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Answer:
         names = [tool["name"] for tool in TOOLS]
@@ -52,17 +52,17 @@ class Tools:
             return Answer(str(refusal), is_error=True)
 
     def _next_task(self) -> Answer:
-        if self._hand and not self._hand.look().ending:
+        if self._dealt and not self._dealt.look().ending:
             return Answer("A task is under way. End it with stop, or call look to see it.", is_error=True)
         if not self._dealer.status().waiting:
             return Answer("No task is left.")
-        self._hand = self._dealer.deal(Create())
-        return self._shown(self._hand.look())
+        self._dealt = self._dealer.deal(Create())
+        return self._shown(self._dealt.look())
 
     def _in_task(self, name: str, arguments: Mapping[str, Any]) -> Answer:
-        if self._hand is None:
+        if self._dealt is None:
             return Answer("No task is under way. Call next_task.", is_error=True)
-        episode = self._hand.look()
+        episode = self._dealt.look()
         if name == "look":
             return self._shown(episode)
         if episode.ending:
@@ -71,7 +71,7 @@ class Tools:
         # A bad call costs a step, as any bad action does. No action ends in a brace, so its text is none either.
         bad = action if isinstance(action, actions.Invalid) else None
         text = f"{name} {json.dumps(arguments)}" if bad else str(action)
-        return self._shown(self._hand.step(Step(number=episode.steps + 1, action=text)), bad.reason if bad else "")
+        return self._shown(self._dealt.step(Step(number=episode.steps + 1, action=text)), bad.reason if bad else "")
 
     def _shown(self, episode: Episode, reason: str = "") -> Answer:
         if episode.ending:
