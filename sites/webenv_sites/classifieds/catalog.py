@@ -55,7 +55,7 @@ def cards(visit: Visit, ids: list[int]) -> list[Row]:
     """These listings in this order, each with its cover photo and its counts."""
     where = Where("1" if ids else "0")
     where.among("l.id", tuple(ids))
-    rows = visit.db.all(f"{_CARDS} WHERE {where}", visit.user.id if visit.user else None, *where.parameters)
+    rows = visit.db.all(f"{_CARDS} WHERE {where}", visit.user_id, *where.parameters)
     return sorted(rows, key=lambda row: ids.index(row.id))
 
 

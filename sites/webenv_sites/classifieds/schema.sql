@@ -1,14 +1,3 @@
-CREATE TABLE pictures (
-    key TEXT PRIMARY KEY,  -- A hash of the traits, and the picture's address.
-    traits TEXT NOT NULL   -- JSON. It is drawn, and never shown as text.
-) WITHOUT ROWID;
-
--- Bookkeeping: a file's name is a hash of its content, so `photos.upload` says all there is to grade.
-CREATE TABLE uploads (
-    name TEXT PRIMARY KEY,
-    content BLOB NOT NULL
-);
-
 CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     username TEXT NOT NULL UNIQUE COLLATE NOCASE,

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from webenv.clock import stamp
 from webenv.world import Row
-from webenv_sites.forum.rights import blocked_ids, viewer_id
+from webenv_sites.forum.rights import blocked_ids
 from webenv_sites.kit import PAGE, Filters, Page, Visit, Where, paginate
 from webenv_sites.kit.fields import Choice
 
@@ -88,6 +88,6 @@ def posts_by_id(visit: Visit, ids: list[int]) -> list[Row]:
 
 
 def _by_id(visit: Visit, sql: str, ids: list[int]) -> list[Row]:
-    rows = visit.db.all(f"{sql} IN ({', '.join('?' * len(ids))})", viewer_id(visit), *ids)
+    rows = visit.db.all(f"{sql} IN ({', '.join('?' * len(ids))})", visit.user_id, *ids)
     found = {row.id: row for row in rows}
     return [found[id] for id in ids]

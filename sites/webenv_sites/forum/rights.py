@@ -43,12 +43,8 @@ class Standing:
         return item.removal_reason is None or self.moderates or item.author_id == self.user_id
 
 
-def viewer_id(visit: Visit) -> int | None:
-    return visit.user.id if visit.user else None
-
-
 def standing_in(visit: Visit, forum: Row) -> Standing:
-    db, user_id = visit.db, viewer_id(visit)
+    db, user_id = visit.db, visit.user_id
     return Standing(
         forum,
         user_id,
@@ -80,9 +76,9 @@ def is_banned(visit: Visit, forum_id: int) -> bool:
 
 def _ban(visit: Visit, forum_id: int) -> Row | None:
     sql = f"SELECT * FROM bans WHERE forum_id = ? AND user_id = ? AND {BAN_IN_FORCE}"
-    return visit.db.first(sql, forum_id, viewer_id(visit), visit.now)
+    return visit.db.first(sql, forum_id, visit.user_id, visit.now)
 
 
 def blocked_ids(visit: Visit) -> list[int]:
     """The members whom the visitor has blocked."""
-    return visit.db.column("SELECT blocked_id FROM blocks WHERE user_id = ?", viewer_id(visit))
+    return visit.db.column("SELECT blocked_id FROM blocks WHERE user_id = ?", visit.user_id)

@@ -1,16 +1,5 @@
 -- Columns marked "derived" are kept by the triggers of derived.sql. They are bookkeeping, and never graded.
 
-CREATE TABLE pictures (
-    key TEXT PRIMARY KEY,  -- A hash of the traits, and the picture's address.
-    traits TEXT NOT NULL   -- JSON. It is drawn, and never shown as text.
-) WITHOUT ROWID;
-
--- Bookkeeping: a file's name is a hash of its content, so `posts.upload` says all there is to grade.
-CREATE TABLE uploads (
-    name TEXT PRIMARY KEY,
-    content BLOB NOT NULL
-);
-
 CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     username TEXT NOT NULL UNIQUE COLLATE NOCASE,

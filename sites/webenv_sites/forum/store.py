@@ -3,16 +3,12 @@
 from functools import cache
 from pathlib import Path
 
-from webenv.world import Database, Store
+from webenv.world import Store
 from webenv_sites.forum.seed import populate
-from webenv_sites.kit.stores import site_store
-
-_HERE = Path(__file__).parent
-_DERIVED = _HERE / "derived.sql"
+from webenv_sites.kit import site_store
 
 _BOOKKEEPING = {
     "moderation_log",
-    "uploads",
     "comments.edited_at",
     "comments.score",
     "forums.post_count",
@@ -29,16 +25,17 @@ _BOOKKEEPING = {
 }
 
 
-def _build(db: Database, world_seed: int, scale: int) -> None:
-    populate(db, world_seed, scale)
-    db.run(_DERIVED.read_text(encoding="utf-8"))
-
-
 @cache
 def store(scale: int = 1) -> Store:
     """With `scale` times the usual number of posts and comments, for measuring how the site copes with size."""
-    sources = ("seed", _DERIVED.name)
-    return site_store(_HERE, _build, bookkeeping=_BOOKKEEPING, sources=sources, scale=scale)
+    return site_store(
+        Path(__file__).parent,
+        populate,
+        kit_tables=("pictures", "uploads"),
+        after_seeding="derived.sql",
+        bookkeeping=_BOOKKEEPING,
+        scale=scale,
+    )
 
 
 STORE = store()

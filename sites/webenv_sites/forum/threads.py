@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from webenv.world import Database, Row
 from webenv_sites.forum.listings import COMMENT_ORDERS, COMMENTS, POSTS
-from webenv_sites.forum.rights import Standing, standing_in, viewer_id
+from webenv_sites.forum.rights import Standing, standing_in
 from webenv_sites.kit import NotFound, Visit
 
 DEEPEST = 8
@@ -21,7 +21,7 @@ class Thread:
 
 
 def open_thread(visit: Visit, post_id: int) -> Thread:
-    post = visit.db.first(f"{POSTS} WHERE p.id = ?", viewer_id(visit), post_id)
+    post = visit.db.first(f"{POSTS} WHERE p.id = ?", visit.user_id, post_id)
     if post is None:
         raise NotFound
     standing = standing_in(visit, visit.find("forums", id=post.forum_id))
@@ -31,7 +31,7 @@ def open_thread(visit: Visit, post_id: int) -> Thread:
 
 
 def open_comment(visit: Visit, comment_id: int) -> tuple[Thread, Row]:
-    comment = visit.db.first(f"{COMMENTS} WHERE c.id = ?", viewer_id(visit), comment_id)
+    comment = visit.db.first(f"{COMMENTS} WHERE c.id = ?", visit.user_id, comment_id)
     if comment is None:
         raise NotFound
     return open_thread(visit, comment.post_id), comment
@@ -45,7 +45,7 @@ def replies_by_parent(visit: Visit, post: Row, sort: str) -> dict[int | None, li
     """A post's comments, with those that answer the post itself under None."""
     replies = defaultdict(list)
     sql = f"{COMMENTS} WHERE c.post_id = ? ORDER BY {COMMENT_ORDERS[sort]}"
-    for comment in visit.db.all(sql, viewer_id(visit), post.id):
+    for comment in visit.db.all(sql, visit.user_id, post.id):
         replies[comment.parent_id].append(comment)
     return dict(replies)
 

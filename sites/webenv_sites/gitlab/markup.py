@@ -39,7 +39,7 @@ def document_text(text: str, project: Project, ref: str, commit_id: str, folder:
 
     def link(found: re.Match[str]) -> str:
         path = posixpath.normpath(posixpath.join(folder, unquote(urlsplit(html.unescape(found["target"])).path)))
-        entry = project.repository.objects.find(project.repository.get(commit_id).tree_id, path)
+        entry = project.repository.find(commit_id, path)
         if entry is None:
             return found["text"]
         return f'<a href="{project.at("tree" if entry.is_folder else "blob", ref, path)}">{found["text"]}</a>'

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from webenv.world import Store
 from webenv_sites.gitlab.seed import populate
-from webenv_sites.kit.stores import site_store
+from webenv_sites.kit import site_store
 
 _HERE = Path(__file__).parent
 

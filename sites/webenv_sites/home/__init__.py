@@ -5,8 +5,7 @@ from pathlib import Path
 from webenv.site import Site
 from webenv.world import Database
 from webenv_sites.home import views
-from webenv_sites.kit import Logins, WebApp, help_routes
-from webenv_sites.kit.stores import site_store
+from webenv_sites.kit import Logins, WebApp, help_routes, site_store
 
 _FOLDER = Path(__file__).parent
 _MANUAL = _FOLDER / "manual"

@@ -1,6 +1,10 @@
-"""What all sites share. Data (`people`, `places`, `prose`, `pictures`) and `fields` are imported as modules."""
+"""What all sites share.
 
-from webenv_sites.kit.accounts import change_password, login_routes
+What seed data is made with (`people`, `places`, `prose`, `chance`, `dates`, `pictures`), `fields` and `uploads` are
+imported as modules.
+"""
+
+from webenv_sites.kit.accounts import add_account, change_password, check_current_password, login_routes
 from webenv_sites.kit.app import WebApp, with_subdomains
 from webenv_sites.kit.downloads import csv_download, download
 from webenv_sites.kit.errors import Forbidden, HttpError, NotFound, Redirect, Refusal
@@ -33,7 +37,9 @@ __all__ = [
     "Visit",
     "WebApp",
     "Where",
+    "add_account",
     "change_password",
+    "check_current_password",
     "counted",
     "csv_download",
     "day",

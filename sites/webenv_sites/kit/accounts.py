@@ -1,6 +1,7 @@
 """Signing in and out, registering, and changing a password."""
 
 from collections.abc import Callable
+from typing import Any
 
 from starlette.responses import Response
 
@@ -73,16 +74,29 @@ def login_routes(
     return router
 
 
+def add_account(visit: Visit, form: Form, fields: Fields, **columns: object) -> int | None:
+    """For `register`: if the form is accepted, insert a user with the values of these fields and return the id."""
+    if not form.accepted:
+        return None
+    values: dict[str, Any] = {name: form[name] for name in fields} | columns
+    password_hash = hash_password(values["username"], form["password"])
+    return visit.db.insert(visit.session.logins.table, password_hash=password_hash, created_at=visit.now, **values)
+
+
 def change_password(visit: Visit) -> Form:
     """The form for it. If that is `accepted`, the new password has been saved."""
     form = visit.form(_CHANGE_PASSWORD)
     _check_repeated(form)
-    if form.submitted and not _knows_password(visit.me, form["current"]):
-        form.reject("current", "This is not your current password.")
+    check_current_password(visit, form, "current")
     if form.accepted:
         password_hash = hash_password(visit.me.username, form["password"])
         visit.db.update(visit.session.logins.table, visit.me.id, password_hash=password_hash)
     return form
+
+
+def check_current_password(visit: Visit, form: Form, name: str) -> None:
+    if form.submitted and not _knows_password(visit.me, form[name]):
+        form.reject(name, "This is not your current password.")
 
 
 def _find_user(visit: Visit, login: str) -> Row | None:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from webenv.seeding import stream
 from webenv_sites.kit import places, prose
+from webenv_sites.kit.chance import between, pick, shuffled
 from webenv_sites.kit.places import CAPITAL, CITIES, REGIONS, Address, City
-from webenv_sites.kit.prose import Grammar, between, pick, shuffled, vocabulary
+from webenv_sites.kit.prose import Grammar, vocabulary
 
 _DATA = Path(__file__).parent / "data" / "landmarks.toml"
 _WORDS = vocabulary(_DATA)

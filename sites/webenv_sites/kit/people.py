@@ -8,16 +8,18 @@ from pathlib import Path
 from random import Random
 
 from webenv.seeding import stream
-from webenv_sites.kit import places, prose
+from webenv_sites.kit import chance, passwords, places, prose
+from webenv_sites.kit.chance import Weighted, between, pick, skewed
 from webenv_sites.kit.places import Address, random_address
-from webenv_sites.kit.prose import Grammar, Weighted, between, pick, skewed, slugify, vocabulary
+from webenv_sites.kit.prose import Grammar, slugify, vocabulary
 
 PASSWORD = "open-sesame-42"
 """Every seeded person's password, on every site."""
 SIZE = 2_400
 
 _DATA = Path(__file__).parent / "data" / "people.toml"
-SOURCES = (Path(__file__), _DATA, Path(places.__file__), places.DATA, Path(prose.__file__))
+_MODULES = (__file__, chance.__file__, passwords.__file__, places.__file__, prose.__file__)
+SOURCES = (_DATA, places.DATA, *map(Path, _MODULES))
 """The files that the population depends on, for a store's `sources`."""
 
 _WORDS = vocabulary(_DATA)
@@ -44,6 +46,12 @@ class Person:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}"
+
+    @property
+    def login(self) -> dict[str, str]:
+        """The columns of their account that signing in reads."""
+        password_hash = passwords.hash_password(self.username, PASSWORD)
+        return {"username": self.username, "email": self.email, "password_hash": password_hash}
 
 
 @cache
@@ -95,7 +103,7 @@ def _person(rng: Random, first: str, last: str, taken: set[object]) -> Person:
     )
 
 
-def _fresh(make: Callable[[], prose.T], taken: set[object]) -> prose.T:
+def _fresh(make: Callable[[], chance.T], taken: set[object]) -> chance.T:
     while (value := make()) in taken:
         pass
     taken.add(value)

@@ -5,7 +5,8 @@ from pathlib import Path
 from random import Random
 
 from webenv.seeding import stream
-from webenv_sites.kit.prose import Weighted, between, pick, shuffled, vocabulary
+from webenv_sites.kit.chance import Weighted, between, pick, shuffled
+from webenv_sites.kit.prose import vocabulary
 
 DATA = Path(__file__).parent / "data" / "places.toml"
 _WORDS = vocabulary(DATA)
@@ -27,6 +28,10 @@ class City:
     position: tuple[int, int]
     """Kilometres east and north of the capital."""
     streets: tuple[Street, ...]
+
+    @property
+    def districts(self) -> list[str]:
+        return list(dict.fromkeys(street.district for street in self.streets))
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,15 @@
-"""What seed data is made with: varied text from a grammar, skewed picks, and moments in order."""
+"""The words of seed data: files of vocabulary, varied text from a grammar, and small changes to text."""
 
 import re
 import tomllib
 import unicodedata
-from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+from webenv_sites.kit.chance import pick
 
 _TOKENS = re.compile(r"(\{\w+\}|[\[|\]])")
 _ARTICLE = re.compile(r"\b([Aa])\(n\) (?=(.{0,3}))")
@@ -23,6 +20,11 @@ _Parts = tuple["str | list[_Parts]", ...]
 def vocabulary(path: Path) -> dict[str, Any]:
     """The content of a TOML file."""
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def vocabularies(folder: Path) -> Callable[[str], dict[str, Any]]:
+    """Gives the content of the folder's TOML files by name, such as `themes/hobby`, and reads each once."""
+    return cache(lambda name: vocabulary(folder / f"{name}.toml"))
 
 
 class Grammar:
@@ -82,54 +84,13 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def series(items: Iterable[str], conjunction: str = "and") -> str:
+    """`red, green and blue`"""
+    *others, last = [*items] or [""]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def slugify(text: str, separator: str = "-") -> str:
     """`Zoë O'Neil & Co.` is `zoe-oneil-co`."""
     plain = unicodedata.normalize("NFKD", text.lower().replace("'", "")).encode("ascii", "ignore").decode()
     return separator.join(re.findall(r"[a-z0-9]+", plain))
-
-
-def pick(rng: Random, items: Sequence[T]) -> T:
-    """Like `rng.choice`, but built on `random()`, the one method whose sequence Python promises to keep."""
-    return items[int(rng.random() * len(items))]
-
-
-def between(rng: Random, low: int, high: int) -> int:
-    """A whole number from `low` to `high`, both included."""
-    return low + int(rng.random() * (high - low + 1))
-
-
-def shuffled(rng: Random, items: Iterable[T]) -> list[T]:
-    return sorted(items, key=lambda _: rng.random())
-
-
-class Weighted(Generic[T]):
-    """Items to pick from many times, each as often as its weight says."""
-
-    def __init__(self, weights: Iterable[tuple[T, float]]) -> None:
-        pairs = list(weights)
-        self._items = [item for item, _ in pairs]
-        self._bounds = list(accumulate(weight for _, weight in pairs))
-
-    def pick(self, rng: Random, among_first: int | None = None) -> T:
-        """`among_first` leaves out later items, such as those that did not exist yet."""
-        last = (len(self._items) if among_first is None else among_first) - 1
-        return self._items[bisect(self._bounds, rng.random() * self._bounds[last], hi=last)]
-
-
-def skewed(items: Iterable[T], head: float = 2) -> Weighted[T]:
-    """Popularity by Zipf's law: the item at rank `head` is picked half as often as the first."""
-    return Weighted((item, 1 / (rank + head)) for rank, item in enumerate(items))
-
-
-def moment(rng: Random, start: datetime, end: datetime) -> datetime:
-    """A whole second from `start` up to `end`, and more likely by day than at night."""
-    for _ in range(3):
-        found = start + timedelta(seconds=int(rng.random() * (end - start).total_seconds()))
-        if found.hour >= 7:
-            break
-    return found
-
-
-def moments(rng: Random, count: int, start: datetime, end: datetime) -> list[datetime]:
-    """Moments between two others, earliest first."""
-    return sorted(moment(rng, start, end) for _ in range(count))

@@ -1,18 +1,20 @@
-"""A site's store, with the tables that the kit needs in each."""
+"""A site's store, with the tables that the kit needs in it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from webenv import clock, seeding
 from webenv.world import Database, Store
 from webenv_sites.kit import people
 
 _KIT = Path(__file__).parent
+_TABLES = _KIT / "tables"
 _BOOKKEEPING = frozenset({"sessions", "flashes"})
 _SOURCES = (
     _KIT / "batch.py",
+    _KIT / "dates.py",
     _KIT / "money.py",
-    _KIT / "passwords.py",
     _KIT / "pictures" / "traits.py",
     *people.SOURCES,
     Path(clock.__file__),
@@ -24,6 +26,8 @@ def site_store(
     folder: Path,
     populate: Callable[[Database, int, int], None],
     *,
+    kit_tables: Sequence[Literal["pictures", "uploads"]] = (),
+    after_seeding: str = "",
     bookkeeping: Iterable[str] = (),
     sources: Iterable[str] = ("seed",),
     scale: int = 1,
@@ -31,14 +35,24 @@ def site_store(
     """The store that is named after the site's folder and has its `schema.sql`.
 
     `populate` is given the database, the world seed and `scale`, which multiplies the data for benchmarks.
-    `sources` are the files and folders of the site that it depends on.
+    `kit_tables` are those of the kit's `tables` folder that it has besides the logins'. `after_seeding` names a file
+    of SQL for triggers and indexes that would slow `populate` down. `sources` are the other files and folders of the
+    site that the rows depend on.
     """
-    schemas = (path.read_text(encoding="utf-8") for path in (folder / "schema.sql", _KIT / "logins_schema.sql"))
+    files = (*(_TABLES / f"{table}.sql" for table in kit_tables), folder / "schema.sql", _TABLES / "logins.sql")
+    schema = "".join(file.read_text(encoding="utf-8") for file in files)
+    scripts = [folder / after_seeding] if after_seeding else []
+
+    def build(db: Database, world_seed: int) -> None:
+        populate(db, world_seed, scale)
+        for script in scripts:
+            db.run(script.read_text(encoding="utf-8"))
+
     return Store(
         folder.name,
         # Cached images are told apart by their schema and sources, so the scale must show in one of them.
-        schema=f"-- Scale {scale}\n{''.join(schemas)}",
-        populate=lambda database, world_seed: populate(database, world_seed, scale),
-        bookkeeping=_BOOKKEEPING.union(bookkeeping),
-        sources=(*(folder / source for source in sources), *_SOURCES),
+        schema=f"-- Scale {scale}\n{schema}",
+        populate=build,
+        bookkeeping=_BOOKKEEPING.union(bookkeeping, {"uploads"}.intersection(kit_tables)),
+        sources=(*(folder / source for source in sources), *scripts, *_SOURCES),
     )

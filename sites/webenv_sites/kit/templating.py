@@ -11,12 +11,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from webenv.clock import TODAY
+from webenv_sites.kit.dates import MONTHS
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.pictures import picture_url
 from webenv_sites.kit.urls import url
-
-# Spelt out, since strftime's names follow the process's locale.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 @cache
@@ -32,7 +30,7 @@ def markdown(text: str) -> Markup:
 def day(stamp: str) -> str:
     """`Mar 3, 2025`"""
     when = datetime.fromisoformat(stamp)
-    return f"{_MONTHS[when.month - 1]} {when.day}, {when.year}"
+    return f"{MONTHS[when.month - 1][:3]} {when.day}, {when.year}"
 
 
 def moment(stamp: str) -> str:

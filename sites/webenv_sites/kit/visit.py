@@ -1,17 +1,18 @@
 """One request, with everything that a view needs to answer it."""
 
 from collections.abc import Mapping
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import quote, unquote, urlsplit
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from webenv.clock import stamp
+from webenv.clock import Clock, stamp
 from webenv.world import Database, Row, World
 from webenv_sites.kit.bodies import Sent
-from webenv_sites.kit.errors import Forbidden, NotFound, Redirect
+from webenv_sites.kit.errors import Forbidden, NotFound, Redirect, Refusal
 from webenv_sites.kit.forms import Fields, Filters, Form
 from webenv_sites.kit.sessions import Session
 from webenv_sites.kit.urls import address, is_local
@@ -25,7 +26,7 @@ class Visit:
         self.app, self.request = app, request
         self.query, self.posted = query, posted
         self.world: World = request.scope["world"]
-        self.clock = self.world.clock
+        self.clock: Clock = self.world.clock
         self.path: str = request.scope["path"]
         self.is_post = request.method == "POST"
         self._forms: list[Form] = []
@@ -38,6 +39,10 @@ class Visit:
     def now(self) -> str:
         """The world's time, as the databases store it."""
         return stamp(self.clock.now)
+
+    @property
+    def today(self) -> date:
+        return self.clock.now.date()
 
     @property
     def url(self) -> str:
@@ -59,6 +64,10 @@ class Visit:
         return self.session.user if self.app.logins else None
 
     @property
+    def user_id(self) -> int | None:
+        return self.user.id if self.user else None
+
+    @property
     def me(self) -> Row:
         """The user, in a view that is only for those who are signed in."""
         if self.user is None:
@@ -76,6 +85,18 @@ class Visit:
         form = Form(fields, self.posted if self.is_post else None, dict(initial or {}))
         self._forms.append(form)
         return form
+
+    def accepted_form(self, fields: Fields, initial: Mapping[str, Any] | Row | None = None) -> Form:
+        """For a form that a script posts, and which so keeps its text and shows the refusal itself."""
+        form = self.form(fields, initial)
+        for message in form.errors.values():
+            raise Refusal(message)
+        return form
+
+    def reject_if_taken(self, form: Form, name: str, table: str, message: str, *, own: Row | None = None) -> None:
+        """For a field whose value no row may have in the column of that name, except the one that is edited."""
+        if form.submitted and any(not own or row.id != own.id for row in self.db.find(table, **{name: form[name]})):
+            form.reject(name, message)
 
     def filters(self, fields: Fields) -> Filters:
         """A list's state. If the address is not the one way to write that state, the browser is sent there."""
@@ -107,6 +128,10 @@ class Visit:
     def back(self, fallback: str = "/", message: str = "") -> Response:
         """Return to the page that the request came from."""
         return self.redirect(self.previous or fallback, message)
+
+    def done(self, fallback: str, message: str) -> Response:
+        """Tell a script that what it posted is done or, if a plain form posted it, go `back`."""
+        return JSONResponse({"message": message}) if self.is_fetch else self.back(fallback, message)
 
     @property
     def previous(self) -> str:

@@ -4,8 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from webenv.world import Store
-from webenv_sites.kit import landmarks
-from webenv_sites.kit.stores import site_store
+from webenv_sites.kit import landmarks, site_store
 from webenv_sites.map.seed import populate
 
 _SOURCES = ("seed", "atlas.py", "geometry.py", "kinds.py", "kinds.toml", "words.py", *map(str, landmarks.SOURCES))

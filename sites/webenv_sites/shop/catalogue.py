@@ -54,6 +54,10 @@ def specifications(db: Database, product_id: int) -> dict[str, str]:
     return {row.name: row.value for row in rows}
 
 
+def picture_keys(db: Database, product_id: int) -> list[str]:
+    return db.column("SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
+
+
 def options_text(item: Row) -> str:
     """`Size: M, Color: Navy`, for a variant or a line of a cart or an order."""
     return ", ".join(f"{label}: {value}" for label, value in (("Size", item.size), ("Color", item.color)) if value)

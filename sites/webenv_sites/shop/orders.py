@@ -36,6 +36,21 @@ def order_number(order_id: int | str) -> str:
     return f"{order_id:0>9}"
 
 
+def order_items(db: Database, order_id: int) -> list[Row]:
+    return db.all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order_id)
+
+
+def order_addresses(db: Database, order_id: int) -> dict[str, Row]:
+    """By kind: `shipping` and `billing`."""
+    return {address.kind: address for address in db.find("order_addresses", order_id=order_id)}
+
+
+def order_records(db: Database, order_id: int) -> dict[str, list[Row]]:
+    """What has happened to it, by table and oldest first."""
+    tables = ("invoices", "shipments", "refunds", "order_events")
+    return {table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order_id) for table in tables}
+
+
 def place_order(db: Database, new: NewOrder, now: str) -> Row:
     """Record a pending order, and take its items out of stock. The caller has checked that there are enough."""
     if not new.lines:

@@ -90,6 +90,11 @@ class Tariff:
         return 0 if method.free_from is not None and goods >= method.free_from else int(method.fee)
 
 
+def shipping_methods(db: Database) -> list[Row]:
+    """In the order in which the checkout offers them."""
+    return db.all("SELECT * FROM shipping_methods ORDER BY position")
+
+
 def _rule(db: Database, row: Row) -> PriceRule:
     return PriceRule(
         coupon=row.coupon or None,

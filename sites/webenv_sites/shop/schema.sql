@@ -3,11 +3,6 @@
 -- Rows that users can delete have a natural key or AUTOINCREMENT: a reused id would read as an update.
 -- Totals that can be derived live in bookkeeping tables, so that checks need not claim them.
 
-CREATE TABLE pictures (
-    key TEXT PRIMARY KEY,  -- A hash of the traits, and the picture's address.
-    traits TEXT NOT NULL   -- JSON. It is drawn, and never shown as text.
-) WITHOUT ROWID;
-
 CREATE TABLE categories (
     id INTEGER PRIMARY KEY,
     parent_id INTEGER REFERENCES categories,  -- Three levels; products belong to the lowest.

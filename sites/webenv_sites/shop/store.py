@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from webenv.world import Store
-from webenv_sites.kit.stores import site_store
+from webenv_sites.kit import site_store
 from webenv_sites.shop.seed import populate
 
 _HERE = Path(__file__).parent
@@ -29,7 +29,7 @@ _BOOKKEEPING = {
 def store(scale: int = 1) -> Store:
     """With `scale` times the usual products, customers, orders and reviews, for measuring how pages cope with size."""
     sources = ("seed", "pricing.py", "summaries.py", "word_indexes.py")
-    return site_store(_HERE, populate, bookkeeping=_BOOKKEEPING, sources=sources, scale=scale)
+    return site_store(_HERE, populate, kit_tables=["pictures"], bookkeeping=_BOOKKEEPING, sources=sources, scale=scale)
 
 
 STORE = store()

@@ -1,10 +1,5 @@
 -- Rows are written by `articles.add_articles`. Columns marked "wikitext" are read by `markup.py`.
 
-CREATE TABLE pictures (
-    key TEXT PRIMARY KEY,  -- A hash of the traits, and the picture's address.
-    traits TEXT NOT NULL   -- JSON. It is drawn, and never shown as text.
-) WITHOUT ROWID;
-
 CREATE TABLE articles (
     id INTEGER PRIMARY KEY,
     title TEXT NOT NULL UNIQUE COLLATE NOCASE,  -- Namesakes have a qualifier: Ann Lee (actor)

@@ -4,8 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from webenv.world import Database, Store
-from webenv_sites.kit import landmarks
-from webenv_sites.kit.stores import site_store
+from webenv_sites.kit import landmarks, site_store
 
 _HERE = Path(__file__).parent
 _BORROWED = ("../shop/seed", "../gitlab/seed", "../kit/pictures/figures.py", *map(str, landmarks.SOURCES))
@@ -22,7 +21,8 @@ def _build(db: Database, world_seed: int, scale: int) -> None:
 @cache
 def store(scale: int = 1) -> Store:
     """With `scale` times the usual number of films and of people who make them."""
-    return site_store(_HERE, _build, sources=("seed", "articles.py", "markup.py", *_BORROWED), scale=scale)
+    sources = ("seed", "articles.py", "markup.py", *_BORROWED)
+    return site_store(_HERE, _build, kit_tables=["pictures"], sources=sources, scale=scale)
 
 
 STORE = store()

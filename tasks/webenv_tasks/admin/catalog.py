@@ -12,17 +12,10 @@ from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_sites.admin.lookups import option_values
 from webenv_sites.kit import match_words
 from webenv_sites.kit.money import dollars
+from webenv_sites.kit.prose import series
 from webenv_sites.shop.catalogue import variants
 from webenv_tasks.admin.product_steps import open_product
-from webenv_tasks.admin.records import (
-    joined,
-    plainly_named,
-    product_with_options,
-    products,
-    sibling,
-    some_product,
-    staff,
-)
+from webenv_tasks.admin.records import plainly_named, product_with_options, products, sibling, some_product, staff
 from webenv_tasks.admin.steps import act_on, go_to, open_list, search
 from webenv_tasks.kit import draw, draw_several, enter, find_in_pages, is_impossible
 
@@ -197,7 +190,7 @@ def add_color_to_product(world: World, rng: Random) -> Task:
     sizes = sorted(draw_several(rng, all_sizes, 2), key=all_sizes.index)
     price, stock = offered[0].price + rng.choice([0, 200, 500]), rng.randint(2, 12) * 5
     solve = partial(generate, extended=extended, price=price, stock=stock)
-    facts = {"color": color, "sizes": joined(sizes), "price": dollars(price), "stock": stock}
+    facts = {"color": color, "sizes": series(sizes), "price": dollars(price), "stock": stock}
     return Task(
         goal=rng.choice(MORE_VARIANTS).format(name=extended.name, **facts),
         user=staff(world, rng, "products"),

@@ -15,9 +15,10 @@ from webenv_evaluators import Impossible, Inserted, SameText, Satisfies, Updated
 from webenv_sites.admin.lookups import GROUPS
 from webenv_sites.admin.views.rules import KINDS
 from webenv_sites.kit.money import dollars
+from webenv_sites.kit.prose import series
 from webenv_sites.shop.catalogue import variants
 from webenv_tasks.admin.product_steps import reprice
-from webenv_tasks.admin.records import joined, plainly_named, plainly_priced, product_with_options, staff
+from webenv_tasks.admin.records import plainly_named, plainly_priced, product_with_options, staff
 from webenv_tasks.admin.steps import go_to
 from webenv_tasks.kit import Values, draw, draw_several, enter, is_impossible, spoken
 
@@ -87,8 +88,8 @@ def change_variant_prices(world: World, rng: Random) -> Task:
         rng,
         [
             (f"in {color}", in_color),
-            (f"in the sizes {joined(sizes)}", in_sizes),
-            (f"in {color} and in size {joined(sizes, 'or')}", in_color & in_sizes),
+            (f"in the sizes {series(sizes)}", in_sizes),
+            (f"in {color} and in size {series(sizes, 'or')}", in_color & in_sizes),
         ],
     )
     prices = {variant: change.of(variant.price) for variant in offered if variant in chosen}
@@ -174,7 +175,7 @@ def create_coupon(world: World, rng: Random) -> Task:
     last = first + timedelta(rng.randint(2, 30))
     values = {"Rule name": name, "Coupon code": code, "Minimum subtotal": least, "First day": first, **entries}
     limits = {"min_subtotal": least * 100, "starts_on": str(first), "ends_on": str(last)}
-    facts = {"groups": joined(groups), "least": f"${least}", "first": spoken(first), "last": spoken(last)}
+    facts = {"groups": series(groups), "least": f"${least}", "first": spoken(first), "last": spoken(last)}
     return Task(
         goal=rng.choice(COUPON).format(name=name, code=code, words=words, **facts),
         user=staff(world, rng, "rules"),

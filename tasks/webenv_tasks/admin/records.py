@@ -9,9 +9,9 @@ from webenv.premises import Given, Named, Premise
 from webenv.world import Row, World
 from webenv_sites.admin.lookups import ORDER_STATUSES, STANDING
 from webenv_sites.admin.roles import role_has
+from webenv_sites.kit.dates import MONTHS
 from webenv_sites.shop.seed.settings import store_words
 from webenv_tasks.kit import Period, draw, month_of
-from webenv_tasks.kit.dates import MONTHS
 from webenv_tasks.shop.records import some_product_id
 
 HOME = "http://admin.shop.test"
@@ -150,8 +150,3 @@ def reviews_of(world: World, reviewed: Row) -> list[Row]:
     """In any status, with the name and email address of the customer behind each."""
     sql = f"SELECT r.*, c.name, c.email FROM reviews r JOIN ({_CUSTOMERS}) c ON c.id = customer_id WHERE product_id = ?"
     return world["shop"].all(f"{sql} ORDER BY r.id", reviewed.id)
-
-
-def joined(words: list[str], last: str = "and") -> str:
-    """`S, M and L`"""
-    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))

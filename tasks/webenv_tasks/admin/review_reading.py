@@ -10,17 +10,9 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, SetOf, Text
+from webenv_sites.kit.prose import series
 from webenv_tasks.admin.product_steps import list_reviews
-from webenv_tasks.admin.records import (
-    joined,
-    past_months,
-    plainly_named,
-    products,
-    reviews_of,
-    some_product,
-    staff,
-    within,
-)
+from webenv_tasks.admin.records import past_months, plainly_named, products, reviews_of, some_product, staff, within
 from webenv_tasks.admin.steps import answer_count, dates, narrow, open_list, search
 from webenv_tasks.kit import days_around, draw, draw_several, is_impossible, read_facts, read_table
 from webenv_tasks.shop.words import COMPLAINTS
@@ -186,7 +178,7 @@ def main_complaint(world: World, rng: Random) -> Task:
         yield from list_reviews(page, reviewed)
         yield page.answer(topic, evidence=[review.body for review in faulting(world, reviews, topic)])
 
-    topics = joined([f'"{topic}"' for topic in sorted([main, *others])], "or")
+    topics = series([f'"{topic}"' for topic in sorted([main, *others])], "or")
     return Task(
         goal=rng.choice(MAIN_COMPLAINT).format(name=reviewed.name, topics=topics),
         user=staff(world, rng, "reviews"),

@@ -9,6 +9,7 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, template
 from webenv.world import World
 from webenv_sites.kit.places import CITIES
+from webenv_sites.kit.prose import series
 from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.questions import NEWCOMERS_QUESTIONS, QUESTIONS
 from webenv_tasks.forum.records import forum_named, forums_with, member
@@ -60,7 +61,7 @@ def ask_in_my_city(world: World, rng: Random) -> Task:
     """Post in the forum of a city that is known only by one of its districts."""
     user, (title, body) = member(world, rng), rng.choice(NEWCOMERS_QUESTIONS)
     forum, other = draw_several(rng, forums_with(world, "moving", least=3), 2)
-    districts = {city.name: list(dict.fromkeys(street.district for street in city.streets)) for city in CITIES}
+    districts = {city.name: city.districts for city in CITIES}
     uses = Counter(name for names in districts.values() for name in names)
     district = draw(rng, [name for name in districts[forum.title] if uses[name] == 1])
 
@@ -107,7 +108,7 @@ def post_in_largest(world: World, rng: Random) -> Task:
         yield from submit_post(page, name.removeprefix("f/"), title, body=body)
 
     return Task(
-        goal=rng.choice(LARGEST).format(forums=f"{', '.join(names[:-1])} and {names[-1]}", title=title, body=body),
+        goal=rng.choice(LARGEST).format(forums=series(names), title=title, body=body),
         user=user.username,
         checks=[posted(user, max(forums, key=lambda forum: forum.subscriber_count), title, body=body)],
         premises=[Ranked(forum.subscriber_count for forum in forums)],

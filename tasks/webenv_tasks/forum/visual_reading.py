@@ -9,13 +9,13 @@ from webenv.task import Task, template
 from webenv.twins import twinned
 from webenv.world import World
 from webenv_evaluators import Answer, Inserted, Money, Number, Satisfies
+from webenv_sites.kit.dates import MONTHS
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.pictures import Chart, Traits, Writing
 from webenv_sites.kit.pictures.figures import CHART_STYLES
 from webenv_tasks.forum.steps import open_post, write_comment
 from webenv_tasks.forum.visual_albums import hang, member_album, viewer
 from webenv_tasks.kit import draw, is_impossible
-from webenv_tasks.kit.dates import MONTHS
 from webenv_tasks.kit.pictures import CLEAR_COLORS, cast, visual
 
 FAMILY = "forum-visual-read"

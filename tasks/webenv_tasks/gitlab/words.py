@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from webenv.world import Row
 from webenv_sites.gitlab.seed.basics import words
+from webenv_sites.kit.prose import series
 
 ON_MAIN = "Commit straight to main, with no other branch."
 ROLES = ("guest", "reporter", "developer", "maintainer")
@@ -13,8 +14,7 @@ PROJECT_ENDINGS = ("notes", "planner", "sandbox", "tools", "demo", "tracker")
 
 
 def names_of(people: Sequence[Row]) -> str:
-    *others, last = (person.name for person in people)
-    return f"{', '.join(others)} and {last}" if others else str(last)
+    return series(person.name for person in people)
 
 
 def organizations() -> list[str]:

@@ -6,12 +6,8 @@ from datetime import date, datetime, timedelta
 from random import Random
 
 from webenv.clock import START, TODAY, stamp
+from webenv_sites.kit.dates import MONTHS, long_date
 
-# Spelt out, since strftime's names follow the process's locale.
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
 _BETWEEN_REMARKS = timedelta(minutes=47)
 
 
@@ -22,8 +18,7 @@ def day_of(moment: str | date) -> date:
 
 def spoken(moment: str | date) -> str:
     """`March 3, 2025`"""
-    day = day_of(moment)
-    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
+    return long_date(day_of(moment))
 
 
 @dataclass(frozen=True)

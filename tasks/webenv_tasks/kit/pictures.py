@@ -14,8 +14,8 @@ from webenv.task import VISUAL
 from webenv.twins import twinned
 from webenv.world import Database
 from webenv_evaluators import Matcher, Satisfies
-from webenv_sites.kit.images import image_name
 from webenv_sites.kit.pictures import COLORS, Picture, Traits, picture_file, picture_row
+from webenv_sites.kit.uploads import image_name
 from webenv_tasks.kit.draws import draw_several
 
 __all__ = [

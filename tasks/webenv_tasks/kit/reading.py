@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from webenv.solution import Page, SolutionError
-from webenv_tasks.kit.dates import MONTHS
+from webenv_sites.kit.dates import MONTHS
 
 _SHORT_MONTHS = [month[:3] for month in MONTHS]
 

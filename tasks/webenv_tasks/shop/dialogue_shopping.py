@@ -15,6 +15,7 @@ from webenv_sites.kit.money import dollars
 from webenv_sites.shop.addresses import address_book
 from webenv_sites.shop.cart import Cart, customer_shopper
 from webenv_sites.shop.catalogue import variants
+from webenv_sites.shop.pricing import shipping_methods
 from webenv_tasks.kit import draw_several
 from webenv_tasks.kit.asking import asking, fact, guessing, people, persona
 from webenv_tasks.shop.checks import COMPARING, cancelled, in_cart, ordered, same_address
@@ -94,7 +95,7 @@ def order_present(world: World, rng: Random) -> Task:
     customer, (_, variant) = regular(world, rng), in_stock_without_options(world, rng)
     home, shop = home_of(world, customer), world["shop"]
     friends = {friend.name: friend for friend in add_friends(world, rng, customer, 4)}
-    methods = {method.name: method for method in shop.all("SELECT * FROM shipping_methods ORDER BY position")}
+    methods = {method.name: method for method in shipping_methods(shop)}
     Cart(shop, customer_shopper(customer.id)).add(variant.id, 1, stamp(START))
     wanted = hide(list(pairs(friends, methods)))
     friend, method = friends[wanted.value[0]], methods[wanted.value[1]]

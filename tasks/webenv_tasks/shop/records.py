@@ -5,6 +5,8 @@ from random import Random
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.shop.addresses import address_book
+from webenv_sites.shop.orders import order_items
+from webenv_sites.shop.pricing import shipping_methods
 from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = "http://shop.test"
@@ -79,7 +81,7 @@ def delivered_orders(world: World, rng: Random, count: int) -> list[Row]:
 
 
 def lines_of(world: World, order: Row) -> list[Row]:
-    return world["shop"].all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id)
+    return order_items(world["shop"], order.id)
 
 
 def purchases_of(world: World, customer: Row) -> list[Row]:
@@ -179,4 +181,4 @@ def budget(rng: Random, goods: list[Row]) -> int:
 
 
 def shipping_method(world: World, rng: Random) -> Row:
-    return draw(rng, world["shop"].all("SELECT * FROM shipping_methods ORDER BY position"))
+    return draw(rng, shipping_methods(world["shop"]))

@@ -10,6 +10,7 @@ from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.kit import url
 from webenv_sites.kit.pictures import COLORS, Picture, Traits, stored_picture
+from webenv_sites.shop.catalogue import picture_keys
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.pictures import plant_picture
 from webenv_tasks.shop.listings import narrow, open_category
@@ -83,7 +84,7 @@ def variant_id(world: World, product: Row) -> int:
 
 def photos_of(world: World, product_id: int) -> list[Traits]:
     shop = world["shop"]
-    keys = shop.column("SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
+    keys = picture_keys(shop, product_id)
     return [photo for key in keys if isinstance(photo := stored_picture(shop, key), Traits)]
 
 

@@ -74,8 +74,7 @@ def edit_page(visit: Visit, page_id: int) -> Response:
 
 
 def _edit(visit: Visit, page: Row | None, form: Form) -> Response:
-    if any(other != page for other in visit.db.find("pages", slug=form["slug"])):
-        form.reject("slug", "Another page has this URL key.")
+    visit.reject_if_taken(form, "slug", "pages", "Another page has this URL key.", own=page)
     if not form.accepted:
         return visit.render("page.html", page=page, form=form)
     if page:

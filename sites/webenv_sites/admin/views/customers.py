@@ -84,8 +84,7 @@ def customer_page(visit: Visit, customer_id: int) -> Response:
 def edit_customer(visit: Visit, customer_id: int) -> Response:
     customer = visit.find("customers", id=customer_id)
     form, path = visit.form(_ACCOUNT, customer), f"/customers/{customer.id}"
-    if any(other.id != customer.id for other in visit.db.find("customers", email=form["email"])):
-        form.reject("email", "Another customer has this email address.")
+    visit.reject_if_taken(form, "email", "customers", "Another customer has this email address.", own=customer)
     if form.accepted:
         visit.save("customers", customer.id, form)
         return visit.redirect(path, "The customer has been saved.")

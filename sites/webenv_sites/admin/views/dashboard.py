@@ -28,7 +28,7 @@ class Day:
 
 @router.get("/")
 def dashboard(visit: Visit) -> Response:
-    filters, last = visit.filters(_FILTERS), visit.clock.now.date()
+    filters, last = visit.filters(_FILTERS), visit.today
     first = last - timedelta(filters["days"] - 1)
     return visit.render(
         "dashboard.html",

@@ -13,7 +13,7 @@ from webenv_sites.admin.lookups import by_customer, by_product, customer_name, l
 from webenv_sites.admin.roles import Area
 from webenv_sites.kit import Fields, NotFound, Redirect, Visit, Where
 from webenv_sites.kit.fields import Checkbox, LongText
-from webenv_sites.shop.orders import STATUSES, order_number
+from webenv_sites.shop.orders import STATUSES, order_addresses, order_items, order_number, order_records
 
 router = Area("orders")
 
@@ -104,8 +104,8 @@ def _contents(visit: Visit, order: Row) -> dict[str, Any]:
     return {
         "order": order,
         "customer": visit.find("customers", id=order.customer_id),
-        "items": visit.db.all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id),
-        "addresses": {address.kind: address for address in visit.db.find("order_addresses", order_id=order.id)},
+        "items": order_items(visit.db, order.id),
+        "addresses": order_addresses(visit.db, order.id),
     }
 
 
@@ -117,10 +117,7 @@ def order_page(visit: Visit, number: int) -> Response:
     if form.accepted:
         db.insert("order_comments", order_id=order.id, staff_id=visit.me.id, created_at=visit.now, **form.values)
         return visit.redirect(visit.path, "Comment sent to the customer." if form["notify_customer"] else "Note added.")
-    related = {
-        table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order.id)
-        for table in ("invoices", "shipments", "refunds", "order_events")
-    }
+    records = order_records(db, order.id)
     comments = f"SELECT *, {looked_up('staff', 'name', 'staff_id')} AS author FROM order_comments WHERE order_id = ?"
     return visit.render(
         "order.html",
@@ -128,7 +125,7 @@ def order_page(visit: Visit, number: int) -> Response:
         steps=fulfilment.open_steps(visit, order),
         method=visit.find("shipping_methods", code=order.shipping_method),
         comments=db.all(f"{comments} ORDER BY id DESC", order.id),
-        **related,
+        **records,
         **_contents(visit, order),
     )
 

@@ -13,6 +13,7 @@ from webenv_sites.kit import Fields, Form, Refusal, Visit
 from webenv_sites.kit.fields import Choice, Money, Text
 from webenv_sites.kit.prose import slugify
 from webenv_sites.shop import catalogue
+from webenv_sites.shop.catalogue import picture_keys
 from webenv_sites.shop.seed.products import amount_in
 from webenv_sites.shop.summaries import refresh_product
 
@@ -102,9 +103,7 @@ def delete_product(visit: Visit, product_id: int) -> Response:
 def _facts(db: Database, product: Row) -> dict[str, Any]:
     return {
         "summary": db.one("SELECT * FROM product_summaries WHERE product_id = ?", product.id),
-        "pictures": db.column(
-            "SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product.id
-        ),
+        "pictures": picture_keys(db, product.id),
         "ordered": set(db.column("SELECT variant_id FROM order_items WHERE product_id = ?", product.id)),
     }
 

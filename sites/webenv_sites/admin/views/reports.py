@@ -43,7 +43,7 @@ def export(visit: Visit, slug: str) -> Response:
 def report_page(visit: Visit, slug: str) -> Response:
     report = _report(visit, slug)
     grid = _grid(visit, report)
-    context = {"report": report, "ranges": _ranges(visit.clock.now.date())}
+    context = {"report": report, "ranges": _ranges(visit.today)}
     filters = visit.filters(grid.fields)
     if filters["from"] or filters["to"]:
         return grid.show(visit, "report.html", **context)

@@ -107,5 +107,5 @@ def _check(visit: Visit, rule: Row | None, form: Form) -> None:
         form.errors["amount"] = "Enter a whole percentage from 1 to 100, without the % sign."
     if form["starts_on"] and form["ends_on"] and form["ends_on"] < form["starts_on"]:
         form.reject("ends_on", "This is before the first day.")
-    if form["coupon"] and any(other != rule for other in visit.db.find("price_rules", coupon=form["coupon"])):
-        form.reject("coupon", "Another rule has this coupon code.")
+    if form["coupon"]:
+        visit.reject_if_taken(form, "coupon", "price_rules", "Another rule has this coupon code.", own=rule)

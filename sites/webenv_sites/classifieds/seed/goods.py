@@ -3,18 +3,12 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 from webenv.world import Database
-from webenv_sites.kit.prose import Grammar, slugify, vocabulary
+from webenv_sites.kit.prose import Grammar, slugify, vocabularies
 
 _DATA = Path(__file__).parent / "data"
-
-
-@cache
-def words(name: str) -> dict[str, Any]:
-    """A file of the data folder, such as `goods/kitchen`."""
-    return vocabulary(_DATA / f"{name}.toml")
+words = vocabularies(_DATA)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

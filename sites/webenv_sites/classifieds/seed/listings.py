@@ -10,8 +10,8 @@ from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.classifieds.seed.goods import Goods, all_goods, words
 from webenv_sites.classifieds.seed.members import FIRST_LISTING, Member
+from webenv_sites.kit.chance import Weighted, between, moment, pick, shuffled, skewed
 from webenv_sites.kit.pictures import PATTERNS, Traits, picture_row
-from webenv_sites.kit.prose import Weighted, between, moment, pick, shuffled, skewed
 
 _PRIVATE_LISTINGS = 5_400
 _DEALERS_PER_CATEGORY = 2

@@ -6,9 +6,8 @@ from datetime import datetime, timedelta
 from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.kit.passwords import hash_password
-from webenv_sites.kit.people import PASSWORD, Person, population
-from webenv_sites.kit.prose import moments, shuffled
+from webenv_sites.kit.chance import moments, shuffled
+from webenv_sites.kit.people import Person, population
 
 FIRST_LISTING = START - timedelta(days=180)
 """Everyone had joined by then."""
@@ -36,9 +35,7 @@ def _account(member: Member, shows_phone: bool) -> dict[str, object]:
     person = member.person
     return {
         "id": member.id,
-        "username": person.username,
-        "email": person.email,
-        "password_hash": hash_password(person.username, PASSWORD),
+        **person.login,
         "name": person.name,
         "phone": person.phone if shows_phone else "",
         "city": person.address.city,

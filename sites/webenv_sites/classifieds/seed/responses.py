@@ -9,7 +9,7 @@ from webenv.world import Database
 from webenv_sites.classifieds.seed.goods import words
 from webenv_sites.classifieds.seed.listings import Listing
 from webenv_sites.classifieds.seed.members import Member
-from webenv_sites.kit.prose import Weighted, between, moments, pick, shuffled
+from webenv_sites.kit.chance import Weighted, between, moments, pick, shuffled
 
 _COMMENT_COUNTS = Weighted(((0, 52), (1, 24), (2, 12), (3, 6), (4, 3), (5, 2), (7, 1)))
 _STARS = Weighted(((5, 45), (4, 32), (3, 12), (2, 6), (1, 5)))

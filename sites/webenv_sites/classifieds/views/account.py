@@ -3,9 +3,8 @@
 from starlette.responses import Response
 
 from webenv_sites.classifieds.catalog import REGION_OF
-from webenv_sites.kit import Fields, Form, Router, Visit, change_password, login_routes
+from webenv_sites.kit import Fields, Form, Router, Visit, add_account, change_password, login_routes
 from webenv_sites.kit.fields import Choice, Email, Phone, Text
-from webenv_sites.kit.passwords import hash_password
 
 router = Router(login=True)
 
@@ -26,18 +25,13 @@ _SIGN_UP: Fields = {"username": _USERNAME, **_CONTACT}
 
 
 def _reject_if_taken(visit: Visit, form: Form, name: str) -> None:
-    if form.submitted and any(user != visit.user for user in visit.db.find("users", **{name: form[name]})):
-        form.reject(name, f"Another account has this {name}.")
+    visit.reject_if_taken(form, name, "users", f"Another account has this {name}.", own=visit.user)
 
 
 def _register(visit: Visit, form: Form) -> int | None:
     _reject_if_taken(visit, form, "username")
     _reject_if_taken(visit, form, "email")
-    if not form.accepted:
-        return None
-    values = {name: form[name] for name in _SIGN_UP}
-    password_hash = hash_password(form["username"], form["password"])
-    return visit.db.insert("users", password_hash=password_hash, created_at=visit.now, **values)
+    return add_account(visit, form, _SIGN_UP)
 
 
 login_router = login_routes(sign_up=_SIGN_UP, register=_register)

@@ -1,13 +1,13 @@
 """A listing's page, with its photos and comments, and saving it."""
 
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from webenv.world import Row
 from webenv_sites.classifieds.addresses import listing_path
 from webenv_sites.classifieds.catalog import cards, newest_cards, rating_of
 from webenv_sites.kit import Fields, Forbidden, NotFound, Refusal, Router, Visit, Where, counted
 from webenv_sites.kit.fields import Choice, LongText, Text
-from webenv_sites.kit.images import image_response
+from webenv_sites.kit.uploads import upload_response
 
 router = Router()
 
@@ -86,21 +86,17 @@ def delete_comment(visit: Visit, comment_id: int) -> Response:
 def save(visit: Visit, listing_id: int) -> Response:
     listing = open_listing(visit, listing_id)
     visit.db.run("INSERT OR IGNORE INTO saved (user_id, listing_id) VALUES (?, ?)", visit.me.id, listing.id)
-    return _toggled(visit, listing, "Added to your saved listings.")
+    return visit.done(listing_path(listing.id), "Added to your saved listings.")
 
 
 @router.post("/listing/{listing_id:int}/unsave", login=True)
 def unsave(visit: Visit, listing_id: int) -> Response:
     listing = open_listing(visit, listing_id)
     visit.db.delete("saved", user_id=visit.me.id, listing_id=listing.id)
-    return _toggled(visit, listing, "Removed from your saved listings.")
-
-
-def _toggled(visit: Visit, listing: Row, message: str) -> Response:
-    return JSONResponse({"message": message}) if visit.is_fetch else visit.back(listing_path(listing.id), message)
+    return visit.done(listing_path(listing.id), "Removed from your saved listings.")
 
 
 @router.get("/uploads/{name}")
 def upload(visit: Visit, name: str) -> Response:
     visit.find("photos", upload=name)  # A removed photo is no longer served.
-    return image_response(name, visit.find("uploads", name=name).content)
+    return upload_response(visit, name)

@@ -6,9 +6,9 @@ from webenv.world import Row
 from webenv_sites.classifieds.addresses import listing_path
 from webenv_sites.classifieds.catalog import CONDITIONS, REGION_OF, asking, departments
 from webenv_sites.classifieds.views.listing import open_listing, photos_of
-from webenv_sites.kit import Fields, Forbidden, Form, Refusal, Router, Visit
+from webenv_sites.kit import Fields, Forbidden, Form, Router, Visit
 from webenv_sites.kit.fields import Checkbox, Choice, Choices, LongText, Money, Radios, Text
-from webenv_sites.kit.images import Image
+from webenv_sites.kit.uploads import Image, keep_upload
 
 router = Router(login=True)
 
@@ -50,7 +50,7 @@ def _own_listing(visit: Visit, listing_id: int) -> Row:
 
 def _add_photos(visit: Visit, listing_id: int, form: Form) -> None:
     for image in filter(None, (form[name] for name in _UPLOADS)):
-        visit.db.run("INSERT OR IGNORE INTO uploads (name, content) VALUES (?, ?)", image.name, image.content)
+        keep_upload(visit, image)
         visit.db.insert("photos", listing_id=listing_id, upload=image.name)
 
 
@@ -88,9 +88,7 @@ def edit(visit: Visit, listing_id: int) -> Response:
 
 @router.post("/listing/{listing_id:int}/price")
 def reprice(visit: Visit, listing_id: int) -> Response:
-    listing, form = _own_listing(visit, listing_id), visit.form({"price": _PRICE})
-    if not form.accepted:
-        raise Refusal(form.errors["price"])
+    listing, form = _own_listing(visit, listing_id), visit.accepted_form({"price": _PRICE})
     visit.db.update("listings", listing.id, price=form["price"], edited_at=visit.now)
     return JSONResponse({"value": asking(form["price"]), "message": "The price was saved."})
 

@@ -9,7 +9,8 @@ from webenv_sites.forum.seed.basics import words
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.subjects import SEPARATOR
 from webenv_sites.forum.seed.submissions import Submission
-from webenv_sites.kit.prose import capitalized, pick
+from webenv_sites.kit.chance import pick
+from webenv_sites.kit.prose import capitalized
 
 _REPLY_SHARE = 0.34
 _CLOSING_SHARE = 0.35

@@ -12,7 +12,7 @@ from webenv.world import Database
 from webenv_sites.forum.seed.basics import DATA, FIRST_FORUM, FIRST_POST, words
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.subjects import Subject
-from webenv_sites.kit.prose import Weighted, between, moments, pick, shuffled
+from webenv_sites.kit.chance import Weighted, between, moments, pick, shuffled
 
 
 class Community:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.forum.seed.basics import DAY
 from webenv_sites.forum.seed.comments import Comment, Conversation
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.submissions import Submission, write_posts
+from webenv_sites.kit.chance import between
+from webenv_sites.kit.dates import DAY
 from webenv_sites.kit.pictures import Traits, picture_row
-from webenv_sites.kit.prose import between
 
 _MOST_VOTERS = 900
 

@@ -7,10 +7,11 @@ from random import Random
 from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.forum.seed.basics import DAY, FIRST_FORUM, OPENED, words
-from webenv_sites.kit.passwords import hash_password
-from webenv_sites.kit.people import PASSWORD, Person, population
-from webenv_sites.kit.prose import Grammar, moments, pick, shuffled
+from webenv_sites.forum.seed.basics import FIRST_FORUM, OPENED, words
+from webenv_sites.kit.chance import moments, pick, shuffled
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.people import Person, population
+from webenv_sites.kit.prose import Grammar
 
 _EARLY_SHARE = 0.4
 _GRUMPY_SHARE = 0.15
@@ -46,9 +47,7 @@ def _account(rng: Random, member: Member) -> dict[str, object]:
     person = member.person
     return {
         "id": member.id,
-        "username": person.username,
-        "email": person.email,
-        "password_hash": hash_password(person.username, PASSWORD),
+        **person.login,
         "bio": _bio(rng, person) if rng.random() < 0.7 and len(person.interests) > 1 else "",
         "created_at": stamp(member.joined),
     }

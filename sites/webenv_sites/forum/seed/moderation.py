@@ -6,9 +6,10 @@ from random import Random
 from webenv.clock import START, TODAY, stamp
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.forum.seed.basics import DAY, MINUTE, words
+from webenv_sites.forum.seed.basics import words
 from webenv_sites.forum.seed.communities import Community
-from webenv_sites.kit.prose import between, pick, shuffled
+from webenv_sites.kit.chance import between, pick, shuffled
+from webenv_sites.kit.dates import DAY, MINUTE
 
 _POSTS = """
 SELECT p.*, (SELECT max(created_at) FROM comments WHERE post_id = p.id) AS last_comment_at

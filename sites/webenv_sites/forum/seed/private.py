@@ -3,10 +3,11 @@
 from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.forum.seed.basics import DAY, MINUTE, words
+from webenv_sites.forum.seed.basics import words
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
-from webenv_sites.kit.prose import between, moments, pick
+from webenv_sites.kit.chance import between, moments, pick
+from webenv_sites.kit.dates import DAY, MINUTE
 
 _CONVERSATIONS = 1500
 _BLOCKS = 120

@@ -5,9 +5,10 @@ from random import Random
 from typing import Any
 
 from webenv_sites.forum.seed.basics import words
+from webenv_sites.kit.chance import Weighted, between, pick, shuffled
 from webenv_sites.kit.people import Person
 from webenv_sites.kit.places import CITIES
-from webenv_sites.kit.prose import Grammar, Weighted, between, pick, shuffled
+from webenv_sites.kit.prose import Grammar
 
 SEPARATOR = " :: "
 _WORKS = 70
@@ -60,7 +61,7 @@ class Subject:
 def _local_lists(title: str) -> dict[str, list[str]]:
     for city in CITIES:
         if city.name == title:
-            districts = list(dict.fromkeys(street.district for street in city.streets))
+            districts = city.districts
             return {"city": [city.name], "district": districts, "street": [street.name for street in city.streets]}
     return {}
 

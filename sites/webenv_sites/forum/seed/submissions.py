@@ -7,12 +7,14 @@ from random import Random
 from typing import Any
 
 from webenv.clock import START
-from webenv_sites.forum.seed.basics import FIRST_POST, MINUTE, words
+from webenv_sites.forum.seed.basics import FIRST_POST, words
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.subjects import Subject
+from webenv_sites.kit.chance import between, pick
+from webenv_sites.kit.dates import MINUTE
 from webenv_sites.kit.pictures import COLORS, PATTERNS, Traits
-from webenv_sites.kit.prose import between, capitalized, pick, slugify
+from webenv_sites.kit.prose import capitalized, slugify
 
 _TRIES = 8
 

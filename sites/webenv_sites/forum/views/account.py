@@ -2,10 +2,19 @@
 
 from starlette.responses import Response
 
-from webenv_sites.forum.views.naming import Name, reject_if_taken
-from webenv_sites.kit import Fields, Form, Router, Visit, change_password, login_routes
+from webenv_sites.forum.views.naming import Name
+from webenv_sites.kit import (
+    Fields,
+    Form,
+    Router,
+    Visit,
+    add_account,
+    change_password,
+    check_current_password,
+    login_routes,
+)
 from webenv_sites.kit.fields import Email, LongText, Password
-from webenv_sites.kit.passwords import check_password, hash_password
+from webenv_sites.kit.passwords import hash_password
 
 router = Router(login=True)
 
@@ -21,18 +30,14 @@ _IDENTITY: Fields = {
 _BIO = LongText("Biography", required=False, longest=1000, hint="Shown on your profile. Markdown works here.")
 
 
-def _check_identity(visit: Visit, form: Form, user_id: int | None) -> None:
-    reject_if_taken(visit, form, "users", "username", user_id, "Another member has this username.")
-    reject_if_taken(visit, form, "users", "email", user_id, "Another account uses this email address.")
+def _check_identity(visit: Visit, form: Form) -> None:
+    visit.reject_if_taken(form, "username", "users", "Another member has this username.", own=visit.user)
+    visit.reject_if_taken(form, "email", "users", "Another account uses this email address.", own=visit.user)
 
 
 def _register(visit: Visit, form: Form) -> int | None:
-    _check_identity(visit, form, None)
-    if not form.accepted:
-        return None
-    password_hash = hash_password(form["username"], form["password"])
-    identity = {name: form[name] for name in _IDENTITY}
-    return visit.db.insert("users", password_hash=password_hash, created_at=visit.now, **identity)
+    _check_identity(visit, form)
+    return add_account(visit, form, _IDENTITY)
 
 
 login_router = login_routes(sign_up=_IDENTITY, register=_register)
@@ -51,9 +56,8 @@ def profile(visit: Visit) -> Response:
 def identity(visit: Visit) -> Response:
     me = visit.me
     form = visit.form({**_IDENTITY, "password": Password("Current password", hint="To show that it is you.")}, me)
-    _check_identity(visit, form, me.id)
-    if form.submitted and not check_password(me.username, form["password"], me.password_hash):
-        form.reject("password", "This is not your current password.")
+    _check_identity(visit, form)
+    check_current_password(visit, form, "password")
     if not form.accepted:
         return visit.render("settings.html", title="Username and email", form=form, button="Save account")
     # The username is the hash's salt, so a new name needs a new hash.

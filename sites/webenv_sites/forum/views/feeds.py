@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from webenv_sites.forum.listings import POST_ORDERS, hide_blocked, page_of_posts, post_filters
-from webenv_sites.forum.rights import blocked_ids, standing_in, viewer_id
+from webenv_sites.forum.rights import blocked_ids, standing_in
 from webenv_sites.kit import Filters, Page, Redirect, Router, Visit, Where, url
 
 router = Router()
@@ -14,7 +14,7 @@ _POPULAR = "SELECT * FROM forums ORDER BY subscriber_count DESC, name LIMIT 8"
 
 @router.get("/")
 def front_page(visit: Visit) -> Response:
-    subscribed = visit.db.all(_SUBSCRIBED, viewer_id(visit))
+    subscribed = visit.db.all(_SUBSCRIBED, visit.user_id)
     if not subscribed:
         return all_posts(visit)
     where = Where()

@@ -4,9 +4,9 @@ from starlette.responses import JSONResponse, Response
 
 from webenv.world import Row
 from webenv_sites.forum.listings import PAGE_SIZE, sort_field
-from webenv_sites.forum.rights import require_moderator, standing_in, viewer_id
+from webenv_sites.forum.rights import require_moderator, standing_in
 from webenv_sites.forum.views.moderation import log
-from webenv_sites.forum.views.naming import Name, reject_if_taken
+from webenv_sites.forum.views.naming import Name
 from webenv_sites.kit import PAGE, Fields, Refusal, Router, Visit, Where, paginate
 from webenv_sites.kit.fields import Checkbox, LongText, Text
 
@@ -58,9 +58,9 @@ def directory(visit: Visit) -> Response:
     filters = visit.filters(_DIRECTORY)
     where = _about(filters["q"])
     if filters["mine"]:
-        where.add(_SUBSCRIBED, viewer_id(visit))
+        where.add(_SUBSCRIBED, visit.user_id)
     sql, order = f"SELECT *, {_SUBSCRIBED} AS subscribed FROM forums WHERE {where}", _ORDERS[filters["sort"]]
-    page = paginate(visit.db, filters, sql, viewer_id(visit), *where.parameters, order=order, size=PAGE_SIZE)
+    page = paginate(visit.db, filters, sql, visit.user_id, *where.parameters, order=order, size=PAGE_SIZE)
     return visit.render("directory.html", page=page)
 
 
@@ -87,7 +87,7 @@ def unsubscribe(visit: Visit, name: str) -> Response:
 @router.form("/forums/new", login=True)
 def create(visit: Visit) -> Response:
     form = visit.form(_FORUM)
-    reject_if_taken(visit, form, "forums", "name", None, _TAKEN)
+    visit.reject_if_taken(form, "name", "forums", _TAKEN)
     if not form.accepted:
         return visit.render("form.html", title="Create a forum", form=form, button="Create forum", back="/forums")
     forum_id = visit.db.insert("forums", founder_id=visit.me.id, created_at=visit.now, **form.values)
@@ -101,7 +101,7 @@ def edit(visit: Visit, name: str) -> Response:
     forum = visit.find("forums", name=name)
     require_moderator(standing := standing_in(visit, forum))
     form = visit.form(_FORUM, forum)
-    reject_if_taken(visit, form, "forums", "name", forum.id, _TAKEN)
+    visit.reject_if_taken(form, "name", "forums", _TAKEN, own=forum)
     if not form.accepted:
         return visit.render("edit_forum.html", standing=standing, form=form)
     visit.save("forums", forum.id, form)

@@ -33,9 +33,3 @@ def _named(visit: Visit, form: Form, field: str, sql: str, message: str) -> Row 
     if (row := visit.db.first(sql, form[field])) is None:
         form.reject(field, message)
     return row
-
-
-def reject_if_taken(visit: Visit, form: Form, table: str, column: str, owner_id: int | None, message: str) -> None:
-    """For a field whose value no other row may have."""
-    if form.submitted and any(row.id != owner_id for row in visit.db.find(table, **{column: form[column]})):
-        form.reject(column, message)

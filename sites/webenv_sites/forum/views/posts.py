@@ -9,7 +9,7 @@ from webenv_sites.forum.threads import open_thread
 from webenv_sites.forum.views.naming import Name, named_forum
 from webenv_sites.kit import PAGE, Fields, NotFound, Router, Visit, Where
 from webenv_sites.kit.fields import LongText, Text
-from webenv_sites.kit.images import Image, image_response
+from webenv_sites.kit.uploads import Image, keep_upload, upload_response
 
 router = Router()
 
@@ -43,7 +43,7 @@ def submit(visit: Visit) -> Response:
     if not (forum and form.accepted):
         return visit.render("submit.html", form=form)
     if image := form["image"]:
-        visit.db.run("INSERT OR IGNORE INTO uploads (name, content) VALUES (?, ?)", image.name, image.content)
+        keep_upload(visit, image)
     post_id = visit.db.insert(
         "posts",
         forum_id=forum.id,
@@ -83,7 +83,7 @@ def upload(visit: Visit, name: str) -> Response:
     posts = visit.db.all("SELECT * FROM posts WHERE upload = ?", name)
     if not any(standing_in(visit, visit.find("forums", id=post.forum_id)).can_read(post) for post in posts):
         raise NotFound
-    return image_response(name, visit.find("uploads", name=name).content)
+    return upload_response(visit, name)
 
 
 @router.get("/link")

@@ -29,7 +29,7 @@ def bans(visit: Visit, name: str) -> Response:
     forum, member = standing.forum, named_member(visit, form, "username")
     if member and visit.db.find("moderators", forum_id=forum.id, user_id=member.id):
         form.reject("username", "A moderator cannot be banned.")
-    if form["last_day"] and form["last_day"] < visit.clock.now.date().isoformat():
+    if form["last_day"] and form["last_day"] < visit.today.isoformat():
         form.reject("last_day", "Choose today or a later day.")
     if not (member and form.accepted):
         banned = visit.db.all(f"{_BANNED} ORDER BY username", forum.id, visit.now)

@@ -1,9 +1,9 @@
 """One project's repository."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 
 from webenv.world import Database, Row
 from webenv_sites.gitlab.git import history
@@ -64,9 +64,13 @@ class Repository:
     def get(self, commit_id: str) -> Commit:
         return self.objects.commit(commit_id)
 
+    def find(self, commit_id: str, path: str) -> Entry | None:
+        """The file or folder."""
+        return self.objects.find(self.get(commit_id).tree_id, path)
+
     def entries(self, commit_id: str, folder: str = "") -> list[Entry] | None:
         """Folders first, then files. None if there is no such folder."""
-        found = self.objects.find(self.get(commit_id).tree_id, folder)
+        found = self.find(commit_id, folder)
         if not found or not found.is_folder:
             return None
         entries = self.objects.tree(found.id).values()
@@ -74,38 +78,16 @@ class Repository:
 
     def read(self, commit_id: str, path: str) -> bytes | None:
         """None if there is no such file."""
-        found = self.objects.find(self.get(commit_id).tree_id, path)
+        found = self.find(commit_id, path)
         return self.objects.content(found.id) if found and not found.is_folder else None
 
     def files(self, commit_id: str) -> dict[str, str]:
         """The blob id of every file, by path."""
         return {path: blob for path, _, blob in self.objects.differences(None, self.get(commit_id).tree_id) if blob}
 
-    def log(
-        self,
-        commit_id: str,
-        *,
-        path: str = "",
-        email: str = "",
-        since: date | None = None,
-        until: date | None = None,
-        text: str = "",
-    ) -> list[Commit]:
-        """Newest first, merges included. Both days count, and `text` is looked for in the message."""
-        first, last = str(since or date.min), str(until or date.max)
-        return [
-            commit
-            for commit in history.ancestry(self.objects, [commit_id])
-            if first <= commit.authored_at[:10] <= last
-            and (not path or commit.touches(path))
-            and (not email or commit.author_email.lower() == email.lower())
-            and (not text or text.casefold() in commit.message.casefold())
-        ]
-
-    def last_commits(self, commit_id: str, paths: Sequence[str]) -> dict[str, Commit]:
-        """The latest commit that touched each of these files or folders."""
-        log = self.log(commit_id)
-        return {path: next((commit for commit in log if commit.touches(path)), log[0]) for path in paths}
+    def log(self, commit_id: str, *, path: str = "") -> list[Commit]:
+        """Newest first, merges included."""
+        return [commit for commit in history.ancestry(self.objects, [commit_id]) if not path or commit.touches(path)]
 
     def contributors(self, commit_id: str) -> list[Contributor]:
         """Merge commits count, so that the numbers agree with the log's."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -11,19 +11,14 @@ from typing import Any
 from webenv.clock import START, stamp
 from webenv_sites.gitlab.git import Author
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import Grammar, pick, vocabulary
+from webenv_sites.kit.chance import pick
+from webenv_sites.kit.dates import DAY, HOUR
+from webenv_sites.kit.prose import Grammar, vocabularies
 
-MINUTE = timedelta(minutes=1)
-HOUR = timedelta(hours=1)
-DAY = timedelta(days=1)
 OPENED = START - 2000 * DAY
 LATEST = START - 10 * HOUR
 """Nothing is planned after this, which leaves room for what follows it by minutes."""
-
-
-@cache
-def words(name: str) -> dict[str, Any]:
-    return vocabulary(Path(__file__).parent / "data" / f"{name}.toml")
+words = vocabularies(Path(__file__).parent / "data")
 
 
 @cache

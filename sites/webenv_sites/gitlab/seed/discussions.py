@@ -7,8 +7,9 @@ from random import Random
 from typing import Any, Literal
 
 from webenv.clock import START, stamp
-from webenv_sites.gitlab.seed.basics import DAY, Project, User, add_event, say
+from webenv_sites.gitlab.seed.basics import Project, User, add_event, say
 from webenv_sites.kit.batch import Batch
+from webenv_sites.kit.dates import DAY
 
 
 @dataclass

@@ -10,7 +10,7 @@ from webenv_sites.gitlab.seed.basics import LATEST, Project, add_event
 from webenv_sites.gitlab.seed.history import MAIN
 from webenv_sites.gitlab.seed.people import Community
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import moment
+from webenv_sites.kit.chance import moment
 
 
 def add_forks(db: Database, batch: Batch, world_seed: int, community: Community, projects: Sequence[Project]) -> None:

@@ -7,12 +7,14 @@ from random import Random
 from webenv.clock import START
 from webenv.world import Database
 from webenv_sites.gitlab.git import LICENCES, GitError, Repository
-from webenv_sites.gitlab.seed.basics import DAY, HOUR, LATEST, MINUTE, Project, User, add_event, words
+from webenv_sites.gitlab.seed.basics import LATEST, Project, User, add_event, words
 from webenv_sites.gitlab.seed.patches import Patch, fill, planned_patches
 from webenv_sites.gitlab.seed.people import Community
 from webenv_sites.gitlab.seed.upkeep import release, routine_patch
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import between, moment, moments, pick, shuffled, slugify
+from webenv_sites.kit.chance import between, moment, moments, pick, shuffled
+from webenv_sites.kit.dates import DAY, HOUR, MINUTE
+from webenv_sites.kit.prose import slugify
 
 MAIN = "main"
 _NEWS_FOR_A_RELEASE = 6

@@ -6,13 +6,14 @@ from datetime import datetime
 from random import Random
 
 from webenv.clock import START, TODAY, stamp
-from webenv_sites.gitlab.seed.basics import DAY, HOUR, LATEST, Project, User, say, words
+from webenv_sites.gitlab.seed.basics import LATEST, Project, User, say, words
 from webenv_sites.gitlab.seed.discussions import Discussion
 from webenv_sites.gitlab.seed.history import Proposal
 from webenv_sites.gitlab.seed.milestones import Plan
 from webenv_sites.gitlab.seed.people import Community
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import between, moment, moments, pick, shuffled
+from webenv_sites.kit.chance import between, moment, moments, pick, shuffled
+from webenv_sites.kit.dates import DAY, HOUR
 
 _EXTRA_LABELS = {"help wanted": 0.14, "good first issue": 0.1, "priority::high": 0.1, "priority::low": 0.1}
 

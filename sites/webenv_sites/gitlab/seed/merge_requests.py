@@ -6,12 +6,13 @@ from random import Random
 
 from webenv.clock import stamp
 from webenv_sites.gitlab.git import Repository
-from webenv_sites.gitlab.seed.basics import DAY, LATEST, Project, User, say
+from webenv_sites.gitlab.seed.basics import LATEST, Project, User, say
 from webenv_sites.gitlab.seed.discussions import Discussion
 from webenv_sites.gitlab.seed.history import MAIN, Proposal
 from webenv_sites.gitlab.seed.milestones import Plan
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import moments, pick
+from webenv_sites.kit.chance import moments, pick
+from webenv_sites.kit.dates import DAY
 
 _LABELS = {
     "feature": "enhancement",

@@ -6,9 +6,10 @@ from datetime import datetime
 from random import Random
 
 from webenv.clock import START, stamp
-from webenv_sites.gitlab.seed.basics import DAY, Project, say
+from webenv_sites.gitlab.seed.basics import Project, say
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import between, moment, pick
+from webenv_sites.kit.chance import between, moment, pick
+from webenv_sites.kit.dates import DAY
 
 
 @dataclass(frozen=True)

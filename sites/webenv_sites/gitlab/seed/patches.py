@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from webenv_sites.gitlab.seed.basics import Project, say, words
-from webenv_sites.kit.prose import capitalized, pick, slugify
+from webenv_sites.kit.chance import pick
+from webenv_sites.kit.prose import capitalized, slugify
 
 _FACT = re.compile(r"@(\w+)@")
 

@@ -7,11 +7,12 @@ from random import Random
 
 from webenv.clock import stamp
 from webenv.seeding import stream
-from webenv_sites.gitlab.seed.basics import DAY, LATEST, OPENED, Project, User, say, words
+from webenv_sites.gitlab.seed.basics import LATEST, OPENED, Project, User, say, words
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.passwords import hash_password
-from webenv_sites.kit.people import PASSWORD, Person, population
-from webenv_sites.kit.prose import between, moment, moments, pick, shuffled, skewed, slugify
+from webenv_sites.kit.chance import between, moment, moments, pick, shuffled, skewed
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.people import Person, population
+from webenv_sites.kit.prose import slugify
 
 USERS = 900
 REGULARS = 90
@@ -59,9 +60,7 @@ def _add_user(batch: Batch, rng: Random, person: Person, joined: datetime) -> Us
     status = sometimes(0.25, pick(rng, words("talk")["statuses"]))
     user_id = batch.add(
         "users",
-        username=person.username,
-        email=person.email,
-        password_hash=hash_password(person.username, PASSWORD),
+        **person.login,
         name=person.name,
         bio=sometimes(0.7, say("{bio}", rng, facts)),
         status=status,

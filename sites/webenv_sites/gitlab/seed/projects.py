@@ -8,10 +8,12 @@ from typing import Any
 
 from webenv.clock import START, TODAY, stamp
 from webenv.seeding import stream
-from webenv_sites.gitlab.seed.basics import DAY, LATEST, Project, User, add_event, say, words
+from webenv_sites.gitlab.seed.basics import LATEST, Project, User, add_event, say, words
 from webenv_sites.gitlab.seed.people import FOUNDED, Community
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import Weighted, between, moment, pick, shuffled, skewed, slugify
+from webenv_sites.kit.chance import Weighted, between, moment, pick, shuffled, skewed
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.prose import slugify
 
 ROLES = {"guest": 10, "reporter": 20, "developer": 30, "maintainer": 40, "owner": 50}
 _MEMBER_ROLES = Weighted((("guest", 12), ("reporter", 18), ("developer", 50), ("maintainer", 20)))

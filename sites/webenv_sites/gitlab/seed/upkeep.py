@@ -7,7 +7,7 @@ from random import Random
 
 from webenv_sites.gitlab.seed.basics import Project, say, words
 from webenv_sites.gitlab.seed.patches import Patch, fill, setting_line
-from webenv_sites.kit.prose import between, pick
+from webenv_sites.kit.chance import between, pick
 
 _VALUE = "@value@"
 _CHANGELOG = "# Changelog\n"

@@ -3,9 +3,8 @@
 from starlette.responses import Response
 
 from webenv_sites.gitlab.fields import Slug, is_path_taken
-from webenv_sites.kit import Fields, Form, Router, Visit, change_password, login_routes, token
+from webenv_sites.kit import Fields, Form, Router, Visit, add_account, change_password, login_routes, token
 from webenv_sites.kit.fields import Checkbox, Email, LongText, Text
-from webenv_sites.kit.passwords import hash_password
 
 router = Router(login=True)
 
@@ -31,17 +30,8 @@ _PROFILE: Fields = {
 def _register(visit: Visit, form: Form) -> int | None:
     if is_path_taken(visit.db, form["username"]):
         form.reject("username", "This username is taken.")
-    if visit.db.find("users", email=form["email"]):
-        form.reject("email", "Another account uses this email address.")
-    if not form.accepted:
-        return None
-    return visit.db.insert(
-        "users",
-        password_hash=hash_password(form["username"], form["password"]),
-        feed_token=token("feed", form["username"], form["password"]),
-        created_at=visit.now,
-        **{name: form[name] for name in _SIGN_UP},
-    )
+    visit.reject_if_taken(form, "email", "users", "Another account uses this email address.")
+    return add_account(visit, form, _SIGN_UP, feed_token=token("feed", form["username"], form["password"]))
 
 
 logins = login_routes(home="/dashboard/projects", sign_up=_SIGN_UP, register=_register)

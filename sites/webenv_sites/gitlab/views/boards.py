@@ -7,7 +7,7 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.tickets import ISSUE, Ticket
-from webenv_sites.gitlab.views.routing import ProjectRouter, accepted_form, done
+from webenv_sites.gitlab.views.routing import ProjectRouter
 from webenv_sites.gitlab.views.ticket_forms import label_options
 from webenv_sites.gitlab.views.ticket_lists import described, ticket_matches
 from webenv_sites.kit import Visit
@@ -68,14 +68,14 @@ def move(visit: Visit, project: Project, number: int) -> Response:
     issue = Ticket(visit, project, ISSUE, number)
     listed = {label.id: label.name for label in _listed_labels(project)}
     titles = {"open": "Open", **listed, "closed": "Closed"}
-    form = accepted_form(visit, {side: Choice(side, options=titles) for side in ("source", "target")})
+    form = visit.accepted_form({side: Choice(side, options=titles) for side in ("source", "target")})
     source, target, labels = form["source"], form["target"], {*issue.ids("labels")}
     if target == "open":
         issue.change({"labels": labels - {*listed}})
     elif target != "closed":
         issue.change({"labels": labels - {source} | {target}})
     issue.set_state("closed" if target == "closed" else "opened")
-    return done(visit, project.at("boards"), f"{issue.reference} was moved to {titles[target]}.")
+    return visit.done(project.at("boards"), f"{issue.reference} was moved to {titles[target]}.")
 
 
 @router.post("/-/boards/lists/{label_id:int}/delete", login=True)

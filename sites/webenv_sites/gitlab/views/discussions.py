@@ -7,7 +7,7 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.gitlab.fields import COMMENT
 from webenv_sites.gitlab.tickets import ISSUE, Ticket
-from webenv_sites.gitlab.views.routing import TicketRouter, accepted_form, done
+from webenv_sites.gitlab.views.routing import TicketRouter
 from webenv_sites.gitlab.views.ticket_forms import WORDING, current_values, planning_fields
 from webenv_sites.kit import Forbidden, Form, NotFound, Visit
 from webenv_sites.kit.fields import LongText
@@ -78,8 +78,8 @@ def set_fact(visit: Visit, ticket: Ticket, name: str) -> Response:
     fields = planning_fields(ticket.project, ticket.kind, ticket)
     if name not in fields:
         raise NotFound
-    ticket.change(accepted_form(visit, {name: fields[name]}).values)
-    return done(visit, ticket.url, f"{fields[name].label} saved.")
+    ticket.change(visit.accepted_form({name: fields[name]}).values)
+    return visit.done(ticket.url, f"{fields[name].label} saved.")
 
 
 @router.post("/join/{part}", login=True)
@@ -88,7 +88,7 @@ def assign_myself(visit: Visit, ticket: Ticket, part: str) -> Response:
     if part not in ticket.kind.parts:
         raise NotFound
     ticket.change({part: [*ticket.ids(part), visit.me.id]})
-    return done(visit, ticket.url, f"You are among the {part}.")
+    return visit.done(ticket.url, f"You are among the {part}.")
 
 
 @router.form("/comments/{comment_id:int}/edit", login=True)

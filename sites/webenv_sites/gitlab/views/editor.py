@@ -135,7 +135,7 @@ def _folder_url(place: Place) -> str:
 def _blob_id(place: Place) -> str:
     """Empty if nothing is at the path."""
     repository = place.project.repository
-    entry = repository.objects.find(repository.get(place.commit_id).tree_id, place.path) if place.commit_id else None
+    entry = repository.find(place.commit_id, place.path) if place.commit_id else None
     return entry.id if entry else ""
 
 

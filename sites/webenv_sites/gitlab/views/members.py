@@ -8,7 +8,7 @@ from webenv_sites.gitlab.access import LEVELS, Ability, Group, Project, Space
 from webenv_sites.gitlab.activity import record
 from webenv_sites.gitlab.fields import People
 from webenv_sites.gitlab.views.groups import find_group
-from webenv_sites.gitlab.views.routing import ProjectRouter, accepted_form
+from webenv_sites.gitlab.views.routing import ProjectRouter
 from webenv_sites.kit import Forbidden, Form, NotFound, Refusal, Router, Visit, counted
 from webenv_sites.kit.fields import Choice, Date, Invalid, Text
 
@@ -134,7 +134,7 @@ def _change(visit: Visit, space: Space, username: str, change: str) -> Response:
             return visit.redirect(f"/dashboard/{space.noun}s", f"You left {space.name}.")
         return visit.back(space.url, f"{person.name} was removed.")
     if change == "expiry":
-        last_day = accepted_form(visit, {"expires_on": _EXPIRY})["expires_on"]
+        last_day = visit.accepted_form({"expires_on": _EXPIRY})["expires_on"]
         visit.db.update(space.members_table, key, expires_on=last_day)
         return JSONResponse({"value": last_day or "", "message": "The expiration date was saved."})
     raise NotFound

@@ -66,6 +66,6 @@ def _profile(visit: Visit, person: Row, listed: str, page: Page) -> Response:
         " (SELECT count(*) FROM follows WHERE follower_id = ?1) AS following,"
         " (SELECT count(*) FROM follows WHERE followed_id = ?1 AND follower_id = ?2) AS by_me",
         person.id,
-        visit.user.id if visit.user else None,
+        visit.user_id,
     )
     return visit.render("profile.html", person=person, follows=follows, listed=listed, page=page)

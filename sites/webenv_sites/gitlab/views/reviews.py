@@ -9,7 +9,7 @@ from webenv_sites.gitlab.fields import COMMENT
 from webenv_sites.gitlab.proposals import Proposal
 from webenv_sites.gitlab.tickets import MERGE_REQUEST, Ticket
 from webenv_sites.gitlab.views.discussions import threads, ticket_page
-from webenv_sites.gitlab.views.routing import TicketRouter, accepted_form, done
+from webenv_sites.gitlab.views.routing import TicketRouter
 from webenv_sites.kit import Forbidden, Refusal, Visit
 
 router = TicketRouter(MERGE_REQUEST)
@@ -27,7 +27,7 @@ def changes(visit: Visit, request: Ticket) -> Response:
 
 @router.post("/threads", login=True)
 def start_thread(visit: Visit, request: Ticket) -> Response:
-    body, path = accepted_form(visit, {"body": COMMENT})["body"], visit.posted.get("path")
+    body, path = visit.accepted_form({"body": COMMENT})["body"], visit.posted.get("path")
     lines = (
         line for diff in Proposal(request).diffs if diff.path == path for hunk in diff.hunks for line in hunk.lines
     )
@@ -35,28 +35,28 @@ def start_thread(visit: Visit, request: Ticket) -> Response:
         if f"{line.old_number or ''}:{line.new_number or ''}" == visit.posted.get("line"):
             where = {"path": path, "old_line": line.old_number, "new_line": line.new_number, "line_text": line.text}
             request.comment(body, visit.db.insert("threads", created_at=visit.now, **where, **request.key))
-            return done(visit, request.url, "Your comment was added.")
+            return visit.done(request.url, "Your comment was added.")
     raise Refusal("This line is no longer among the changes. Reload the page.")
 
 
 @router.post("/threads/{thread_id:int}/reply", login=True)
 def reply(visit: Visit, request: Ticket, thread_id: int) -> Response:
     thread = visit.find("threads", id=thread_id, **request.key)
-    request.comment(accepted_form(visit, {"body": COMMENT})["body"], thread.id)
-    return done(visit, request.url, "Your reply was added.")
+    request.comment(visit.accepted_form({"body": COMMENT})["body"], thread.id)
+    return visit.done(request.url, "Your reply was added.")
 
 
 @router.post("/threads/{thread_id:int}/resolve", login=True)
 def resolve(visit: Visit, request: Ticket, thread_id: int) -> Response:
     thread = _resolvable(visit, request, thread_id)
     visit.db.update("threads", thread.id, resolved_by_id=thread.resolved_by_id or visit.me.id)
-    return done(visit, request.url, "The thread was resolved.")
+    return visit.done(request.url, "The thread was resolved.")
 
 
 @router.post("/threads/{thread_id:int}/unresolve", login=True)
 def unresolve(visit: Visit, request: Ticket, thread_id: int) -> Response:
     visit.db.update("threads", _resolvable(visit, request, thread_id).id, resolved_by_id=None)
-    return done(visit, request.url, "The thread was reopened.")
+    return visit.done(request.url, "The thread was reopened.")
 
 
 def _resolvable(visit: Visit, request: Ticket, thread_id: int) -> Row:

@@ -1,14 +1,13 @@
 """Routes within a project, and answers that serve both forms and scripts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
-from webenv.world import Row
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.tickets import KINDS, Kind, Ticket
-from webenv_sites.kit import Fields, Form, Redirect, Refusal, Router, Visit
+from webenv_sites.kit import Redirect, Router, Visit
 from webenv_sites.kit.routing import View
 from webenv_sites.kit.urls import address
 
@@ -58,15 +57,3 @@ def insist_on_spelling(visit: Visit, typed: str, right: str) -> None:
     """Names ignore letter case, but each page has one address."""
     if typed != right and not visit.is_post:
         raise Redirect(address(visit.path.replace(typed, right, 1), visit.query.pairs))
-
-
-def accepted_form(visit: Visit, fields: Fields, initial: Mapping[str, Any] | Row | None = None) -> Form:
-    """For a form that a script posts, and which so keeps its text and shows the refusal itself."""
-    form = visit.form(fields, initial)
-    for message in form.errors.values():
-        raise Refusal(message)
-    return form
-
-
-def done(visit: Visit, fallback: str, message: str) -> Response:
-    return JSONResponse({"message": message}) if visit.is_fetch else visit.back(fallback, message)

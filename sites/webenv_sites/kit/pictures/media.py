@@ -35,12 +35,6 @@ def stored_picture(db: Database, key: str) -> Picture | None:
     return None if stored is None else read_picture(stored)
 
 
-def picture_bytes(db: Database, key: str, small: bool = False) -> bytes | None:
-    """The JPEG for a key of the database's `pictures` table, or None if there is no such key."""
-    picture = stored_picture(db, key)
-    return None if picture is None else picture_file(picture, small)
-
-
 def picture_file(picture: Picture, small: bool = False) -> bytes:
     """The picture as a JPEG file, just as a site serves it."""
     size = SMALL if small else LARGE

@@ -5,9 +5,9 @@ from itertools import count, pairwise
 from random import Random
 
 from webenv.seeding import stream
+from webenv_sites.kit.chance import between, pick
 from webenv_sites.kit.landmarks import Landmark
 from webenv_sites.kit.places import CAPITAL, Street
-from webenv_sites.kit.prose import between, pick
 from webenv_sites.map.geometry import Point, contains, distance, part_way, projection
 from webenv_sites.map.seed.grids import RIVER_ROW, SIDE, Grid
 from webenv_sites.map.seed.land import blob, centre_of, country, region_outline, winding

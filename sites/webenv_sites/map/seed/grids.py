@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate, product
 from random import Random
 
+from webenv_sites.kit.chance import between, pick
 from webenv_sites.kit.places import CAPITAL, City
-from webenv_sites.kit.prose import between, pick
 from webenv_sites.map.geometry import Point, box_around
 from webenv_sites.map.seed.land import centre_of, country
 
@@ -21,7 +21,7 @@ _CAPITAL_TILT, _CAPITAL_SHORE = (999, 35), -3350
 class Grid:
     def __init__(self, city: City, rng: Random) -> None:
         self.city = city
-        self.districts = list(dict.fromkeys(street.district for street in city.streets))
+        self.districts = city.districts
         self.has_river = city.name in country()["rivers"]
         self._columns = _COLUMNS[len(self.districts)]
         self.width, self.height = SIDE * self._columns, SIDE * len(self.districts) // self._columns

@@ -7,8 +7,9 @@ from random import Random
 from typing import Any
 
 from webenv.seeding import stream
+from webenv_sites.kit.chance import between
 from webenv_sites.kit.places import City
-from webenv_sites.kit.prose import between, vocabulary
+from webenv_sites.kit.prose import vocabulary
 from webenv_sites.map.geometry import Point, distance, part_way
 
 _WOODS = 260

@@ -7,10 +7,11 @@ from typing import Any
 from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.kit.batch import Batch
+from webenv_sites.kit.chance import Weighted, between, pick, shuffled, skewed
 from webenv_sites.kit.landmarks import HIGHEST_HOUSE_NUMBER, Landmark
 from webenv_sites.kit.people import population, random_phone
 from webenv_sites.kit.places import CAPITAL
-from webenv_sites.kit.prose import Grammar, Weighted, between, pick, shuffled, skewed, slugify, vocabulary
+from webenv_sites.kit.prose import Grammar, slugify, vocabulary
 from webenv_sites.map.atlas import Atlas
 from webenv_sites.map.geometry import Point, box_around, contains
 from webenv_sites.map.kinds import Prominence, kinds

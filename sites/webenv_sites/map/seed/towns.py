@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from random import Random
 
+from webenv_sites.kit.chance import pick, shuffled
 from webenv_sites.kit.landmarks import HIGHEST_HOUSE_NUMBER, Landmark
 from webenv_sites.kit.places import CAPITAL, Street
-from webenv_sites.kit.prose import pick, shuffled
 from webenv_sites.map.geometry import Point, box_around, distance, part_way
 from webenv_sites.map.seed.grids import RIVER_ROW, SIDE, Grid
 from webenv_sites.map.seed.land import country

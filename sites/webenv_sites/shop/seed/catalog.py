@@ -11,9 +11,10 @@ from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.kit.batch import Batch
+from webenv_sites.kit.chance import Weighted, between, moment, pick
+from webenv_sites.kit.dates import DAY
 from webenv_sites.kit.pictures.traits import Traits, picture_row
-from webenv_sites.kit.prose import Weighted, between, moment, pick, slugify
-from webenv_sites.shop.seed.basics import DAY
+from webenv_sites.kit.prose import slugify
 from webenv_sites.shop.seed.product_types import ProductType, catalog_words, departments, product_types
 from webenv_sites.shop.seed.products import Design, amount_in, designs, shelf_price
 

@@ -9,11 +9,11 @@ from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.passwords import hash_password
-from webenv_sites.kit.people import PASSWORD, Person, population
+from webenv_sites.kit.chance import Weighted, between, moment, moments, pick, shuffled
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.people import Person, population
 from webenv_sites.kit.places import Address, random_address
-from webenv_sites.kit.prose import Weighted, between, moment, moments, pick, shuffled
-from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, OPENED
+from webenv_sites.shop.seed.basics import FIRST_ORDER, OPENED
 from webenv_sites.shop.seed.catalog import Product, by_demand
 from webenv_sites.shop.seed.settings import store_words
 
@@ -77,9 +77,7 @@ def _add_customer(
     group = "General" if is_regular else _GROUPS.pick(rng)
     customer_id = batch.add(
         "customers",
-        username=person.username,
-        email=person.email,
-        password_hash=hash_password(person.username, PASSWORD),
+        **person.login,
         first_name=person.first_name,
         last_name=person.last_name,
         phone=person.phone,

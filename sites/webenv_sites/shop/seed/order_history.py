@@ -7,12 +7,12 @@ from typing import Any
 
 from webenv.clock import START, stamp
 from webenv.world import Database
-from webenv_sites.kit.prose import Grammar, between, moment, pick
-from webenv_sites.shop.seed.basics import DAY, HOUR
+from webenv_sites.kit.chance import between, moment, pick
+from webenv_sites.kit.dates import DAY, HOUR, MINUTE
+from webenv_sites.kit.prose import Grammar
 from webenv_sites.shop.seed.order_plans import Plan
 from webenv_sites.shop.seed.settings import store_words
 
-_MINUTE = timedelta(minutes=1)
 _NOTE_CHANCES = {
     "processing": 0.2, "on_hold": 1, "suspected_fraud": 1, "complete": 0.06, "cancelled": 0.7, "refunded": 0.8,
 }  # fmt: skip
@@ -32,9 +32,9 @@ class Historian:
         """Returns when the order last changed."""
         now = self._event(order_id, "pending", plan.placed_at)
         if plan.status in ("on_hold", "suspected_fraud", "cancelled"):
-            now = self._event(order_id, plan.status, self._after(now, 5 * _MINUTE, 20 * HOUR))
+            now = self._event(order_id, plan.status, self._after(now, 5 * MINUTE, 20 * HOUR))
         elif plan.status != "pending":
-            now = self._event(order_id, "processing", self._after(now, 10 * _MINUTE, 20 * HOUR))
+            now = self._event(order_id, "processing", self._after(now, 10 * MINUTE, 20 * HOUR))
             self._add("invoices", now, order_id=order_id, total=total, created_at=stamp(now))
         if plan.status in ("complete", "refunded"):
             now = self._event(

@@ -7,8 +7,9 @@ from datetime import datetime
 from random import Random
 
 from webenv.clock import START
-from webenv_sites.kit.prose import Weighted, between, moment
-from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, HOUR
+from webenv_sites.kit.chance import Weighted, between, moment
+from webenv_sites.kit.dates import DAY, HOUR
+from webenv_sites.shop.seed.basics import FIRST_ORDER
 from webenv_sites.shop.seed.customers import Customer
 
 ORDERS = 10_600

@@ -10,9 +10,9 @@ from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.prose import Weighted, pick
+from webenv_sites.kit.chance import Weighted, pick
+from webenv_sites.kit.dates import DAY
 from webenv_sites.shop.pricing import Cart, Tariff
-from webenv_sites.shop.seed.basics import DAY
 from webenv_sites.shop.seed.catalog import Product, Variant, by_demand
 from webenv_sites.shop.seed.customers import Customer
 from webenv_sites.shop.seed.order_history import Historian

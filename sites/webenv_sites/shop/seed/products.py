@@ -8,8 +8,10 @@ from random import Random
 
 from webenv.clock import START
 from webenv.seeding import stream
-from webenv_sites.kit.prose import Grammar, between, moment, pick, shuffled, skewed
-from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, OPENED
+from webenv_sites.kit.chance import between, moment, pick, shuffled, skewed
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.prose import Grammar
+from webenv_sites.shop.seed.basics import FIRST_ORDER, OPENED
 from webenv_sites.shop.seed.product_types import ProductType, catalog_words
 
 PACK_SIZE = "Pack size"

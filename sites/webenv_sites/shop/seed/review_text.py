@@ -6,7 +6,8 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from webenv_sites.kit.prose import Grammar, capitalized, pick, vocabulary
+from webenv_sites.kit.chance import pick
+from webenv_sites.kit.prose import Grammar, capitalized, vocabulary
 from webenv_sites.shop.seed.basics import DATA
 from webenv_sites.shop.seed.product_types import ProductType
 

@@ -11,9 +11,11 @@ from webenv.clock import START, stamp
 from webenv.seeding import stream
 from webenv.world import Database
 from webenv_sites.kit.batch import Batch
+from webenv_sites.kit.chance import Weighted, between, moment, pick, shuffled
+from webenv_sites.kit.dates import DAY, HOUR
 from webenv_sites.kit.people import Person
-from webenv_sites.kit.prose import Grammar, Weighted, between, moment, pick, shuffled
-from webenv_sites.shop.seed.basics import DAY, FIRST_ORDER, HOUR
+from webenv_sites.kit.prose import Grammar
+from webenv_sites.shop.seed.basics import FIRST_ORDER
 from webenv_sites.shop.seed.catalog import Product
 from webenv_sites.shop.seed.customers import Customer
 from webenv_sites.shop.seed.review_text import ReviewText, review_words, write_review

@@ -5,11 +5,12 @@ from typing import Any
 
 from webenv.clock import START, stamp
 from webenv.world import Database
+from webenv_sites.kit.dates import DAY
 from webenv_sites.kit.money import dollars
-from webenv_sites.kit.passwords import hash_password
-from webenv_sites.kit.people import PASSWORD, population
+from webenv_sites.kit.people import population
 from webenv_sites.kit.prose import vocabulary
-from webenv_sites.shop.seed.basics import DATA, DAY
+from webenv_sites.shop.pricing import shipping_methods
+from webenv_sites.shop.seed.basics import DATA
 
 
 @cache
@@ -35,14 +36,8 @@ def add_settings(db: Database) -> None:
 def add_staff(db: Database, world_seed: int) -> None:
     """Staff are the last people of the population, so none of them is a customer."""
     for person, role in zip(reversed(population(world_seed)), store_words()["staff_roles"], strict=False):
-        db.insert(
-            "staff",
-            username=person.username,
-            email=f"{person.username}@larkspur.example",
-            password_hash=hash_password(person.username, PASSWORD),
-            name=person.name,
-            role=role,
-        )
+        login = person.login | {"email": f"{person.username}@larkspur.example"}
+        db.insert("staff", **login, name=person.name, role=role)
 
 
 def _add_pages(db: Database) -> None:
@@ -51,7 +46,7 @@ def _add_pages(db: Database) -> None:
         f"- **{method.name}**: {dollars(method.fee)}"
         + (f", or free from {dollars(method.free_from)}" if method.free_from else "")
         + f". It arrives about {method.days} day{'s' * (method.days > 1)} after it leaves us."
-        for method in db.all("SELECT * FROM shipping_methods ORDER BY position")
+        for method in shipping_methods(db)
     )
     rates = "\n".join(f"- {rate.region}: {rate.basis_points / 100:g}%" for rate in db.find("tax_rates"))
     for page in vocabulary(DATA / "pages.toml")["pages"]:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from webenv.clock import START
 from webenv.seeding import stream
 from webenv.world import Database
-from webenv_sites.kit.prose import between, shuffled, slugify
-from webenv_sites.shop.seed.basics import DAY
+from webenv_sites.kit.chance import between, shuffled
+from webenv_sites.kit.dates import DAY
+from webenv_sites.kit.prose import slugify
 from webenv_sites.shop.seed.catalog import Product, by_demand
 from webenv_sites.shop.seed.settings import store_words
 

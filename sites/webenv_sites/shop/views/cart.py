@@ -27,7 +27,7 @@ def _quantity_fields(lines: list[Row]) -> Fields:
 
 def _render(visit: Visit, quantities: Form | None = None, coupon: Form | None = None) -> Response:
     lines, tariff = cart_of(visit).lines(), Tariff(visit.db)
-    goods = checkout_of(visit).goods(visit.db, visit.user, visit.clock.now.date())
+    goods = checkout_of(visit).goods(visit.db, visit.user, visit.today)
     return visit.render(
         "cart.html",
         lines={_field_name(line): line for line in lines},
@@ -86,7 +86,7 @@ def apply_coupon(visit: Visit) -> Response:
     if not visit.is_post:
         return visit.redirect("/cart")
     form, checkout = visit.form(_COUPON), checkout_of(visit)
-    goods = replace(checkout.goods(visit.db, visit.user, visit.clock.now.date()), coupon=form["coupon"])
+    goods = replace(checkout.goods(visit.db, visit.user, visit.today), coupon=form["coupon"])
     tariff = Tariff(visit.db)
     if problem := tariff.coupon_problem(goods):
         form.reject("coupon", problem)

@@ -13,6 +13,7 @@ from webenv_sites.shop import pricing
 from webenv_sites.shop.addresses import ADDRESS, address_book, one_line, postal
 from webenv_sites.shop.cart import shortage
 from webenv_sites.shop.checkout import Checkout
+from webenv_sites.shop.pricing import shipping_methods
 from webenv_sites.shop.views.visitor import cart_of, checkout_of, own
 
 router = Router(login=True)
@@ -30,7 +31,7 @@ def _lines_to_buy(visit: Visit) -> list[Row]:
 def shipping(visit: Visit) -> Response:
     lines, checkout = _lines_to_buy(visit), checkout_of(visit)
     book = address_book(visit.db, visit.me.id)
-    goods = checkout.goods(visit.db, visit.me, visit.clock.now.date())
+    goods = checkout.goods(visit.db, visit.me, visit.today)
     form = visit.form(_fields(visit, book, goods), _first_choices(visit, checkout, book))
     if form["ship_to"] != "new":
         form.ignore(*ADDRESS)
@@ -45,7 +46,7 @@ def payment(visit: Visit) -> Response:
     lines, checkout = _lines_to_buy(visit), checkout_of(visit)
     if not (addresses := checkout.addresses(visit.db)):
         return visit.redirect("/checkout")
-    totals = checkout.totals(visit.db, visit.me, visit.clock.now.date())
+    totals = checkout.totals(visit.db, visit.me, visit.today)
     if visit.is_post:
         if visit.posted.get("total") != str(totals.total):
             raise Refusal("Your order has changed since this page was opened. Check it, then place it again.")
@@ -65,7 +66,7 @@ def done(visit: Visit, number: str) -> Response:
 def _fields(visit: Visit, book: list[Row], goods: pricing.Cart) -> Fields:
     saved = {address.id: one_line(address) for address in book}
     tariff, methods = pricing.Tariff(visit.db), {}
-    for method in visit.db.all("SELECT * FROM shipping_methods ORDER BY position"):
+    for method in shipping_methods(visit.db):
         fee = tariff.totals(replace(goods, shipping_method=method.code)).shipping
         methods[method.code] = f"{method.name}, {counted(method.days, 'day')}: {dollars(fee) if fee else 'Free'}"
     return {

@@ -3,9 +3,8 @@
 from itertools import count
 
 from webenv.world import Row
-from webenv_sites.kit import Fields, Form, Visit, login_routes
+from webenv_sites.kit import Fields, Form, Visit, add_account, login_routes
 from webenv_sites.kit.fields import Email, Text
-from webenv_sites.kit.passwords import hash_password
 from webenv_sites.shop.cart import Cart, customer_shopper
 from webenv_sites.shop.checkout import Checkout
 from webenv_sites.shop.views.visitor import cart_of, checkout_of, shopper
@@ -18,25 +17,15 @@ IDENTITY: Fields = {
 
 
 def check_email_is_free(visit: Visit, form: Form) -> None:
-    others = [row for row in visit.db.find("customers", email=form["email"]) if row != visit.user]
-    if others:
-        form.reject("email", "Another account uses this email address.")
+    visit.reject_if_taken(form, "email", "customers", "Another account uses this email address.", own=visit.user)
 
 
 def _register(visit: Visit, form: Form) -> int | None:
     check_email_is_free(visit, form)
-    if not form.accepted:
-        return None
     mailbox = form["email"].partition("@")[0].lower()
     candidates = (f"{mailbox}{number if number > 1 else ''}" for number in count(1))
     username = next(name for name in candidates if not visit.db.find("customers", username=name))
-    return visit.db.insert(
-        "customers",
-        username=username,
-        password_hash=hash_password(username, form["password"]),
-        created_at=visit.now,
-        **{name: form[name] for name in IDENTITY},
-    )
+    return add_account(visit, form, IDENTITY, username=username)
 
 
 def _keep_guest_choices(visit: Visit, customer: Row) -> None:

@@ -20,7 +20,7 @@ from webenv_sites.kit import (
 )
 from webenv_sites.kit.fields import Choice, Date, Text
 from webenv_sites.shop.catalogue import FIRST_PICTURE
-from webenv_sites.shop.orders import STATUSES, cancel_order, order_number
+from webenv_sites.shop.orders import STATUSES, cancel_order, order_addresses, order_items, order_number, order_records
 from webenv_sites.shop.views.visitor import cart_of, own
 
 router = Router(login=True)
@@ -91,7 +91,7 @@ def _contents(visit: Visit, order: Row) -> dict[str, Any]:
             " FROM order_items i JOIN products p ON p.id = i.product_id WHERE order_id = ? ORDER BY i.id",
             order.id,
         ),
-        "addresses": {address.kind: address for address in visit.db.find("order_addresses", order_id=order.id)},
+        "addresses": order_addresses(visit.db, order.id),
         "method": visit.find("shipping_methods", code=order.shipping_method),
     }
 
@@ -101,12 +101,9 @@ def detail(visit: Visit, number: int) -> Response:
     db, order = visit.db, _order(visit, number)
     if visit.path != f"/orders/{order.number}":
         raise Redirect(f"/orders/{order.number}")
-    related = {
-        table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order.id)
-        for table in ("invoices", "shipments", "refunds", "order_events")
-    }
+    records = order_records(db, order.id)
     messages = db.all("SELECT * FROM order_comments WHERE order_id = ? AND notify_customer ORDER BY id", order.id)
-    return visit.render("orders/detail.html", messages=messages, **related, **_contents(visit, order))
+    return visit.render("orders/detail.html", messages=messages, **records, **_contents(visit, order))
 
 
 @router.get("/orders/{number:int}/invoice")
@@ -127,7 +124,7 @@ def cancel(visit: Visit, number: int) -> Response:
 @router.post("/orders/{number:int}/reorder")
 def reorder(visit: Visit, number: int) -> Response:
     order, added = _order(visit, number), 0
-    for item in visit.db.all("SELECT * FROM order_items WHERE order_id = ? ORDER BY id", order.id):
+    for item in order_items(visit.db, order.id):
         try:
             cart_of(visit).add(item.variant_id, item.quantity, visit.now)
             added += item.quantity

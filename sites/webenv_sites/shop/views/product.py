@@ -10,6 +10,7 @@ from webenv_sites.kit.fields import Checkbox, Choice, Field, Integer, LongText, 
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop import catalogue, promotions
 from webenv_sites.shop.cart import MOST_OF_ONE_ITEM
+from webenv_sites.shop.catalogue import picture_keys
 from webenv_sites.shop.views.visitor import cart_of
 
 router = Router()
@@ -48,7 +49,7 @@ def product_page(visit: Visit, slug: str) -> Response:
         card=catalogue.cards(db, [product])[0],
         brand=visit.find("brands", id=product.brand_id).name,
         categories=catalogue.lineage(db, product.category_id),
-        pictures=db.column("SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product.id),
+        pictures=picture_keys(db, product.id),
         specifications=catalogue.specifications(db, product.id),
         offers=[_offer(product, variant) for variant in variants],
         form=form,

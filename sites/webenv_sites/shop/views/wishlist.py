@@ -33,9 +33,8 @@ def add(visit: Visit, product_id: int) -> Response:
 @router.post("/wishlist/note/{product_id:int}")
 def save_note(visit: Visit, product_id: int) -> Response:
     key = _key(visit, product_id)
-    form = visit.form({"note": Text("Note", required=False, longest=200)}, visit.find("wishlist_items", **key))
-    if not form.accepted:
-        raise Refusal(form.errors["note"])
+    fields = {"note": Text("Note", required=False, longest=200)}
+    form = visit.accepted_form(fields, visit.find("wishlist_items", **key))
     visit.save("wishlist_items", key, form)
     return JSONResponse({"value": form["note"], "message": "Your note has been saved."})
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from webenv_sites.kit.prose import between, pick, shuffled
+from webenv_sites.kit.chance import between, pick, shuffled
+from webenv_sites.kit.dates import long_date
 from webenv_sites.wiki.articles import Article, Section
 from webenv_sites.wiki.markup import link
-from webenv_sites.wiki.seed.book import Book, bullets, long_date, ref, table_of
+from webenv_sites.wiki.seed.book import Book, bullets, ref, table_of
 from webenv_sites.wiki.seed.films import YEARS, Film
 from webenv_sites.wiki.seed.people import Figure
 

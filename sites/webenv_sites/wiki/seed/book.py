@@ -5,29 +5,19 @@ Every title has a qualifier until `namesakes` drops those that are not needed, s
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from webenv.seeding import stream
-from webenv_sites.kit.prose import Grammar, slugify, vocabulary
+from webenv_sites.kit.prose import Grammar, slugify, vocabularies
 from webenv_sites.wiki.articles import Article, Section
 from webenv_sites.wiki.markup import link, plain
 
 LAST_YEAR = 2024
 UNKNOWN = "—"
-_MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
 _key = cache(lambda label: slugify(label, "_"))
-
-
-@cache
-def words(name: str) -> dict[str, Any]:
-    return vocabulary(Path(__file__).parent / "data" / f"{name}.toml")
+words = vocabularies(Path(__file__).parent / "data")
 
 
 @cache
@@ -39,17 +29,8 @@ def ref(name: str, qualifier: str) -> str:
     return link(f"{name} ({qualifier})")
 
 
-def in_words(items: Iterable[str]) -> str:
-    *others, last = [*items] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
-
-
-def long_date(day: date) -> str:
-    return f"{_MONTHS[day.month - 1]} {day.day}, {day.year}"
 
 
 def table_of(articles: Iterable[Article], heading: str, *labels: str) -> list[list[str]]:

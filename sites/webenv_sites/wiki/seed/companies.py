@@ -3,15 +3,16 @@
 from collections import defaultdict
 from functools import cache
 
+from webenv_sites.kit.chance import between, pick
 from webenv_sites.kit.pictures.traits import KINDS, Traits
 from webenv_sites.kit.places import CAPITAL, CITIES, City
-from webenv_sites.kit.prose import between, capitalized, pick
+from webenv_sites.kit.prose import capitalized, series
 from webenv_sites.kit.urls import url
 from webenv_sites.shop.seed.product_types import ProductType, product_types
 from webenv_sites.shop.seed.products import designs
 from webenv_sites.wiki.articles import Section
 from webenv_sites.wiki.markup import link
-from webenv_sites.wiki.seed.book import Book, in_words, ref, words
+from webenv_sites.wiki.seed.book import Book, ref, words
 from webenv_sites.wiki.seed.people import ANY_CITY, People
 
 _SHOP = "Larkspur Market"
@@ -48,7 +49,7 @@ def write_companies(book: Book, people: People) -> None:
             "Employees": f"{between(rng, 12, pick(rng, (90, 600, 4800))):,}" if rng.random() < 0.8 else "",
             "Products": ", ".join(shelves),
         }
-        more = {"goods": in_words(shelf.lower() for shelf in shelves), "shop": ref(_SHOP, "retailer")}
+        more = {"goods": series(shelf.lower() for shelf in shelves), "shop": ref(_SHOP, "retailer")}
         company = book.write(rng, "commerce.company", brand, facts, **more)
         search = f"http://shop.test{url('/search', q=brand)}"
         company.sections.append(Section("External links", f"- [{search} {brand} at {_SHOP}]"))
@@ -73,7 +74,7 @@ def write_objects(book: Book, people: People) -> None:
             "Oldest example": pick(rng, museums).link,
         }
         noun = f"pair of {kind}" if kind in lore["pairs"] else kind
-        article = book.write(rng, "commerce.object", capitalized(kind), facts, noun=noun, brands=in_words(brands))
+        article = book.write(rng, "commerce.object", capitalized(kind), facts, noun=noun, brands=series(brands))
         article.picture, article.caption = Traits(kind, pick(rng, lore["colors"])), f"A present-day {noun}"
         maker.facts["Known for"] = article.link
         patent = f"the country's first patent on the {link(article.title, noun)}"

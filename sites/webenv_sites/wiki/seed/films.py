@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
-from webenv_sites.kit.prose import Grammar, between, capitalized, pick, shuffled
+from webenv_sites.kit.chance import between, pick, shuffled
+from webenv_sites.kit.dates import long_date
+from webenv_sites.kit.prose import Grammar, capitalized, series
 from webenv_sites.wiki.articles import Article, Section
-from webenv_sites.wiki.seed.book import LAST_YEAR, Book, in_words, long_date, ref, table_of, words
+from webenv_sites.wiki.seed.book import LAST_YEAR, Book, ref, table_of, words
 from webenv_sites.wiki.seed.people import ANY_CITY, Figure, People
 
 YEARS = range(1975, LAST_YEAR + 1)
@@ -44,7 +46,7 @@ def write_films(book: Book, people: People, scale: int) -> list[Film]:
             by_name[name].append(films[-1])
     for place in settings:
         if shot := [film.article for film in films if film.article.facts["Filmed at"] == place.link]:
-            place.sections.append(Section("In film", f"Scenes of {in_words(map(_dated, shot))} were shot here."))
+            place.sections.append(Section("In film", f"Scenes of {series(map(_dated, shot))} were shot here."))
     for name in words("films")["studios"]:
         facts = {"Founded": str(between(rng, 1912, 1970)), "Headquarters": ref(ANY_CITY.pick(rng).name, "city")}
         studio = book.write(rng, "films.studio", name, facts)
@@ -96,7 +98,7 @@ def _write_film(
         f"{year} film",
         year=str(year),
         sort=genre,
-        stars=in_words(actor.link for actor in cast),
+        stars=series(actor.link for actor in cast),
         plot=Grammar(lore["grammar"]).expand(pick(rng, lore["plots"][genre]), rng, hero=parts[0], other=parts[1]),
         original=_dated(original.article) if original else "",
         town=setting.facts["City"],

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 from random import Random
 
+from webenv_sites.kit.chance import between, pick, shuffled
 from webenv_sites.kit.landmarks import BORDERS, Landmark, landmarks
 from webenv_sites.kit.places import CAPITAL, CITIES, REGIONS, City
-from webenv_sites.kit.prose import between, capitalized, pick, shuffled
+from webenv_sites.kit.prose import capitalized, series
 from webenv_sites.wiki.articles import Article, Section
-from webenv_sites.wiki.seed.book import Book, bullets, in_words, ref, table_of, words
+from webenv_sites.wiki.seed.book import Book, bullets, ref, table_of, words
 from webenv_sites.wiki.seed.people import People
 
 COUNTRY = "Averland"
@@ -65,7 +66,7 @@ def write_geography(book: Book, people: People) -> None:
             "Joined the union": str(between(rng, 1781, 1846)),
             "Borders": ", ".join(neighbors),
         }
-        region = book.write(rng, "geography.region", name, facts, neighbors=in_words(neighbors))
+        region = book.write(rng, "geography.region", name, facts, neighbors=series(neighbors))
         parks = [each for each in book.of_kind("national park") if each.facts["Region"] == region.link]
         region.sections += [
             Section("Cities", table=table_of(map(cities.__getitem__, own), "City", "Population", "Founded", "Mayor")),
@@ -95,7 +96,7 @@ def _write_city(book: Book, rng: Random, people: People, city: City, places: Seq
     districts = []
     for name, postcode in {street.district: street.postcode for street in city.streets}.items():
         facts = {"City": article.link, "Postcode": postcode, "Laid out": str(between(rng, 1741, 1759))}
-        streets = in_words(shuffled(rng, [street.name for street in city.streets if street.district == name])[:3])
+        streets = series(shuffled(rng, [street.name for street in city.streets if street.district == name])[:3])
         district = book.write(rng, "geography.district", name, facts, f"district of {city.name}", streets=streets)
         if within := [place for place in places if place.facts.get("District") == district.link]:
             district.sections.append(Section("Landmarks", table=table_of(within, "Landmark", "Type")))

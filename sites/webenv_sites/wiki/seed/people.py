@@ -6,11 +6,13 @@ from datetime import date, timedelta
 from math import isqrt
 from random import Random
 
+from webenv_sites.kit.chance import Weighted, between, pick
+from webenv_sites.kit.dates import long_date
 from webenv_sites.kit.people import population
 from webenv_sites.kit.places import CITIES
-from webenv_sites.kit.prose import Weighted, between, capitalized, pick, slugify
+from webenv_sites.kit.prose import capitalized, slugify
 from webenv_sites.wiki.articles import Article, Section
-from webenv_sites.wiki.seed.book import LAST_YEAR, Book, long_date, ref, words
+from webenv_sites.wiki.seed.book import LAST_YEAR, Book, ref, words
 
 ANY_CITY = Weighted((city, isqrt(city.population)) for city in CITIES)
 _WORKING_AGES = range(25, 71)

@@ -5,10 +5,12 @@ from webenv_sites.gitlab.seed.basics import words as code_host_words
 from webenv_sites.gitlab.seed.people import add_users
 from webenv_sites.gitlab.seed.projects import add_projects
 from webenv_sites.kit.batch import Batch
+from webenv_sites.kit.chance import shuffled
+from webenv_sites.kit.dates import long_date
 from webenv_sites.kit.people import Person, population
-from webenv_sites.kit.prose import capitalized, shuffled
+from webenv_sites.kit.prose import capitalized, series
 from webenv_sites.wiki.articles import Section
-from webenv_sites.wiki.seed.book import Book, in_words, long_date, ref
+from webenv_sites.wiki.seed.book import Book, ref
 from webenv_sites.wiki.seed.people import Figure, People
 
 
@@ -34,7 +36,7 @@ def write_software(book: Book, people: People) -> None:
             "Used by": adopter.link if adopter else "",
         }
         akin = [each.facts["project"] for each in public if each.subject is project.subject and each is not project]
-        more = {"sort": sort, "purpose": project.facts["purpose"], "akin": in_words(ref(n, "software") for n in akin)}
+        more = {"sort": sort, "purpose": project.facts["purpose"], "akin": series(ref(n, "software") for n in akin)}
         article = book.write(rng, "commerce.software", name, facts, **more)
         source = f"- [http://gitlab.test/{project.path} Source code on Keelson]"
         article.sections.append(Section("External links", source))

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from random import Random
 
+from webenv_sites.kit.chance import between, pick, shuffled
 from webenv_sites.kit.pictures.figures import EMBLEM_DIVISIONS, EMBLEM_SHAPES, EMBLEM_SYMBOLS, Emblem
-from webenv_sites.kit.prose import between, capitalized, pick, shuffled
+from webenv_sites.kit.prose import capitalized, series
 from webenv_sites.wiki.articles import Article, Section
 from webenv_sites.wiki.markup import link, plain
-from webenv_sites.wiki.seed.book import LAST_YEAR, Book, in_words, ref, table_of, words
+from webenv_sites.wiki.seed.book import LAST_YEAR, Book, ref, table_of, words
 from webenv_sites.wiki.seed.people import People
 
 SEASONS = range(2005, LAST_YEAR + 1)
@@ -71,7 +72,7 @@ def _write_league(book: Book, rng: Random, name: str, sport: str, teams: Sequenc
     for team in teams:
         won = [link(each.title, each.facts["Year"]) for each in seasons if each.facts["Champions"] == team.link]
         team.facts["League titles"] = str(len(won))
-        record = f"The club won the league in {in_words(won)}." if won else "The club has yet to win the league."
+        record = f"The club won the league in {series(won)}." if won else "The club has yet to win the league."
         team.sections.append(Section("Honors", record))
     facts = {
         "Sport": capitalized(sport),

@@ -1,4 +1,4 @@
-"""Pictures that visitors upload."""
+"""Pictures that visitors upload, which are kept in the `uploads` table."""
 
 import hashlib
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from starlette.responses import Response
 from webenv_sites.kit.assets import immutable
 from webenv_sites.kit.bodies import Upload
 from webenv_sites.kit.fields import File, Invalid
+from webenv_sites.kit.visit import Visit
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _LONGEST_SIDE = 5000
@@ -44,5 +45,10 @@ def image_name(content: bytes) -> str:
     return f"{hashlib.sha256(content).hexdigest()[:16]}.{kind}"
 
 
-def image_response(name: str, content: bytes) -> Response:
-    return immutable(content, f"image/{name.rpartition('.')[2]}")
+def keep_upload(visit: Visit, image: Upload) -> None:
+    visit.db.run("INSERT OR IGNORE INTO uploads (name, content) VALUES (?, ?)", image.name, image.content)
+
+
+def upload_response(visit: Visit, name: str) -> Response:
+    """Whether the visitor may see it is for the site to say."""
+    return immutable(visit.find("uploads", name=name).content, f"image/{name.rpartition('.')[2]}")
