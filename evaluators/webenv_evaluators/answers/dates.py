@@ -51,9 +51,6 @@ class Date(Quantity):
     def written(self) -> str:
         return str(self.value)
 
-    def is_right(self, value: object) -> bool:
-        return bool(value == self.value)
-
     def mentions(self, text: str) -> tuple[str, Sequence[Mention]]:
         rest, days = _take_days(text)
         rest = without_references(rest)

@@ -43,9 +43,6 @@ class Number(Quantity):
     def written(self) -> str:
         return f"{self.value.normalize():f}"
 
-    def is_right(self, value: object) -> bool:
-        return bool(value == self.value)
-
     def read(self, text: str) -> Reading:
         return "right" if self.value == 0 and _says_zero(text) else super().read(text)
 
@@ -86,9 +83,6 @@ class Money(Quantity):
 
     def written(self) -> str:
         return f"{'-' * (self.value < 0)}${Decimal(abs(self.value)) / 100:.2f}"
-
-    def is_right(self, value: object) -> bool:
-        return bool(value == self.value)
 
     def read(self, text: str) -> Reading:
         return "right" if self.value == 0 and _says_zero(text) else super().read(text)

@@ -30,8 +30,8 @@ class Quantity(Kind):
     def mentions(self, text: str) -> tuple[str, Sequence[Mention]]:
         """The text as it was searched, and the candidates in it."""
 
-    @abstractmethod
-    def is_right(self, value: object) -> bool: ...
+    def is_right(self, value: object) -> bool:
+        return bool(value == self.value)
 
     def read(self, text: str) -> Reading:
         text, found = self.mentions(in_digits(text))
