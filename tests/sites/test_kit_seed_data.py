@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
+from webenv_sites.kit.chance import moments, skewed
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.passwords import check_password, hash_password
 from webenv_sites.kit.people import SIZE, population
 from webenv_sites.kit.places import CITIES
-from webenv_sites.kit.prose import Grammar, moments, skewed, slugify
+from webenv_sites.kit.prose import Grammar, slugify
 
 
 @pytest.mark.parametrize(("cents", "text"), [(0, "$0.00"), (5, "$0.05"), (123450, "$1,234.50"), (-501, "-$5.01")])

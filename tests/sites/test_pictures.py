@@ -24,7 +24,7 @@ from webenv_sites.kit.pictures import (
     Traits,
     Writing,
     draw,
-    picture_bytes,
+    picture_file,
     picture_row,
     picture_url,
     stored_picture,
@@ -139,40 +139,40 @@ def test_a_group_is_whole_and_countable(count, view):
 
 @pytest.mark.parametrize(("small", "side"), [(False, 400), (True, 200)])
 def test_a_key_gives_a_jpeg(db, small, side):
-    image = Image.open(BytesIO(picture_bytes(db, KEY, small)))
+    image = Image.open(BytesIO(picture_file(stored_picture(db, KEY), small)))
     assert (image.format, image.size) == ("JPEG", (side, side))
 
 
 @pytest.mark.parametrize("key", ["", "0" * 16, "../mug"])
 def test_an_unknown_key_gives_nothing(db, key):
-    assert picture_bytes(db, key) is None
+    assert stored_picture(db, key) is None
 
 
 def test_the_cache_is_read_and_a_cut_file_is_drawn_again(db, tmp_path):
-    jpeg = picture_bytes(db, KEY)
+    jpeg = picture_file(stored_picture(db, KEY))
     (file,) = (tmp_path / "pictures").iterdir()
     file.write_bytes(b"kept" + jpeg)
-    assert picture_bytes(db, KEY) == b"kept" + jpeg
+    assert picture_file(stored_picture(db, KEY)) == b"kept" + jpeg
     file.write_bytes(jpeg[:100])
-    assert picture_bytes(db, KEY) == jpeg == file.read_bytes()
+    assert picture_file(stored_picture(db, KEY)) == jpeg == file.read_bytes()
 
 
 def test_the_cache_follows_the_traits_under_a_key(db):
-    red = picture_bytes(db, KEY)
+    red = picture_file(stored_picture(db, KEY))
     db.update("pictures", {"key": KEY}, traits=picture_row(Traits("mug", "blue"))["traits"])
-    assert picture_bytes(db, KEY) != red
+    assert picture_file(stored_picture(db, KEY)) != red
 
 
 def test_pictures_are_served_when_the_cache_cannot_be_written(db, tmp_path, monkeypatch):
-    jpeg = picture_bytes(db, KEY)
+    jpeg = picture_file(stored_picture(db, KEY))
     (file,) = (tmp_path / "pictures").iterdir()
     file.unlink()
     file.mkdir()
-    assert picture_bytes(db, KEY) == jpeg
+    assert picture_file(stored_picture(db, KEY)) == jpeg
     assert list(file.parent.iterdir()) == [file]
     (tmp_path / "file").touch()
     monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "file"))
-    assert picture_bytes(db, KEY) == jpeg
+    assert picture_file(stored_picture(db, KEY)) == jpeg
 
 
 @pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: type(figure).__name__)

@@ -1,15 +1,12 @@
 """What templates may take for granted about the shop's data."""
 
-import os
 import re
-import subprocess
-import sys
 from collections import defaultdict
 from datetime import date
 
-import apsw
 import pytest
 
+from support.site_rows import tables_that_another_process_builds_differently
 from webenv.clock import START, TODAY, stamp
 from webenv.world import World
 from webenv_sites.kit.passwords import check_password
@@ -179,23 +176,5 @@ def test_refreshing_a_product_rounds_its_rating_half_up_and_reindexes_it():
     assert db.column("SELECT rowid FROM product_search('quuxifier')") == [product_id]
 
 
-BUILD = """
-import apsw, sys
-from webenv.world import Database
-from webenv_sites.shop.store import STORE
-db = Database(apsw.Connection(":memory:"))
-db.run(STORE.schema)
-with db.transaction():
-    STORE.populate(db, 0)
-db.run("VACUUM INTO ?", sys.argv[1])
-"""
-
-
 def test_another_process_builds_the_same_rows(tmp_path):
-    copy = tmp_path / "shop.sqlite"
-    subprocess.run([sys.executable, "-c", BUILD, copy], env=os.environ | {"PYTHONHASHSEED": "12345"}, check=True)
-    ours, theirs = shop(), apsw.Connection(str(copy))
-    for table in ours.tables():
-        query = f"SELECT * FROM {table} ORDER BY {', '.join(ours.key_columns(table))}"
-        is_same = ours.connection.execute(query).fetchall() == theirs.execute(query).fetchall()
-        assert is_same, table
+    assert not tables_that_another_process_builds_differently("shop", shop(), tmp_path)

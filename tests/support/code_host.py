@@ -1,8 +1,8 @@
 """A code host with a team and two projects of known content, so that tests do not lean on the seeded ones."""
 
+from support.site_rows import account
 from webenv.clock import START, stamp
 from webenv_sites.gitlab.git import Author, Repository
-from webenv_sites.kit.passwords import hash_password
 
 PASSWORD = "a good password"
 USERS = {
@@ -22,9 +22,8 @@ _NOW = stamp(START)
 def plant(db):
     """All that is in the private project is called Zyzzy. !1 proposes `fix/two`, with which `clash` conflicts."""
     for username, user_id in USERS.items():
-        account = {"username": username, "email": f"{username}@mail.example", "feed_token": f"feed-{username}"}
-        account |= {"name": f"Tess {username[2:].capitalize()}", "password_hash": hash_password(username, PASSWORD)}
-        db.insert("users", id=user_id, created_at=_NOW, **account)
+        profile = {"name": f"Tess {username[2:].capitalize()}", "feed_token": f"feed-{username}"}
+        db.insert("users", id=user_id, created_at=_NOW, **account(username, PASSWORD), **profile)
     _project(db, OPEN_ID, "Quokka", "public")
     _project(db, SECRET_ID, "Zyzzy", "private", forked_from_id=OPEN_ID)
     db.insert("labels", id=DOING, project_id=OPEN_ID, name="doing", color="#ffcc00")

@@ -1,12 +1,27 @@
 """Plays solutions in an env."""
 
-from webenv import solution
+from urllib.parse import urlsplit
+
+from webenv import registry, solution
 from webenv.solution import Player
+from webenv.task import Task, template
 
 
 def play(env, obs):
     """Yields what each step returns."""
     return solution.play(env.instance.task.solution, obs, env.step)
+
+
+def errand_at(address, *, plant=lambda db: None, **task):
+    """A template with no checks, which starts at a site's address once `plant` has had that site's database."""
+    site = registry.site(urlsplit(address).hostname.removesuffix(".test"))
+
+    @template(family=f"{site.name}-scripts", kind="mutate")
+    def errand(world, rng):
+        plant(world[site.store.name])
+        return Task(goal="Look around.", checks=[], start=[address], **task)
+
+    return errand
 
 
 def play_errand(env, errand, steps):

@@ -1,7 +1,7 @@
 """A shop with a customer and products of known prices, so that tests do not lean on the seeded ones."""
 
+from support.site_rows import account
 from webenv.clock import START, stamp
-from webenv_sites.kit.passwords import hash_password
 from webenv_sites.kit.places import REGIONS
 from webenv_sites.shop.summaries import refresh_product
 
@@ -22,8 +22,9 @@ _NOW = stamp(START)
 
 def plant(db):
     """Tess has an address, a good card and one that is declined. Tax at her home is 10%."""
-    account = {"username": USER, "email": EMAIL, "password_hash": hash_password(USER, PASSWORD)}
-    db.insert("customers", id=CUSTOMER, first_name="Tess", last_name="O'Hara", created_at=_NOW, **account)
+    db.insert(
+        "customers", id=CUSTOMER, first_name="Tess", last_name="O'Hara", created_at=_NOW, **account(USER, PASSWORD)
+    )
     db.insert("addresses", id=ADDRESS, customer_id=CUSTOMER, default_shipping=1, default_billing=1, **HOME)
     for last_four, declines in (("1111", 0), ("2222", 1)):
         card = {"network": "Visa", "last_four": last_four, "holder": "Tess", "expires": "2030-01"}
@@ -45,11 +46,3 @@ def _product(db, product_id, name, variants):
         variant = {"size": size, "color": color, "price": price, "stock": stock}
         db.insert("variants", id=product_id + number, product_id=product_id, sku=f"{slug.upper()}-{number}", **variant)
     refresh_product(db, product_id)
-
-
-def written(world):
-    """The graded changes, briefly: `inserted orders`, `updated variants.stock`."""
-    return sorted(
-        f"{change.kind} {change.table}" + (f".{'+'.join(change.columns)}" if change.kind == "updated" else "")
-        for change in world.changes()
-    )

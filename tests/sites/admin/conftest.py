@@ -3,7 +3,6 @@ import pytest
 from support import storefront
 from support.site_client import Client
 from webenv.clock import START, stamp
-from webenv.site import new_world
 from webenv_sites import admin, shop
 from webenv_sites.shop.cart import Cart
 from webenv_sites.shop.orders import NewOrder, place_order
@@ -11,16 +10,13 @@ from webenv_sites.shop.pricing import Totals
 
 
 @pytest.fixture
-def world():
-    with new_world([admin.SITE, shop.SITE]) as world:
-        storefront.plant(world["shop"])
-        world.start_recording()
-        yield world
+def site():
+    return admin.SITE
 
 
 @pytest.fixture
-def db(world):
-    return world["shop"]
+def plant():
+    return storefront.plant
 
 
 @pytest.fixture

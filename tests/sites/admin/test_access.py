@@ -4,7 +4,8 @@ import pytest
 
 from support.crawler import crawl, submit_bad_values
 from support.site_client import Client
-from support.storefront import EMAIL, LAMP, PASSWORD, SHIRT, written
+from support.site_rows import written
+from support.storefront import EMAIL, LAMP, PASSWORD, SHIRT
 from webenv_sites.admin import SITE
 from webenv_sites.kit import people
 

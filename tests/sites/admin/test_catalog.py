@@ -1,4 +1,5 @@
-from support.storefront import CUSTOMER, LAMP, SHIRT, written
+from support.site_rows import written
+from support.storefront import CUSTOMER, LAMP, SHIRT
 
 
 def test_saving_untouched_records_writes_nothing(manager, world, db):

@@ -3,7 +3,8 @@ import html
 
 import pytest
 
-from support.storefront import EMAIL, LAMP, written
+from support.site_rows import written
+from support.storefront import EMAIL, LAMP
 from webenv_sites.admin.reports import REPORTS
 from webenv_sites.kit.money import dollars
 

@@ -1,6 +1,7 @@
 import pytest
 
-from support.storefront import LAMP, written
+from support.site_rows import written
+from support.storefront import LAMP
 
 PARCEL = {"carrier": "Swiftline", "tracking_number": "SW-123456"}
 

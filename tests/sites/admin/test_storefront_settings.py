@@ -1,6 +1,7 @@
 import pytest
 
-from support.storefront import CUSTOMER, written
+from support.site_rows import written
+from support.storefront import CUSTOMER
 
 RULE = {"name": "Test", "groups": ["General"], "kind": "percent", "amount": "10"}
 

@@ -3,9 +3,8 @@
 import pytest
 
 from support.site_client import Client
-from webenv.site import new_world
+from support.site_rows import account
 from webenv_sites.classifieds import SITE
-from webenv_sites.kit.passwords import hash_password
 
 _WHEN = "2025-06-01 12:00:00"
 
@@ -20,8 +19,9 @@ def _add_listing(db, title, category="Bicycles", **columns):
 
 def _plant(db):
     for user_id, name in enumerate(("ann", "bob"), 900_001):
-        account = {"username": name, "email": f"{name}@mail.example", "password_hash": hash_password(name, "password1")}
-        db.insert("users", id=user_id, name=name.title(), city="Corvane", created_at=_WHEN, **account)
+        db.insert(
+            "users", id=user_id, name=name.title(), city="Corvane", created_at=_WHEN, **account(name, "password1")
+        )
     _add_listing(db, "Zyzzy tourer", id=900_001)
     db.insert("photos", id=900_001, listing_id=900_001, picture=db.value("SELECT min(key) FROM pictures"))
     said = {"title": "Gears", "body": "How many?", "stars": 4}
@@ -34,26 +34,13 @@ def plant():
 
 
 @pytest.fixture
-def world():
-    with new_world([SITE]) as world:
-        _plant(world["classifieds"])
-        world.start_recording()
-        yield world
-
-
-@pytest.fixture
-def db(world):
-    return world["classifieds"]
+def site():
+    return SITE
 
 
 @pytest.fixture
 def add_listing(db):
     return lambda title, *category, **columns: _add_listing(db, title, *category, **columns)
-
-
-@pytest.fixture
-def guest(world):
-    return Client(SITE, world)
 
 
 @pytest.fixture

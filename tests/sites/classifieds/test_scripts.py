@@ -3,20 +3,14 @@
 import gymnasium as gym
 import pytest
 
-from support.playing import play_errand
+from support.playing import errand_at, play_errand
 from webenv.actions import ClickAt, GoBack
-from webenv.task import Task, template
 from webenv_sites.classifieds.catalog import GALLERY_COLUMNS
 from webenv_tasks.kit.pictures import DESKTOP
 
 
 def _errand(path, plant=lambda db: None, user=None):
-    @template(family="classifieds-scripts", kind="mutate")
-    def errand(world, rng):
-        plant(world["classifieds"])
-        return Task(goal="Look.", checks=[], user=user, start=[f"http://classifieds.test{path}"], viewport=DESKTOP)
-
-    return errand
+    return errand_at(f"http://classifieds.test{path}", plant=plant, user=user, viewport=DESKTOP)
 
 
 @pytest.fixture(scope="module")

@@ -3,17 +3,15 @@
 import pytest
 
 from support.site_client import Client
-from webenv.site import new_world
+from support.site_rows import account
 from webenv_sites.forum import SITE
-from webenv_sites.kit.passwords import hash_password
 
 _WHEN = "2025-06-01 12:00:00"
 
 
 def _plant(db):
     for user_id, name in enumerate(("ann", "bob", "cyd"), 900_001):
-        account = {"username": name, "email": f"{name}@mail.example", "password_hash": hash_password(name, "password1")}
-        db.insert("users", id=user_id, created_at=_WHEN, **account)
+        db.insert("users", id=user_id, created_at=_WHEN, **account(name, "password1"))
     about = {"name": "quince", "title": "Quince Growers", "description": "All about zyzzy fruit."}
     db.insert("forums", id=900_001, founder_id=900_001, created_at=_WHEN, **about)
     db.insert("moderators", forum_id=900_001, user_id=900_001)
@@ -28,21 +26,8 @@ def plant():
 
 
 @pytest.fixture
-def world():
-    with new_world([SITE]) as world:
-        _plant(world["forum"])
-        world.start_recording()
-        yield world
-
-
-@pytest.fixture
-def db(world):
-    return world["forum"]
-
-
-@pytest.fixture
-def guest(world):
-    return Client(SITE, world)
+def site():
+    return SITE
 
 
 @pytest.fixture

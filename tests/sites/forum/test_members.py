@@ -1,6 +1,6 @@
 """Accounts, messages and blocking."""
 
-from support.storefront import written
+from support.site_rows import written
 
 THREAD = "/f/quince/900001/zyzzy-jam"
 

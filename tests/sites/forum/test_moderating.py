@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.storefront import written
+from support.site_rows import written
 
 THREAD = "/f/quince/900001/zyzzy-jam"
 

@@ -2,15 +2,11 @@
 
 import gymnasium as gym
 
-from support.playing import play_errand
-from webenv.task import Task, template
+from support.playing import errand_at, play_errand
 
 
 def test_arrows_cast_reverse_and_withdraw_a_vote_and_show_a_refusal(plant):
-    @template(family="forum-scripts", kind="mutate")
-    def errand(world, rng):
-        plant(world["forum"])
-        return Task(goal="Vote.", checks=[], user="ann", start=["http://forum.test/f/quince"])
+    errand = errand_at("http://forum.test/f/quince", plant=plant, user="ann")
 
     def steps(page):
         for arrow, score, pressed in (("Upvote", "1 point", [True, False]), ("Downvote", "-1 points", [False, True])):

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from support.storefront import written
+from support.site_rows import written
 
 THREAD = "/f/quince/900001/zyzzy-jam"
 FETCH = {"headers": {"accept": "application/json"}}

@@ -2,21 +2,17 @@ import pytest
 
 from support import code_host
 from support.site_client import Client
-from webenv.site import new_world
 from webenv_sites.gitlab import SITE
 
 
 @pytest.fixture
-def world():
-    with new_world([SITE]) as world:
-        code_host.plant(world["gitlab"])
-        world.start_recording()
-        yield world
+def site():
+    return SITE
 
 
 @pytest.fixture
-def db(world):
-    return world["gitlab"]
+def plant():
+    return code_host.plant
 
 
 @pytest.fixture

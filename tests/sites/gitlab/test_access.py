@@ -8,7 +8,7 @@ import pytest
 from support.code_host import DOING, OPEN, OPEN_ID, SECRET, SECRET_ID, USERS
 from support.crawler import BAD_VALUES, crawl, submit_bad_values
 from support.site_client import Client
-from support.storefront import written
+from support.site_rows import written
 from webenv_sites.gitlab import SITE
 from webenv_sites.gitlab.git import Repository
 from webenv_sites.gitlab.views import APP

@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageFont
 
 from support.code_host import OPEN, OPEN_ID, POEM, USERS, file_at
-from support.storefront import written
+from support.site_rows import written
 from webenv_sites.gitlab.git import Repository
 
 REQUEST = f"{OPEN}/-/merge_requests/1"

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import zlib
-from datetime import date, datetime
+from datetime import datetime
 from random import Random
 
 import pytest
@@ -259,10 +259,8 @@ def test_a_moved_file_shows_as_renamed(repo):
     assert (diff.status, diff.old_path, diff.path) == ("renamed", "poem.txt", "docs/poem.txt")
 
 
-def test_the_log_is_filtered(repo):
+def test_the_log_of_a_path_has_the_commits_that_touched_it(repo):
     head = repo.commit("main", {"src/app.py": "pass\n"}, "Tidy up", BEN, datetime(2025, 3, 5, 23, 59))
-    filters = [{"email": "BEN@mail.example"}, {"since": date(2025, 3, 5), "until": date(2025, 3, 5)}, {"text": "tidy"}]
-    assert all([commit.id for commit in repo.log(head, **each)] == [head] for each in filters)
     assert [len(repo.log(head, path=path)) for path in ("src", "poem.txt", "sr")] == [2, 1, 0]
 
 

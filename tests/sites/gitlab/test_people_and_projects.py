@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.code_host import OPEN, OPEN_ID, PASSWORD, SECRET, USERS, file_at
-from support.storefront import written
+from support.site_rows import written
 from webenv_sites.gitlab.git import STARTERS
 
 MEMBERS = f"{OPEN}/-/project_members"

@@ -3,7 +3,7 @@
 import pytest
 
 from support.code_host import DOING, OPEN, OPEN_ID, SECRET, SECRET_ID, USERS
-from support.storefront import written
+from support.site_rows import written
 
 ISSUES = f"{OPEN}/-/issues"
 

@@ -2,14 +2,12 @@
 
 import ast
 import json
-import os
 import re
-import subprocess
-import sys
 import tomllib
 
 import pytest
 
+from support.site_rows import tables_that_another_process_builds_differently
 from webenv.clock import START, stamp
 from webenv.world import World
 from webenv_sites.gitlab.git import Repository
@@ -116,23 +114,5 @@ def test_files_are_valid_in_their_languages(db):
     assert seen >= {*parsers, "ts", "go", "rs", "rb", "html", "css", "md"}
 
 
-FRESH_BUILD = """
-import apsw
-from webenv.world import Database
-from webenv_sites.gitlab.store import STORE
-db = Database(apsw.Connection(":memory:"))
-db.run(STORE.schema)
-with db.transaction():
-    STORE.populate(db, 0)
-print(db.value({!r}))
-"""
-DIGEST = """
-SELECT (SELECT sum(unicode(id) * generation) FROM commits) || ' ' || (SELECT sum(id * length(body)) FROM comments)
-    || ' ' || (SELECT sum(id * user_id + unixepoch(created_at)) FROM events)
-"""
-
-
-def test_another_process_builds_the_same_data(db):
-    environment = {**os.environ, "PYTHONHASHSEED": "123"}
-    command = [sys.executable, "-c", FRESH_BUILD.format(DIGEST)]
-    assert subprocess.check_output(command, env=environment, text=True).strip() == db.value(DIGEST)
+def test_another_process_builds_the_same_rows(db, tmp_path):
+    assert not tables_that_another_process_builds_differently("gitlab", db, tmp_path)

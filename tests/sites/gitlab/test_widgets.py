@@ -5,9 +5,8 @@ import pytest
 
 from support import code_host
 from support.code_host import DOING, OPEN, OPEN_ID, USERS, file_at
-from support.playing import play_errand
+from support.playing import errand_at, play_errand
 from webenv.solution import containing
-from webenv.task import Task, template
 
 
 @pytest.fixture(scope="module")
@@ -18,12 +17,7 @@ def play():
 
 
 def _errand(path):
-    @template(family="gitlab-widgets", kind="mutate")
-    def errand(world, rng):
-        code_host.plant(world["gitlab"])
-        return Task(goal="Work.", checks=[], user="t.owner", start=[f"http://gitlab.test{OPEN}{path}"])
-
-    return errand
+    return errand_at(f"http://gitlab.test{OPEN}{path}", plant=code_host.plant, user="t.owner")
 
 
 def test_the_sidebar_saves_in_place(play):

@@ -13,19 +13,19 @@ def branch(db):
     return db.first("SELECT * FROM addressed_places WHERE name = 'Beanhouse' AND city = 'Port Averly' ORDER BY id")
 
 
-def test_a_crawl_finds_no_fault_and_writes_nothing(visitor, world):
+def test_a_crawl_finds_no_fault_and_writes_nothing(guest, world):
     pages = crawl(
-        visitor, "/", "/place/900", search_url("Beanhouse"), directions_url("Beanhouse", "Halvenby"), per_kind=3
+        guest, "/", "/place/900", search_url("Beanhouse"), directions_url("Beanhouse", "Halvenby"), per_kind=3
     )
     assert {url.split("/")[3].partition("?")[0] for url in pages} >= {"place", "street", "region", "directions", "help"}
-    assert submit_bad_values(visitor, pages) == 2
+    assert submit_bad_values(guest, pages) == 2
     assert not world.changes()
 
 
 @pytest.mark.parametrize(
     "text", [*BAD_VALUES, "near", "x near", "near near near", "* near Halvenby", "0 0", "99.9, 999.9"]
 )
-def test_no_text_breaks_a_search_or_a_route(visitor, text):
+def test_no_text_breaks_a_search_or_a_route(guest, text):
     for address in (
         search_url(text),
         search_url(f"{text} near Halvenby"),
@@ -33,20 +33,20 @@ def test_no_text_breaks_a_search_or_a_route(visitor, text):
         directions_url("Halvenby", text),
         f"/suggest?{urlencode({'q': text})}",
     ):
-        reply = visitor.get(address)
+        reply = guest.get(address)
         assert reply.status == 200
         assert b"<script>alert" not in reply.body
 
 
-def test_bad_input_is_named_and_kept(visitor):
-    lost = visitor.get(directions_url("Halvenby", "Zyzzyton", "foot"))
+def test_bad_input_is_named_and_kept(guest):
+    lost = guest.get(directions_url("Halvenby", "Zyzzyton", "foot"))
     assert lost.texts("[role=alert]")[0].startswith("The destination “Zyzzyton” is not on the map")
     assert [box["value"] for box in lost.page.select("main input")] == ["Halvenby", "Zyzzyton"]
-    assert "at most 200 characters" in visitor.get(directions_url("x" * 201, "Halvenby")).errors["from"]
-    assert "at most 200 characters" in visitor.get(search_url("x" * 201)).text
-    assert "Its highest is 2400" in visitor.get("/street/1/2401").text
-    assert visitor.get("/", headers={"map-view": "near", "accept": "application/json"}).json["error"]
-    assert visitor.get("/", headers={"map-view": "99/999999999/-999999999"}).json["picture"]
+    assert "at most 200 characters" in guest.get(directions_url("x" * 201, "Halvenby")).errors["from"]
+    assert "at most 200 characters" in guest.get(search_url("x" * 201)).text
+    assert "Its highest is 2400" in guest.get("/street/1/2401").text
+    assert guest.get("/", headers={"map-view": "near", "accept": "application/json"}).json["error"]
+    assert guest.get("/", headers={"map-view": "99/999999999/-999999999"}).json["picture"]
 
 
 def test_a_place_may_be_written_in_many_ways(db, branch):
@@ -62,28 +62,28 @@ def test_a_place_may_be_written_in_many_ways(db, branch):
         assert locate(db, text) is None, text
 
 
-def test_an_end_that_fits_several_places_is_chosen_from_a_list(visitor):
-    asking = visitor.get(directions_url("Halvenby", "Beanhouse Halvenby", "bicycle"))
+def test_an_end_that_fits_several_places_is_chosen_from_a_list(guest):
+    asking = guest.get(directions_url("Halvenby", "Beanhouse Halvenby", "bicycle"))
     assert not asking.page.select(".summary")
     choice = asking.page.select(".choices a")[1]
-    routed = visitor.get(choice["href"])
+    routed = guest.get(choice["href"])
     assert routed.texts(".summary a") == ["Halvenby, North Tessaly", choice.text]
     assert "mode=bicycle" in routed.address
 
 
-def test_nearby_lists_the_kind_in_order_of_distance_over_pages(visitor, db, branch):
+def test_nearby_lists_the_kind_in_order_of_distance_over_pages(guest, db, branch):
     cafes = db.all("SELECT * FROM places WHERE kind = 'cafe' AND id != ?", branch.id)
     cafes.sort(key=lambda cafe: (cafe.x - branch.x) ** 2 + (cafe.y - branch.y) ** 2)
     for words in ("cafés near", "coffee shops around", "the nearest cafe to"):
         first = search_url(f"{words} {branch.number} {branch.street}, Port Averly")
-        links = [link for page in (first, f"{first}&page=2") for link in visitor.get(page).page.select("article > a")]
+        links = [link for page in (first, f"{first}&page=2") for link in guest.get(page).page.select("article > a")]
         assert [link["href"] for link in links] == [f"/place/{cafe.id}" for cafe in cafes[:20]]
-    assert visitor.get(f"{first}&page=99").address.endswith("page=10")
-    assert visitor.get(search_url("banks near Beanhouse")).texts("h1") == ["Near which place?"]
+    assert guest.get(f"{first}&page=99").address.endswith("page=10")
+    assert guest.get(search_url("banks near Beanhouse")).texts("h1") == ["Near which place?"]
 
 
-def test_a_page_leaves_out_what_is_not_known(visitor, db):
+def test_a_page_leaves_out_what_is_not_known(guest, db):
     place = db.first("SELECT * FROM places WHERE phone IS NULL AND website IS NOT NULL AND kind = 'hotel'")
-    page = visitor.get(f"/place/{place.id}")
+    page = guest.get(f"/place/{place.id}")
     assert place.website in page.text
     assert not re.search("Phone|Opening hours|None", page.text)

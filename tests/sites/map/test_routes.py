@@ -84,7 +84,7 @@ def test_routes_equal_an_independent_shortest_path_computation(db, mode):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_the_page_shows_the_independent_figures_and_all_stops_are_reached(db, visitor, mode):
+def test_the_page_shows_the_independent_figures_and_all_stops_are_reached(db, guest, mode):
     start, *ends = db.all("SELECT * FROM addressed_places WHERE prominence = 1 AND id % 31 = 0 ORDER BY id")
     chains = cut_at_houses(db, [(place.street_id, place.number) for place in (start, *ends)])
     arcs = arcs_of(chains, mode)
@@ -92,7 +92,7 @@ def test_the_page_shows_the_independent_figures_and_all_stops_are_reached(db, vi
     assert {start.city} < {end.city for end in ends}
     for end in ends:
         milliseconds, metres = expected[end.street_id, end.number]
-        page = visitor.get("/directions?" + urlencode({"from": start.name, "to": end.name, "mode": mode}))
+        page = guest.get("/directions?" + urlencode({"from": start.name, "to": end.name, "mode": mode}))
         time, length = (text.replace(",", "").split() for text in page.texts(".figure td"))
         assert abs((int(time[-2]) + 60 * int(time[0]) * (len(time) > 2)) * 60_000 - milliseconds) <= 30_000
         assert abs(Fraction(length[0]) * (1000 if length[1] == "km" else 1) - metres) <= 50
@@ -104,11 +104,11 @@ def test_the_page_shows_the_independent_figures_and_all_stops_are_reached(db, vi
     assert set(expected) == set(bellman_ford(backwards, (start.street_id, start.number))) == set(arcs)
 
 
-def test_turns_are_named_as_the_driver_meets_them(db, visitor):
+def test_turns_are_named_as_the_driver_meets_them(db, guest):
     """A district's first street runs east, and its second runs north from the same corner."""
     east, north = (db.value("SELECT name FROM streets WHERE id = ?", street_id) for street_id in (1, 2))
     ends = {"from": f"60 {east}, Port Averly", "to": f"60 {north}, Port Averly"}
-    there = visitor.get(f"/directions?{urlencode(ends)}")
+    there = guest.get(f"/directions?{urlencode(ends)}")
     assert there.texts(".steps td:first-child")[:2] == [f"Head west on {east}", f"Turn right onto {north}"]
-    back = visitor.get(there.page.find("a", string="Reverse")["href"])
+    back = guest.get(there.page.find("a", string="Reverse")["href"])
     assert back.texts(".steps td:first-child")[:2] == [f"Head south on {north}", f"Turn left onto {east}"]

@@ -2,15 +2,11 @@
 
 import gymnasium as gym
 
-from support.playing import play_errand
+from support.playing import errand_at, play_errand
 from webenv.actions import ClickAt, Press
-from webenv.task import Task, template
 from webenv_tasks.map.steps import read_results, search
 
-
-@template(family="map-scripts", kind="navigate")
-def errand(world, rng):
-    return Task(goal="Look around.", checks=[], start=["http://map.test/place/900"])
+errand = errand_at("http://map.test/place/900")
 
 
 def test_buttons_keys_and_dragging_move_the_map_and_a_pin_opens_its_page():

@@ -2,26 +2,17 @@ import pytest
 
 from support import storefront
 from support.site_client import Client
-from webenv.site import new_world
 from webenv_sites.shop import SITE
 
 
 @pytest.fixture
-def world():
-    with new_world([SITE]) as world:
-        storefront.plant(world["shop"])
-        world.start_recording()
-        yield world
+def site():
+    return SITE
 
 
 @pytest.fixture
-def db(world):
-    return world["shop"]
-
-
-@pytest.fixture
-def guest(world):
-    return Client(SITE, world)
+def plant():
+    return storefront.plant
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import pytest
 
 from support.site_client import Client
-from support.storefront import ADDRESS, CUSTOMER, EMAIL, HOME, LAMP, PASSWORD, SHIRT, USER, written
+from support.site_rows import written
+from support.storefront import ADDRESS, CUSTOMER, EMAIL, HOME, LAMP, PASSWORD, SHIRT, USER
 from webenv.errors import EnvError
 from webenv_sites.shop import SITE
 

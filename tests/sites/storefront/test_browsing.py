@@ -4,7 +4,8 @@ import pytest
 
 from support.crawler import crawl, page_kind, submit_bad_values
 from support.site_client import Client
-from support.storefront import HOME, LAMP, SHIRT, written
+from support.site_rows import written
+from support.storefront import HOME, LAMP, SHIRT
 from webenv_sites.shop import SITE
 
 

@@ -2,7 +2,8 @@ import csv
 
 import pytest
 
-from support.storefront import ADDRESS, CUSTOMER, EMAIL, HOME, LAMP, PASSWORD, SHIRT, written
+from support.site_rows import written
+from support.storefront import ADDRESS, CUSTOMER, EMAIL, HOME, LAMP, PASSWORD, SHIRT
 
 AN_ORDER = [
     "inserted order_addresses",

@@ -4,10 +4,9 @@ import gymnasium as gym
 import pytest
 
 from support import storefront
-from support.playing import play_errand
+from support.playing import errand_at, play_errand
 from support.storefront import CUSTOMER, LAMP, SHIRT
 from webenv.solution import containing
-from webenv.task import Task, template
 
 
 @pytest.fixture(scope="module")
@@ -17,17 +16,16 @@ def play():
         yield lambda path, steps: play_errand(env, _errand(path), steps).after["shop"]
 
 
-def _errand(path):
-    @template(family="shop-widgets", kind="mutate")
-    def errand(world, rng):
-        db, long_ago = world["shop"], "2025-01-01 00:00:00"
-        storefront.plant(db)
-        db.insert("cart_items", shopper=f"customer:{CUSTOMER}", variant_id=LAMP, quantity=1, added_at=long_ago)
-        for product in (LAMP, SHIRT):
-            db.insert("wishlist_items", customer_id=CUSTOMER, product_id=product, added_at=long_ago)
-        return Task(goal="Shop.", checks=[], user=storefront.USER, start=[f"http://shop.test{path}"])
+def _plant(db):
+    long_ago = "2025-01-01 00:00:00"
+    storefront.plant(db)
+    db.insert("cart_items", shopper=f"customer:{CUSTOMER}", variant_id=LAMP, quantity=1, added_at=long_ago)
+    for product in (LAMP, SHIRT):
+        db.insert("wishlist_items", customer_id=CUSTOMER, product_id=product, added_at=long_ago)
 
-    return errand
+
+def _errand(path):
+    return errand_at(f"http://shop.test{path}", plant=_plant, user=storefront.USER)
 
 
 def test_the_menu_opens_under_the_pointer_and_not_on_the_next_page(play):

@@ -1,22 +1,8 @@
 import pytest
 
-from support.site_client import Client
-from webenv.site import new_world
 from webenv_sites.wiki import SITE
 
 
 @pytest.fixture
-def world():
-    with new_world([SITE]) as world:
-        world.start_recording()
-        yield world
-
-
-@pytest.fixture
-def db(world):
-    return world["wiki"]
-
-
-@pytest.fixture
-def reader(world):
-    return Client(SITE, world)
+def site():
+    return SITE

@@ -40,23 +40,23 @@ def planted(db):
     plant(db)
 
 
-def test_a_crawl_finds_no_dead_link_and_bad_values_do_no_harm(reader, world):
-    pages = crawl(reader, "/", "/search?q=park", "/wiki/List_of_team_emblems", "/wiki/Zyzzy", per_kind=4)
+def test_a_crawl_finds_no_dead_link_and_bad_values_do_no_harm(guest, world):
+    pages = crawl(guest, "/", "/search?q=park", "/wiki/List_of_team_emblems", "/wiki/Zyzzy", per_kind=4)
     assert len(pages) > 25
-    assert submit_bad_values(reader, pages) == 2
+    assert submit_bad_values(guest, pages) == 2
     for path in ("/wiki/", "/wiki/%00", "/links/no", "/category/no", "/tables/1/0.csv", "/tables/1/99.csv"):
-        assert reader.get(path).status == 404
+        assert guest.get(path).status == 404
 
 
-def test_any_spelling_of_a_title_or_a_redirect_leads_to_the_one_address(reader):
-    assert reader.get("/wiki/zyzzyva").address == "/wiki/Zyzzyva"
-    assert reader.get("/wiki/zyzzy").texts(".hatnote") == ["Redirected from Zyzzy"]
-    assert reader.get("/wiki/Zyzzyva?via=Forged").texts(".hatnote") == []
-    assert reader.get("/search?q=old+QUINCE&go=1").texts("h1") == [QUINCE]
+def test_any_spelling_of_a_title_or_a_redirect_leads_to_the_one_address(guest):
+    assert guest.get("/wiki/zyzzyva").address == "/wiki/Zyzzyva"
+    assert guest.get("/wiki/zyzzy").texts(".hatnote") == ["Redirected from Zyzzy"]
+    assert guest.get("/wiki/Zyzzyva?via=Forged").texts(".hatnote") == []
+    assert guest.get("/search?q=old+QUINCE&go=1").texts("h1") == [QUINCE]
 
 
-def test_text_stays_text_and_only_links_that_lead_somewhere_are_links(reader):
-    page = reader.get("/wiki/Old_Quince")
+def test_text_stays_text_and_only_links_that_lead_somewhere_are_links(guest):
+    page = guest.get("/wiki/Old_Quince")
     assert "<script>alert(1)</script> xylopectin, Zyzzy , Nowhere, a cart" in page.text
     assert page.texts("article a") == ["the maker", "Zyzzy", "Download as CSV"]
     with new_world([SITE, registry.site("shop")]) as world:
@@ -64,26 +64,26 @@ def test_text_stays_text_and_only_links_that_lead_somewhere_are_links(reader):
         assert Client(SITE, world).get("/wiki/Old_Quince").texts("a.outside") == ["a cart"]
 
 
-def test_search_finds_words_in_text_and_suggests_by_half_a_word(reader):
-    found = reader.get("/search?q=Xylopectins&go=1")
+def test_search_finds_words_in_text_and_suggests_by_half_a_word(guest):
+    found = guest.get("/search?q=Xylopectins&go=1")
     assert (found.texts(".result > a"), found.texts(".result b")) == ([QUINCE], ["xylopectin"])
     assert not found.page.select(".result script")
-    assert "No articles found" in reader.get("/search?q=xylopectin&in=titles").text
-    assert [each["label"] for each in reader.get("/suggest?q=zoe+s+quin").json] == [QUINCE]
+    assert "No articles found" in guest.get("/search?q=xylopectin&in=titles").text
+    assert [each["label"] for each in guest.get("/suggest?q=zoe+s+quin").json] == [QUINCE]
 
 
-def test_what_links_here_counts_links_through_redirects_and_categories_nest(reader):
-    assert reader.get("/links/Old_Quince").texts(".columns a") == [QUINCE, "Zyzzyva"]
-    assert "Jam makers" in reader.get("/category/Economy").texts(".columns a")
-    assert reader.get("/category/Jam_makers").texts(".columns a") == ["Zyzzyva"]
+def test_what_links_here_counts_links_through_redirects_and_categories_nest(guest):
+    assert guest.get("/links/Old_Quince").texts(".columns a") == [QUINCE, "Zyzzyva"]
+    assert "Jam makers" in guest.get("/category/Economy").texts(".columns a")
+    assert guest.get("/category/Jam_makers").texts(".columns a") == ["Zyzzyva"]
 
 
-def test_a_table_downloads_and_a_picture_can_be_replaced(reader, db):
+def test_a_table_downloads_and_a_picture_can_be_replaced(guest, db):
     key = plant_picture(db, "quince", Traits("jar", "blue"))
     set_picture(db, QUINCE, key)
-    page = reader.get("/wiki/Old_Quince").page
+    page = guest.get("/wiki/Old_Quince").page
     assert [picture["src"] for picture in page.select("img")] == [f"/media/{key}.jpg", f"/media/{key}-s.jpg"]
-    assert "'=c,—," in reader.get(page.select_one("a[download]")["href"]).body.decode()
+    assert "'=c,—," in guest.get(page.select_one("a[download]")["href"]).body.decode()
 
 
 def test_a_table_sorts_by_value_with_unknowns_last():
