@@ -4,11 +4,10 @@ import gymnasium as gym
 import pytest
 
 from support.crawler import crawl, submit_bad_values
-from support.playing import play_errand
+from support.playing import errand_at, play_errand
 from support.site_client import Client
 from webenv import registry
 from webenv.site import new_world
-from webenv.task import Task, template
 from webenv_sites.kit.pictures import Traits
 from webenv_sites.wiki import SITE
 from webenv_sites.wiki.articles import Article, Section, add_articles, set_picture
@@ -87,10 +86,7 @@ def test_a_table_downloads_and_a_picture_can_be_replaced(guest, db):
 
 
 def test_a_table_sorts_by_value_with_unknowns_last():
-    @template(family="wiki-scripts", kind="answer")
-    def errand(world, rng):
-        plant(world["wiki"])
-        return Task(goal="Sort.", checks=[])
+    errand = errand_at("http://wiki.test/", plant=plant)
 
     def steps(page):
         yield page.type("combobox", "Search Commonplace", text="old quin")
