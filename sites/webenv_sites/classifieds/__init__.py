@@ -7,4 +7,4 @@ from webenv_sites.classifieds.views import APP, LOGINS, MANUAL
 
 SITE = Site(name="classifieds", hosts=(HOST,), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL, tame=True)
 
-__all__ = ["SITE", "STORE"]
+__all__ = ["SITE"]

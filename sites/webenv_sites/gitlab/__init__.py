@@ -8,4 +8,4 @@ SITE = Site(
     name="gitlab", hosts=("gitlab.test",), app=APP, store=STORE, sign_in=LOGINS.sign_in, manual=MANUAL, tame=True
 )
 
-__all__ = ["SITE", "STORE"]
+__all__ = ["SITE"]

@@ -15,8 +15,8 @@ def _populate(db: Database, world_seed: int, scale: int) -> None:
     db.insert("scratchpad", id=views.PAD, text="")
 
 
-STORE = site_store(_FOLDER, _populate, bookkeeping=["scratchpad"], sources=["__init__.py"])
+_STORE = site_store(_FOLDER, _populate, bookkeeping=["scratchpad"], sources=["__init__.py"])
 _APP = WebApp(_FOLDER, "home", [views.router, help_routes(_MANUAL)], logins=Logins("home", "accounts", "home"))
-SITE = Site("home", ("home.test",), _APP, STORE, manual=_MANUAL, tame=True)
+SITE = Site("home", ("home.test",), _APP, _STORE, manual=_MANUAL, tame=True)
 
-__all__ = ["SITE", "STORE"]
+__all__ = ["SITE"]

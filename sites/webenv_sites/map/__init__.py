@@ -7,4 +7,4 @@ from webenv_sites.map.views import APP, MANUAL
 
 SITE = Site(name="map", hosts=(HOST,), app=APP, store=STORE, manual=MANUAL, tame=True)
 
-__all__ = ["SITE", "STORE"]
+__all__ = ["SITE"]

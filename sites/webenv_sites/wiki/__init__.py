@@ -7,4 +7,4 @@ from webenv_sites.wiki.views import APP, MANUAL
 
 SITE = Site(name="wiki", hosts=(HOST,), app=APP, store=STORE, manual=MANUAL, tame=True)
 
-__all__ = ["SITE", "STORE"]
+__all__ = ["SITE"]

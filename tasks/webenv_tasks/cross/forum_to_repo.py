@@ -50,8 +50,7 @@ LINKS = (
     "Collect the addresses of {posts}, meaning their pages on the forum. Save them as a JSON array of strings in a new"
     ' file "{path}" in the project {project}.',
     'The repository {project} needs a file "{path}", in a new folder. Fill it with nothing but a JSON'
-    " array that has the"
-    " URL of the forum page for each of {posts}.",
+    " array that has the URL of the forum page for each of {posts}.",
 )
 UNFOUNDED_FORUMS = ("kayaking", "origami", "beekeeping", "sailing")
 
@@ -98,8 +97,7 @@ DIGEST = (
     'Copy the titles of {posts} from the forum into a new file "{path}" in {project}, a line each, with no other text.'
     ' Put it on a new branch from main, "{branch}", without a merge request.',
     'Look up {posts} on the forum. On a new branch "{branch}" of {project}, made from main, add "{path}"'
-    " with just their"
-    " titles, each on its own line. Do not propose the branch yet.",
+    " with just their titles, each on its own line. Do not propose the branch yet.",
 )
 
 

@@ -84,13 +84,11 @@ def share_project(world: World, rng: Random) -> Task:
 
 PROMOTE = (
     "Promote the most starred of my personal projects on the code host in the forum's f/{forum}: a link"
-    " post to its main"
-    " page, with the project's description, word for word, as the title.",
+    " post to its main page, with the project's description, word for word, as the title.",
     "Which of the projects in my personal namespace has the most stars? Post a link to its main page in f/{forum}, and"
     " use exactly its description as the post's title.",
     "Make a link post in f/{forum} for my personal project with the highest star count. Link to the"
-    " project's main page,"
-    " and copy its description into the title.",
+    " project's main page, and copy its description into the title.",
 )
 
 

@@ -39,11 +39,9 @@ def project_name(rng: Random) -> str:
 
 BLANK = (
     'Create an empty {visibility} project named "{name}" in my personal namespace, with no files in it,'
-    " and add {people}"
-    " with the {role} role.",
+    " and add {people} with the {role} role.",
     'I need a new {visibility} project of my own called "{name}". Leave it completely blank, and give'
-    " {people} the {role}"
-    " role in it.",
+    " {people} the {role} role in it.",
     'Under my own account, set up "{name}" as a {visibility} project without any files. Then invite {people}, with the'
     " role {role}.",
 )

@@ -109,8 +109,7 @@ def change_site_title(world: World, rng: Random) -> Task:
 
 TUNE = (
     "In the settings file of {project}, {path}, double the value for the {setting}. Commit only that to"
-    ' a new branch "{branch}"'
-    " off main, and open no merge request.",
+    ' a new branch "{branch}" off main, and open no merge request.',
     'Start a branch named "{branch}" from main in {project}, on which the {setting} in {path} is twice what it is now.'
     " Change nothing else, and do not propose it yet.",
     'I want to try {project} with twice the {setting}. Edit the number in {path}, on a new branch "{branch}" made from'

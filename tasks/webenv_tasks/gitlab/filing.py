@@ -74,8 +74,7 @@ PLAN = (
     'In {project}, create an issue titled "{title}". Assign it to {name}, label it "{label}" and make it due {due}.',
     'File "{title}" as a new issue in {project}, due {due}, with the label "{label}" and with {name} as its assignee.',
     'We need an issue "{title}" in {project}. It is due {due}, it gets the label "{label}", and it'
-    " should be assigned to"
-    " {name}.",
+    " should be assigned to {name}.",
 )
 
 
@@ -165,8 +164,7 @@ NEXT_MILESTONE = (
     'Add a milestone "{title}" to {project}. It starts on the day after the latest due date of the existing milestones,'
     " and is due {days} days after its start.",
     'In {project}, find the milestone that is due last. Create "{title}" to start one day after that due'
-    " date, and to be"
-    " due {days} days after it starts.",
+    " date, and to be due {days} days after it starts.",
     'Plan a milestone named "{title}" in {project}, to follow the others: its start date is the day after the last of'
     " them is due, and its due date is {days} days after that start date.",
 )

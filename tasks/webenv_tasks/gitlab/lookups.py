@@ -109,8 +109,7 @@ def most_starred_contribution(world: World, rng: Random) -> Task:
 CLONE = (
     "What is the SSH clone address of the {sort} for {purpose}? I mean the original project, not a fork.",
     "Somebody here wrote a {sort} for {purpose}. Find the original, not a fork, and give me its address"
-    " for cloning over"
-    " SSH.",
+    " for cloning over SSH.",
     "I want to clone the {sort} for {purpose} with SSH, from the original rather than a fork. Which address do I use?",
 )
 
