@@ -6,8 +6,9 @@ BASE_IMAGE ?= debian:bookworm-slim
 COMPOSE ?= docker compose
 BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
 TAG = latest
+TORCH ?= torch==2.13.0
 
-.PHONY: demo test test-install test-docker images lint audit docs lock browser
+.PHONY: demo test test-models test-install test-docker images lint audit docs lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -18,6 +19,10 @@ test: .venv/.dev browser
 
 test-install: .venv/.dev browser
 	$(BIN)/pytest --capture=no tests/install/from_scratch.py
+
+test-models: .venv-models/.installed
+	@.venv-models/bin/webenv install-browser
+	.venv-models/bin/pytest tests/models
 
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test
@@ -57,4 +62,13 @@ browser: .venv/.installed
 .venv/.dev: .venv/.installed
 	@echo "Installing the test tools into .venv"
 	@$(INSTALL) --editable '.[dev,miniwob,dense,ray,mcp]'
+	@touch $@
+
+# Apart from .venv, which stays free of torch. The locked tokenizers is newer than transformers allows.
+.venv-models/.installed: pyproject.toml requirements.lock
+	@echo "Installing webenv and the vision models' libraries into .venv-models"
+	@test -x .venv-models/bin/pip || $(PYTHON) -m venv .venv-models
+	@grep -v '^tokenizers==' requirements.lock > .venv-models/constraints.txt
+	@.venv-models/bin/python -m pip install --quiet --disable-pip-version-check --constraint .venv-models/constraints.txt \
+		$(TORCH) pytest pytest-timeout hypothesis --editable '.[vision,dense]'
 	@touch $@

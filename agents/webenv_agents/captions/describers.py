@@ -1,6 +1,5 @@
 """Puts a picture into words, with a model at an endpoint or a local one. The latter needs the extra `vision`."""
 
-import threading
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,8 +8,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from webenv.agent import Usage
-from webenv.errors import UsageError, install_hint
 from webenv_agents.model import Model
+from webenv_agents.pretrained import Wanted, load_model, load_part
 from webenv_agents.prompting import image_part, text_part
 from webenv_agents.sharing import once
 
@@ -40,21 +39,11 @@ class LocalDescriber:
     """A captioning model says what it will. One that answers questions is asked for the object, colour and count."""
 
     def __init__(self, name: str) -> None:
-        try:
-            import torch  # noqa: F401 (transformers would only fail later without it)
-            import transformers
-        except ImportError as error:
-            advice = f"{install_hint('vision')}, or give --agent-arg captioner_url=URL"
-            raise UsageError(f"A local captioner needs {error.name}: {advice}.") from error
-        try:
-            architectures = transformers.AutoConfig.from_pretrained(name).architectures or ()
-            self._answers_questions = "BlipForQuestionAnswering" in architectures
-            kind = "BlipForQuestionAnswering" if self._answers_questions else "AutoModelForImageTextToText"
-            self._model = getattr(transformers, kind).from_pretrained(name).eval()
-            self._processor = transformers.AutoProcessor.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise UsageError(f"Cannot load the captioner {name}: {error}") from error
-        self._lock = threading.Lock()
+        wanted = Wanted(name, "captioner", "give --agent-arg captioner_url=URL")
+        self._answers_questions = "BlipForQuestionAnswering" in (load_part(wanted, "AutoConfig").architectures or ())
+        kind = "BlipForQuestionAnswering" if self._answers_questions else "AutoModelForImageTextToText"
+        loaded = load_model(wanted, kind)
+        self._model, self._lock, self._processor = loaded.model, loaded.lock, load_part(wanted, "AutoProcessor")
 
     def __call__(self, pixels: Pixels) -> str:
         image = Image.fromarray(pixels)

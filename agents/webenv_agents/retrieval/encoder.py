@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,9 +42,7 @@ class Encoder:
             tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
         except Exception as error:  # Neither library has a narrower kind.
             raise UsageError(f"Cannot load the encoder {name}: {error}") from error
-        tokenizer.truncation = tokenizers.Truncation(_MOST_TOKENS)
-        tokenizer.padding = tokenizers.Padding()  # To the longest in a batch. The file's own setting is a fixed length.
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = _for_batches(tokenizer)
         with weights.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
         self._cache = cache_folder("embeddings") / f"{digest}-{_CACHE_FORMAT}.db"
@@ -88,6 +87,18 @@ def load_encoder(name: str) -> Encoder:
 
 def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), np.float32)
+
+
+def _for_batches(tokenizer: Any) -> Any:
+    """Pads to the longest text of a batch. The file's own setting is a fixed length."""
+    import tokenizers
+
+    if not hasattr(tokenizer, "compile"):  # Before tokenizers 1, which transformers does not take.
+        tokenizer.enable_truncation(_MOST_TOKENS)
+        tokenizer.enable_padding()
+        return tokenizer
+    tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(_MOST_TOKENS), tokenizers.Padding()
+    return tokenizer.compile()
 
 
 def _lines(text: str) -> list[str]:

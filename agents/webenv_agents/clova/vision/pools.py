@@ -18,7 +18,7 @@ from webenv.run.storage import replacing, writing
 from webenv_agents.clova.vision.examples import concept_key
 
 FORMAT = 1
-MOST_PROMPTS = 64
+MOST_PROMPTS = 32
 """Of one concept. The oldest make way."""
 _LARGEST_FILE = 64_000_000
 
@@ -66,23 +66,27 @@ class PromptPools:
     def listing(self) -> list[Learnt]:
         return [_read(path) for path in sorted(self.folder.glob("*/[!.]*.json"))]
 
+    def has_any(self, tool: str) -> bool:
+        return any((self.folder / tool).glob("[!.]*.json"))
+
     def concepts(self, tool: str, weights: Weights) -> list[Learnt]:
         return [_read(path) for path in sorted((self.folder / tool).glob(f"[!.]*-{weights.digest}.json"))]
 
-    def prompts(self, tool: str, weights: Weights, concept: str) -> tuple[Prompt, ...]:
-        path = self._path(tool, weights, concept)
-        return _read(path).prompts if path.exists() else ()
+    def find(self, tool: str, weights: Weights, name: str) -> Learnt | None:
+        """What was learnt under this name, which may be a plural."""
+        key = concept_key(name)
+        paths = (self._path(tool, weights, each) for each in (key, key.removesuffix("s"), key.removesuffix("es")))
+        return next((_read(path) for path in paths if path.exists()), None)
 
     def add(self, tool: str, weights: Weights, concept: str, prompts: Iterable[Prompt]) -> None:
         self.check_writable()
         path = self._path(tool, weights, concept)
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock"):
-                merged = {prompt.source: prompt for prompt in (*self.prompts(tool, weights, concept), *prompts)}
-                head = {"format": FORMAT, "tool": tool, "concept": concept_key(concept), "model": weights.name}
-                with replacing(path) as file:
-                    json.dump(head | {"prompts": list(map(_stored, merged.values()))[-MOST_PROMPTS:]}, file, indent=1)
+        with writing(path), FileLock(self.folder / ".lock"):
+            earlier = _read(path).prompts if path.exists() else ()
+            merged = {prompt.source: prompt for prompt in (*earlier, *prompts)}
+            head = {"format": FORMAT, "tool": tool, "concept": concept_key(concept), "model": weights.name}
+            with replacing(path) as file:
+                json.dump(head | {"prompts": list(map(_stored, merged.values()))[-MOST_PROMPTS:]}, file, indent=1)
 
     def check_writable(self) -> None:
         if self.frozen:
@@ -96,6 +100,8 @@ class PromptPools:
 
 def blend(prompts: Sequence[Prompt], feature: Floats, sharpness: float = 1) -> Floats:
     """The mean of the vectors, each weighted by the cosine of its picture's feature and this one, to a power."""
+    if prompts[0].feature.shape != feature.shape:
+        raise UsageError("A stored prompt does not fit its model. Restore the prompts' folder, or delete it.")
     cosines = np.array([prompt.feature @ feature for prompt in prompts]).clip(1e-6)
     weights = (cosines / cosines.max()) ** sharpness
     return np.asarray(np.average([prompt.vector for prompt in prompts], axis=0, weights=weights), np.float32)
@@ -114,14 +120,14 @@ def _read(path: Path) -> Learnt:
         status = path.stat()
         if status.st_size > _LARGEST_FILE:
             raise ValueError("it is too large")
-        return _parsed(path.read_bytes())
+        return _parsed(path, (status.st_ino, status.st_mtime_ns, status.st_size))
     except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         raise UsageError(f"Cannot use the prompts in {path} ({error}). Restore the file, or delete it.") from None
 
 
 @lru_cache(maxsize=256)
-def _parsed(content: bytes) -> Learnt:
-    stored = json.loads(content)
+def _parsed(path: Path, version: tuple[int, ...]) -> Learnt:
+    stored = json.loads(path.read_bytes())
     if stored["format"] != FORMAT:
         raise ValueError(f"its format is {stored['format']!r}, and this version of webenv reads {FORMAT}")
     prompts = tuple(

@@ -8,9 +8,9 @@ class Models:
     """Each local model is a name on Hugging Face, or a folder."""
 
     detector: str = "google/owlvit-base-patch32"
-    """For LOC, SEG and FACEDET: an OWL-ViT or OWLv2."""
+    """For LOC, SEG and FACEDET: an OWL-ViT."""
     matcher: str = "google/siglip-base-patch16-224"
-    """For CLASSIFY and SELECT: a SigLIP or CLIP."""
+    """For CLASSIFY and SELECT: a SigLIP."""
     answerer: str = "Salesforce/blip-vqa-base"
     """For VQA: a BLIP that answers questions."""
     segmenter: str = "facebook/sam2.1-hiera-tiny"
