@@ -31,10 +31,10 @@ class Page:
         return str(self.observation["text"])
 
     def find(self, role: str | None, name: str | None = None, within: Handle | None = None) -> Handle:
-        return self._handle(self.matching([role] if role else [], name, within, required=True)[0])
+        return self.handle(self.matching([role] if role else [], name, within, required=True)[0])
 
     def find_all(self, role: str | None, name: str | None = None, within: Handle | None = None) -> list[Handle]:
-        return [self._handle(element) for element in self.matching([role] if role else [], name, within, whole=False)]
+        return [self.handle(element) for element in self.matching([role] if role else [], name, within, whole=False)]
 
     def read_table(self, name: str | None = None) -> list[dict[str, Any]]:
         table = self.matching(["table", "grid"], name, required=True)[0]
@@ -42,7 +42,7 @@ class Page:
         columns = [
             column if column not in header.cells[:n] else f"{column} {n}" for n, column in enumerate(header.cells)
         ]
-        return [{**dict(zip(columns, row.cells, strict=False)), "row": self._handle(row)} for row in rows]
+        return [{**dict(zip(columns, row.cells, strict=False)), "row": self.handle(row)} for row in rows]
 
     def matching(
         self,
@@ -82,7 +82,7 @@ class Page:
             raise LookupError(f"The {was.role} {was.name!r} was found on an earlier page. Find it again.")
         return now[0]
 
-    def _handle(self, element: Element) -> Handle:
+    def handle(self, element: Element) -> Handle:
         seen = {"role": element.role, "name": element.name, "text": element.text}
         return {**element.states, **seen, "id": element.id, "page": len(self.earlier)}
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pydantic
 
-from webenv import clock
+from webenv import UsageError, clock
 from webenv_agents.pal.browser import Browser, Steps
 from webenv_agents.pal.reactive import Reactive
 from webenv_agents.sandbox import Call
@@ -18,7 +18,7 @@ READING = ("goal_text", "page_url", "page_text", "find", "find_all", "read_table
 EXACT = ("goto", "click", "type", "select", "next_page", "act")
 REACTIVE = ("do", "extract")
 SUBROUTINES = (*READING, *EXACT, *REACTIVE)
-_FAULTS = (LookupError, TypeError, ValueError, RuntimeError)
+_FAULTS = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 """What subroutines raise in the program, which may catch them."""
 
 
@@ -47,6 +47,8 @@ def outcome(owner: object, call: Call) -> Any:
     except pydantic.ValidationError as error:
         parameters = ", ".join(inspect.signature(subroutine).parameters)
         return TypeError(f"Wrong arguments for {call.name}({parameters}): {error.errors()[-1]['msg']}.")
+    except UsageError:  # The user's to mend, and not the program's.
+        raise
     except _FAULTS as error:
         return error
 
