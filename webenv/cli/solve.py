@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from webenv.errors import UsageError
+from webenv.textfiles import well_formed
 
 
 def solve(
@@ -37,7 +38,7 @@ def solve(
         raise UsageError("The question is empty.")
     if data and image:
         raise UsageError("--image goes with one question. In a file, give each record its `images`.")
-    asked = Problem((question or "").encode(errors="replace").decode(), images=tuple(image or ()))
+    asked = Problem(well_formed(question or ""), images=tuple(image or ()))
     problems = read_problems(data)[:limit] if data else [asked]
     check_images(method, problems)
     if learn:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from webenv.errors import UsageError
-from webenv.textfiles import read_text
+from webenv.textfiles import read_text, well_formed
 
 _QUESTION_KEYS = ("input", "question", "request")
 _TARGET_KEYS = ("target", "answer")
@@ -79,7 +79,7 @@ def _problem(record: Any, place: str, preface: str, folder: Path) -> Problem:
     if not all(isinstance(each, str | int | float) for each in targets):
         raise UsageError(f"{place} has a target that is neither text nor a number.")
     body = str(record.get("body") or "")  # SVAMP's own file has the story apart from the question.
-    whole = "\n".join(filter(None, (preface, body, question))).strip().encode(errors="replace").decode()
+    whole = well_formed("\n".join(filter(None, (preface, body, question))).strip())
     answers = tuple(filter(None, (str(each).rpartition(_FINAL_ANSWER)[2].strip() for each in targets)))
     is_test = str(record.get("split") or "train").strip().lower() != "train"
     return Problem(whole, answers, _images(record, place, folder), is_test)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from webenv.agent import Feedback, Lesson, Turn
+from webenv.textfiles import well_formed
 from webenv_agents.clova.collecting import Visit, collect
 from webenv_agents.clova.inference import Amendment, Attempt
 from webenv_agents.clova.memory import Contents, Example, Memory, Part
@@ -77,7 +78,7 @@ class Learner:
     def _example(self, attempt: Attempt, part: Part, critique: str = "") -> Example:
         texts = {"goal": attempt.goal, "text": getattr(attempt, part), "critique": critique}
         clean = self.settings.redactor.clean(texts)
-        storable = {key: text.encode(errors="replace").decode() for key, text in clean.items()}
+        storable = {key: well_formed(text) for key, text in clean.items()}
         return Example(setting=self.settings.setting, part=part, **storable)
 
     def _keep(self, examples: Sequence[Example]) -> None:

@@ -79,7 +79,7 @@ class _PictureStage:
         messages = chat(self._instructions[part], request.strip())
         reply = self._settings.model.complete(messages)
         self.turns.append(reply.turn(messages))
-        return reply.text, reply.finish_reason == "length"
+        return reply.text, reply.is_cut_off
 
     def perform(self, call: Call, values: Values) -> Steps[Any]:
         yield from ()
