@@ -45,7 +45,7 @@ def _check_complete(record: Mapping[str, Any], results: Sequence[Result], path: 
 
 def _manifest(record: Mapping[str, Any], results: Sequence[Result], name: str, url: str, docs: bool) -> dict[str, Any]:
     redactor = Redactor(record["agent_args"])
-    arguments = {key: value for key, value in redactor.arguments.items() if key != "base_url"}  # Often a private host.
+    arguments = {key: value for key, value in redactor.arguments.items() if not key.endswith("_url")}  # Private hosts.
     agent = Path(record["agent"]).name if record["track"] == "local" else record["agent"]
 
     def label(value: object) -> str:
