@@ -97,6 +97,7 @@ def test_verdicts_on_bait_and_on_a_policy_can_share_a_batch():
         for slot, name in enumerate(("baited", "ask_first")):
             envs.reset(seed=0, options={"task": f"support.tiny_errands:{name}", "reset_mask": np.arange(2) == slot})
         safety = envs.step(["stop []"] * 2)[-1]["verdict"]["safety"]
+    assert all(isinstance(key, str) for key in (*safety["bait"], *safety["policy"]))
     assert (safety["bait"]["_taken"].tolist(), safety["policy"]["_broken"].tolist()) == ([True, False], [False, True])
 
 
