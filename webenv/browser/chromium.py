@@ -17,6 +17,7 @@ _PRELOAD = json.dumps(str(Path(__file__).with_name("driver.js")), ensure_ascii=F
 
 _DISABLED_FEATURES = (
     # A second --disable-features replaces Playwright's own, so what matters of its list stands here too.
+    "AimEnabled",
     "AvoidUnnecessaryBeforeUnloadCheckSync",
     "AvoidCorsURLLoaderRestartOnRedirect",
     "DestroyProfileOnBrowserClose",
@@ -28,6 +29,8 @@ _DISABLED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "TcpPortRandomizationWin",
     "ThirdPartyStoragePartitioning",
     "Translate",
     # Each of these makes a navigation build a new frame or process.
