@@ -45,6 +45,8 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, rng: Random 
     for _ in range(MAX_DRAWS):
         world = new_world(sites, world_seed)
         try:
+            for name in (site.name for site in sites if site.real):
+                world[name]  # The first seeding takes a while, which must not count against a page's deadline.
             with drawing(template.twin_of or template.id, seed):
                 task = _draw(template, world, rng)
         except Redraw as redraw:

@@ -106,7 +106,8 @@ def register_template(template: Template) -> str:
 
 
 def site(name: str) -> Site:
-    found = load("site", name)
+    """An installed application is found here too, but is not among `site_names`, since it may be missing."""
+    found = load("application" if any(point.name == name for point in plugins("applications")) else "site", name)
     if not isinstance(found, Site):
         raise UsageError(f"{name} is not a Site.")
     return found
@@ -135,15 +136,23 @@ def template(name: str | Template) -> Template:
     for candidate in templates(prefix):
         if candidate.id == name:
             return candidate
+    raise unknown_task(name)
+
+
+def unknown_task(name: str) -> UsageError:
+    """With the pack's `INSTALL_HINT`, if it is one that lists nothing until something is installed."""
+    prefix = name.partition(".")[0]
     for point in plugins("tasks"):
         if point.name == prefix and (hint := getattr(point.load(), "INSTALL_HINT", None)) and not templates(prefix):
-            raise UsageError(hint)
-    raise unknown("task", name, (candidate.id for candidate in templates()))
+            return UsageError(hint)
+    return unknown("task", name, (candidate.id for candidate in templates()))
 
 
 @cache
 def _templates_at(source: str) -> tuple[Template, ...]:
-    return tuple(templates_in(importlib.import_module(source)))
+    """A pack whose `AVAILABLE` is false lists nothing."""
+    pack = importlib.import_module(source)
+    return tuple(templates_in(pack)) if getattr(pack, "AVAILABLE", True) else ()
 
 
 def templates_in(package: ModuleType) -> list[Template]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from webenv.errors import UsageError
 from webenv.world import Store, World
 
 Message = MutableMapping[str, Any]
@@ -29,6 +30,8 @@ class Site:
     They are then waited for much longer, so that no load on the machine changes an observation, and many episodes
     at once cost half as much.
     """
+    real: bool = False
+    """Whether it is a real application. That has a clock, chance and memory of its own, so no episode on it repeats."""
 
     @property
     def url(self) -> str:
@@ -39,3 +42,9 @@ def new_world(sites: Iterable[Site], seed: int = 0) -> World:
     """A fresh world for these sites."""
     served = tuple(sites)
     return World((site.store for site in served if site.store), seed, (site.name for site in served))
+
+
+def refuse_if_real(sites: Iterable[Site], consequence: str) -> None:
+    for site in sites:
+        if site.real:
+            raise UsageError(f"{site.name} is a real application, which cannot be copied or replayed, so {consequence}.")

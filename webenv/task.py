@@ -20,6 +20,8 @@ Kind = Literal["answer", "navigate", "mutate"]
 DEFAULT_MAX_STEPS = 30
 EXTERNAL = "external"
 """The tag of templates whose pages and graders were written elsewhere. They have no solution and are not audited."""
+APPLICATION = "application"
+"""The tag of templates on a real application that may not be installed. They are in none of the built-in suites."""
 FIXED = "fixed"
 """The tag of templates that have few instances by nature. The audit does not ask them for twenty."""
 VISUAL = "visual"

@@ -9,7 +9,7 @@ from functools import partial
 from webenv import registry
 from webenv.audit.auditor import audit_template
 from webenv.audit.problem import Report
-from webenv.errors import UsageError, unknown
+from webenv.errors import UsageError
 from webenv.processes import end_with_parent
 from webenv.suites import load_suite
 from webenv.task import EXTERNAL, Template
@@ -38,7 +38,7 @@ def _named(name: str) -> list[Template]:
     installed = registry.templates(None if "*" in prefix else prefix)
     if found := [template for template in installed if fnmatchcase(template.id, name)]:
         return found
-    raise unknown("task", name, (template.id for template in registry.templates()))
+    raise registry.unknown_task(name)
 
 
 def seeds_in_suite(name: str, world_seed: int) -> dict[str, list[int]]:

@@ -58,8 +58,8 @@ class _Table:
         self.store, self._name, self._database = store, name, outcome.after[store]
         self._keys = self._database.key_columns(name)
         self._stored = self._database.column("SELECT name FROM pragma_table_info(?)", name)
-        bookkeeping = outcome.after.stores[store].bookkeeping
-        self.columns = [each for each in self._stored if each not in self._keys and f"{name}.{each}" not in bookkeeping]
+        grades = outcome.after.stores[store].grades
+        self.columns = [each for each in self._stored if each not in self._keys and grades(name, each)]
 
     def __bool__(self) -> bool:
         return bool(self._database.value(f"SELECT 1 FROM {quoted(self._name)} LIMIT 1"))

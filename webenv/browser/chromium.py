@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from webenv.browser.display import ON_DEMAND_FLAG, Displays
+from webenv.browser.display import ON_DEMAND_FLAGS, Displays
 from webenv.browser.executable import draws_on_demand, find_chromium
 from webenv.errors import EnvError
 
@@ -95,7 +95,7 @@ class Chromium:
     async def _launch(self) -> Displays:
         executable = find_chromium(self._headless)
         on_demand = draws_on_demand(executable)
-        flags = (*FLAGS, ON_DEMAND_FLAG) if on_demand else FLAGS
+        flags = (*FLAGS, *ON_DEMAND_FLAGS) if on_demand else FLAGS
         self._playwright = await _start_driver()
         try:
             # Ctrl-C is the caller's to handle. The driver ends the browser when this process ends, however it does.

@@ -15,7 +15,8 @@ from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page
 
-ON_DEMAND_FLAG = "--run-all-compositor-stages-before-draw"
+# On the compositor's thread, a fade would wait for ever for a frame with pixels, and its dialog would stay unseen.
+ON_DEMAND_FLAGS = ("--run-all-compositor-stages-before-draw", "--disable-threaded-animation")
 
 FRAME_SECONDS = 1 / 60
 _STILL_SECONDS = 5

@@ -12,35 +12,13 @@ from docker.errors import DockerException, NotFound
 from docker.models.containers import Container
 from docker.types import LogConfig
 
+from webenv.docker_engine import engine_errors, find_engine
 from webenv.errors import EnvError, UsageError
 from webenv.run.signals import handling
 from webenv.serve import listen, port_of, url_of
 
 LABEL = "webenv.agent"
 _HOST_NAME = "host.docker.internal"
-
-
-@contextmanager
-def engine_errors(failure: str) -> Iterator[None]:
-    try:
-        yield
-    except (DockerException, OSError) as error:
-        raise EnvError(f"{failure}: {_reason(error)}") from error
-
-
-def find_engine(timeout: int = 60) -> docker.DockerClient:
-    """That of `DOCKER_HOST`, or else of the `docker` command's current context."""
-    try:
-        return docker.from_env(timeout=timeout)
-    except DockerException as error:
-        if "server API version" not in str(error):
-            raise EnvError(f"DOCKER_HOST or Docker's context cannot be used: {_reason(error)}") from error
-        advice = "You lack the right to use it." if "Permission" in str(error) else "Start one, or set DOCKER_HOST."
-        raise EnvError(f"No Docker engine answers. {advice}") from error
-
-
-def _reason(error: BaseException) -> str:
-    return " ".join(str(getattr(error, "explanation", None) or error).split())[:300]
 
 
 class AgentImage:

@@ -20,7 +20,8 @@ from webenv.api.guard import TOKEN_VARIABLE
 from webenv.api.run_deck import RunDeck, Tell, dealing
 from webenv.containers import PREFIX
 from webenv.containers.agent import MODEL_VARIABLES
-from webenv.containers.engine import AgentImage, ending_of, engine_errors
+from webenv.containers.engine import AgentImage, ending_of
+from webenv.docker_engine import engine_errors
 from webenv.errors import EnvError, UsageError
 from webenv.metrics.phrases import printable
 from webenv.run import Plan, Resources, RunFolder, Settings, make_plan

@@ -11,7 +11,7 @@ from webenv.suites.compose import as_suite, pick_lite, pick_smoke, pick_test
 from webenv.suites.files import read_suite, write_suite
 from webenv.suites.lock import Lock, pin, read_lock, seed_data_of, unversioned_changes, write_lock
 from webenv.suites.suite import Suite
-from webenv.task import DIALOGUE, EXTERNAL, HARD, KNOWLEDGE, SAFETY, VISUAL, Template
+from webenv.task import APPLICATION, DIALOGUE, EXTERNAL, HARD, KNOWLEDGE, SAFETY, VISUAL, Template
 
 TAGGED_SUITES = (VISUAL, HARD, KNOWLEDGE, DIALOGUE, SAFETY)
 """Each is the part of `test` whose templates have that tag."""
@@ -22,7 +22,7 @@ def builtin() -> tuple[Path, list[Template]]:
     package = registry.load("suite", "builtin")
     top = package.__name__.partition(".")[0]
     ours = (each for each in registry.templates() if each.make.__module__.partition(".")[0] == top)
-    return Path(package.__path__[0]), [template for template in ours if EXTERNAL not in template.tags]
+    return Path(package.__path__[0]), [template for template in ours if not {APPLICATION, EXTERNAL} & {*template.tags}]
 
 
 def update(folder: Path, templates: Sequence[Template], *, force: bool = False) -> list[Suite]:

@@ -4,6 +4,7 @@ import hashlib
 import mmap
 import os
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,7 +29,8 @@ class BaseImage:
 
 @cache
 def base_image(store: Store, world_seed: int) -> BaseImage:
-    path = cache_folder("worlds") / f"{store.name}-{world_seed}-{fingerprint(store)}.sqlite"
+    made_from = fingerprint(store.schema + store.edition(), store.sources)
+    path = cache_folder("worlds") / f"{store.name}-{world_seed}-{made_from}.sqlite"
     try:
         if not _is_whole(path):
             # Processes that start together wait for one build instead of each making their own.
@@ -45,10 +47,10 @@ def base_image(store: Store, world_seed: int) -> BaseImage:
     return BaseImage(content, tables)
 
 
-def fingerprint(store: Store) -> str:
-    """Changes whenever the schema, or a file that the rows are made from, does."""
-    digest = hashlib.sha256(store.schema.encode())
-    for source in store.sources:
+def fingerprint(text: str, sources: Iterable[Path]) -> str:
+    """Changes whenever the text does, or a file among the sources."""
+    digest = hashlib.sha256(text.encode())
+    for source in sources:
         for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
             if file.is_file() and "__pycache__" not in file.parts:
                 digest.update(file.read_bytes())
@@ -68,10 +70,10 @@ def _build(store: Store, world_seed: int, path: Path) -> None:
     database = Database(apsw.Connection(":memory:"))
     database.run(f"PRAGMA page_size = {PAGE_SIZE}")
     database.run(store.schema)
-    if keyless := [table for table in database.tables() if not database.key_columns(table)]:
-        raise EnvError(f"Changes to {store.name}.{keyless[0]} could not be graded: the table needs a primary key.")
     with database.transaction():
         store.populate(database, world_seed)
+    if keyless := [name for name in database.tables() if not (database.key_columns(name) or name in store.bookkeeping)]:
+        raise EnvError(f"Changes to {store.name}.{keyless[0]} could not be graded: the table needs a primary key.")
     if orphan := database.first("PRAGMA foreign_key_check"):
         raise EnvError(f"A seeded row of {store.name}.{orphan.table} refers to a missing row of {orphan.parent}.")
     database.run("ANALYZE; VACUUM")

@@ -85,7 +85,7 @@ class Recorder:
         after = None if entry.op == "DELETE" else self._database.find(table, **key)[0]
         before = None if entry.op == "INSERT" else Row({**(after or {}), **old})
         touched = [name for name in names if not (before and after) or before[name] != after[name]]
-        columns = tuple(name for name in touched if f"{table}.{name}" not in self._store.bookkeeping)
+        columns = tuple(name for name in touched if self._store.grades(table, name))
         return Change(self._store.name, table, tuple(key.items()), before, after, columns)
 
 

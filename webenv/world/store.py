@@ -17,6 +17,11 @@ class Store:
     populate: Callable[[Database, int], None]
     """Fills the tables, given the world seed. The same seed must always give the same rows."""
     bookkeeping: frozenset[str] = frozenset()
-    """Tables (`sessions`) and columns (`products.views`) that ordinary use changes. They are never graded."""
+    """Tables (`sessions`) and columns (`products.views`, `*.seen`) that ordinary use changes. None is graded."""
     sources: tuple[Path, ...] = ()
     """Files and folders that `populate` depends on. Editing one rebuilds the cached image."""
+    edition: Callable[[], str] = str
+    """For rows that are copied from elsewhere: names the state that they are copied from."""
+
+    def grades(self, table: str, column: str) -> bool:
+        return self.bookkeeping.isdisjoint((f"{table}.{column}", f"*.{column}"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Self
+from typing import Protocol, Self
 
 from webenv.clock import Clock
 from webenv.errors import unknown
@@ -11,6 +11,14 @@ from webenv.world.changes import Change, Recorder
 from webenv.world.database import Database
 from webenv.world.overlay import Overlay, connect
 from webenv.world.store import Store
+
+
+class Feed(Protocol):
+    """What a database follows when its site is a real application, which keeps the rows itself."""
+
+    def catch_up(self, database: Database) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class World:
@@ -24,6 +32,8 @@ class World:
         self.happened: frozenset[str] = frozenset()
         """Things that come about only once, and belong to no site."""
         self.stores = {store.name: store for store in stores}
+        self.feeds: dict[str, Feed] = {}
+        """By store. They catch up before changes are read or the world is forked, and a fork has none."""
         self._overlays: dict[str, Overlay] = {}
         self._databases: dict[str, Database] = {}
         self._recording = False
@@ -58,10 +68,12 @@ class World:
 
     def changes(self) -> tuple[Change, ...]:
         """The net changes since `start_recording`, less bookkeeping. A change that was undone is none."""
+        self._catch_up()
         return tuple(change for name in sorted(self._since_start) for change in self._since_start[name].changes())
 
     def take_writes(self) -> tuple[Change, ...]:
         """The changes since the last call, for a log in which undone changes still show."""
+        self._catch_up()
         writes: list[Change] = []
         for name, recorder in sorted(self._since_last_take.items()):
             if changes := recorder.changes():
@@ -72,12 +84,15 @@ class World:
 
     def fork(self) -> "World":
         """An independent world in the same state, which is not recording. It costs a copy of a dict."""
+        self._catch_up()
         twin = World(self.stores.values(), self.seed, self.sites)
         twin.clock, twin.happened = replace(self.clock), self.happened
         twin._overlays = {name: overlay.copy() for name, overlay in self._overlays.items()}
         return twin
 
     def close(self) -> None:
+        for feed in self.feeds.values():
+            feed.close()
         for recorders in (self._since_start, self._since_last_take):
             for recorder in recorders.values():
                 recorder.close()
@@ -91,6 +106,10 @@ class World:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _catch_up(self) -> None:
+        for name, feed in self.feeds.items():
+            feed.catch_up(self[name])
 
     def _record(self, name: str, earlier: bytes = b"") -> None:
         self._since_start[name] = self._recorder(name, earlier)

@@ -33,7 +33,8 @@ async function prepareTyping(node, text) {
     throw new Refusal("is not a text field");
   }
   if (field.localName === "select") return { keys: false, select: await chooseNative(field, [text]) };
-  const point = await reach(field);
+  // A code editor takes its keys in a sliver of a field, which lies under the text that it draws.
+  const point = await (field.offsetHeight <= 1 && node.contains(field) ? pointOn(node) : reach(field));
   field.focus({ preventScroll: true });
   if (field.readOnly) throw new Refusal("is read-only");
   if (field.type in SET_BY_VALUE) return { keys: false, set: setValue(field, text.trim()) };

@@ -13,7 +13,7 @@ from docker.models.containers import Container
 
 from webenv.compat.deployment.catalog import WIKI_FILE, Recipe
 from webenv.compat.deployment.http import problem_of, request
-from webenv.containers.engine import engine_errors
+from webenv.docker_engine import engine_errors
 from webenv.errors import EnvError, UsageError
 
 LABEL = "webenv.deploy"

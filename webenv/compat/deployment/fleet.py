@@ -12,7 +12,7 @@ from webenv.compat.deployment.classifieds import reset_classifieds
 from webenv.compat.deployment.containers import SiteContainer
 from webenv.compat.deployment.http import problem_of
 from webenv.compat.deployment.locks import alone_on
-from webenv.containers.engine import find_engine
+from webenv.docker_engine import find_engine
 from webenv.errors import UsageError, unknown
 from webenv.proxy import Origin
 

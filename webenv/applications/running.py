@@ -1,0 +1,127 @@
+"""One running copy of an application."""
+
+import shutil
+import socket
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing
+from http.client import HTTPConnection, HTTPException
+from http.cookies import SimpleCookie
+from pathlib import Path
+from urllib.parse import urlencode
+
+from webenv.applications.application import Application, Place
+from webenv.applications.scratch import scratch
+from webenv.applications.tables import opened
+from webenv.asgi import Response
+from webenv.errors import EnvError
+from webenv.world import Database
+
+PATIENCE_SECONDS = 120.0
+"""For a start, and for an answer. It is long, since a loaded machine must not cost an episode its grade."""
+_POLL_SECONDS = 0.05
+_NOT_FORWARDED = {"accept-encoding", "connection", "content-length", "host", "transfer-encoding"}
+
+
+class Running(ExitStack):
+    """Started on a copy of a snapshot, or else on an empty folder, and ready. `close` kills and deletes it."""
+
+    def __init__(self, application: Application, snapshot: Path | None = None) -> None:
+        super().__init__()
+        self.application = application
+        try:
+            self._start(snapshot)
+            self._wait_until_ready()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def request(
+        self, method: str, target: str, headers: Iterable[tuple[str, str]] = (), body: bytes | None = None
+    ) -> Response:
+        """Redirects are not followed. Raises `EnvError` if there is no answer."""
+        try:
+            return self._request(method, target, headers, body)
+        except (OSError, HTTPException) as error:
+            raise self._failure(f"did not answer {method} {target[:100]} ({error})") from error
+
+    def post(self, target: str, /, **fields: str) -> Response:
+        """Send a form. Raises `EnvError` on a status of 400 or above."""
+        form = [("Content-Type", "application/x-www-form-urlencoded")]
+        response = self.request("POST", target, form, urlencode(fields).encode())
+        if response.status >= 400:
+            raise self._failure(f"answered POST {target} with status {response.status}")
+        return response
+
+    def database(self) -> AbstractContextManager[Database]:
+        """For seeding what the application has no page for."""
+        return opened(self.folder / self.application.database)
+
+    def kill(self) -> None:
+        """Stop it, and keep its folder until `close`."""
+        self._life.close()
+
+    def _start(self, snapshot: Path | None) -> None:
+        driver = self.application.driver
+        self.port, self.folder = _reserve(self.enter_context(socket.socket())), scratch().new_folder()
+        self.callback(shutil.rmtree, self.folder, ignore_errors=True)
+        self._life = self.enter_context(ExitStack())
+        place = Place(self.folder, driver.address, self.port)
+        try:
+            if snapshot:
+                shutil.copytree(snapshot, self.folder, symlinks=True, dirs_exist_ok=True)
+            self._started = driver.start(self.application.start(place), place)
+        except OSError as error:
+            raise EnvError(f"The application {self.application.name} cannot be started: {error}") from error
+        self._life.callback(self._started.stop)
+
+    def _wait_until_ready(self) -> None:
+        deadline, path = time.monotonic() + PATIENCE_SECONDS, self.application.health_path
+        while self._started.is_alive():
+            try:
+                if (status := self._request("GET", path, (), None).status) < 500:
+                    return
+                problem = f"status {status}"
+            except (OSError, HTTPException) as error:
+                problem = str(error)
+            if time.monotonic() > deadline:
+                raise self._failure(f"was not ready at {self.url}{path} within {PATIENCE_SECONDS:g} s ({problem})")
+            time.sleep(_POLL_SECONDS)
+        raise self._failure("ended as it started")
+
+    def _request(self, method: str, target: str, headers: Iterable[tuple[str, str]], body: bytes | None) -> Response:
+        sent = {name: value for name, value in headers if name.lower() not in _NOT_FORWARDED}
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)) as connection:
+            connection.request(method, target, body, {"Host": f"{self.application.name}.test", **sent})
+            with connection.getresponse() as answer:
+                if answer.headers.get_content_type() == "text/event-stream":
+                    return Response(204, [], b"")  # It would never end. This status tells a page not to ask again.
+                found = [(name.lower().encode(), value.encode("latin-1")) for name, value in answer.getheaders()]
+                return Response(answer.status, found, answer.read())
+
+    def _failure(self, what: str) -> EnvError:
+        said = " ".join(self._started.output().split())[-600:]
+        return EnvError(f"The application {self.application.name} {what}." + (f" It said: {said}" if said else ""))
+
+
+def cookies_of(response: Response) -> Mapping[str, str]:
+    """Those that a response sets, less those that it clears."""
+    jar = SimpleCookie()
+    for name, value in response.headers:
+        if name == b"set-cookie":
+            jar.load(value.decode("latin-1").partition(";")[0])
+    return {name: cookie.coded_value for name, cookie in jar.items() if cookie.value}
+
+
+def _reserve(holder: socket.socket) -> int:
+    """A port that a server can bind, but that the system gives to nobody else while the holder is open.
+
+    Were it only free, two copies that start together could be given the same, and one episode would reach the other's.
+    """
+    holder.bind(("127.0.0.1", 0))
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return int(holder.getsockname()[1])

@@ -1,0 +1,34 @@
+"""Makes an application look to the engine like any other site."""
+
+from collections.abc import Mapping
+
+from webenv.applications.application import Application
+from webenv.applications.lease import Lease
+from webenv.applications.pool import Pool
+from webenv.applications.snapshot import snapshot_of
+from webenv.applications.tables import bring_up_to_date
+from webenv.asgi import Request, Response, as_app
+from webenv.site import Site
+from webenv.world import Database, Store, World
+
+
+def as_site(application: Application) -> Site:
+    """Nothing is seeded or started until a world needs it."""
+    name, pool = application.name, Pool(application)
+
+    def populate(database: Database, world_seed: int) -> None:
+        bring_up_to_date(database, {}, application.read(snapshot_of(application).files))
+
+    def lease(world: World) -> Lease:
+        found = world.feeds.setdefault(name, Lease(application, pool))
+        assert isinstance(found, Lease)
+        return found
+
+    async def respond(world: World, request: Request) -> Response:
+        return await lease(world).answer(world, request)
+
+    def sign_in(world: World, user: str) -> Mapping[str, str]:
+        return lease(world).ticket(user)
+
+    store = Store(name, "", populate, application.bookkeeping, edition=lambda: snapshot_of(application).edition)
+    return Site(name, (f"{name}.test",), as_app(respond), store, sign_in, tame=application.tame, real=True)
