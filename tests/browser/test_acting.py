@@ -236,3 +236,10 @@ def test_copy_and_paste(browse):
     page = browse("<input aria-label=A value=secret><input aria-label=B>")
     page.do("press [{A}] [ctrl+a]").do("press [Meta+C]").do("press [{B}] [Control+v]")
     assert page.find("B").states["value"] == "secret"
+
+
+def test_typing_into_an_editor_whose_field_is_a_sliver_under_its_text(browse):
+    field = "<textarea style='position: absolute; height: 1px; padding: 0; border: 0' oninput=say(value)></textarea>"
+    drawn = "<div style='position: relative; height: 99px'></div>"
+    page = browse(f"<div aria-label=Editor role=code tabindex=0>{field}{drawn}</div>")
+    assert "'typed'" in page.do("type [{Editor}] [typed] [0]").text

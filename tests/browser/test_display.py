@@ -21,6 +21,7 @@ def is_red(visitor):
         "<p>.</p><script>new IntersectionObserver(() => say('done')).observe($('p'))</script>",
         "<style>@keyframes in { from { top: 9px } }</style><p style='animation: in .1s' onanimationend=say('done')>.",
         "<style>@keyframes in { from { opacity: 0 } }</style><p style='animation: in .1s'>done",
+        "<script>requestIdleCallback((idle) => idle.timeRemaining() >= 0 && say('done'))</script>",
     ],
 )
 def test_what_needs_a_frame_happens_on_loading(browse, either_display, html):

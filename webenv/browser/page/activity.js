@@ -7,6 +7,7 @@
 const LONG_TIMER_MS = 2000;
 const REPEATING_MS = { loading: 600, acting: 3000 };
 const REPLY_MS = 1000;
+const IDLE_MS = 16;
 const REMEMBERED_ANCESTORS = 12;
 const MICROTASK_HOPS = 30;
 
@@ -176,6 +177,13 @@ function watchAddedScripts() {
 
 // Polling URLs often differ only by a timestamp or a random number.
 const requestKey = (url) => String(url?.url ?? url).replace(/\d{6,}/g, "");
+
+// A page that is drawn on demand is never told that it is idle, so its idle callbacks get a timer.
+window.requestIdleCallback = (callback) => native.setTimeout(() => {
+  const end = now() + IDLE_MS;
+  callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - now()) });
+}, IDLE_MS);
+window.cancelIdleCallback = native.clearTimeout;
 
 const timeouts = new Map();
 trackScheduler("setTimeout", "clearTimeout", timeouts);
