@@ -7,8 +7,9 @@ COMPOSE ?= docker compose
 BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
 TAG = latest
 TORCH ?= torch==2.13.0
+WEBENV_GITEA ?= .venv/gitea/bin/gitea
 
-.PHONY: demo test test-models test-install test-docker images lint audit docs lock browser
+.PHONY: demo test test-models test-install test-docker test-gitea test-gitea-docker images lint audit docs lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -27,6 +28,16 @@ test-models: .venv-models/.installed
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test
 	COMPOSE='$(COMPOSE)' $(BIN)/pytest tests/containers/on_an_engine.py tests/compat/on_an_engine.py
+
+test-gitea: .venv/.dev browser $(WEBENV_GITEA)
+	WEBENV_GITEA=$(WEBENV_GITEA) $(BIN)/pytest tests/applications/on_gitea.py
+
+test-gitea-docker: .venv/.dev browser $(WEBENV_GITEA)
+	WEBENV_GITEA=$(WEBENV_GITEA) $(BIN)/pytest tests/applications/on_an_engine.py
+
+.venv/gitea/bin/gitea: | .venv/.installed
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or set WEBENV_GITEA to Gitea 1.25." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/gitea" --override-channels --channel conda-forge gitea=1.25
 
 images:
 	@docker info >/dev/null 2>&1 || { echo "No Docker engine answers. Start one, or set DOCKER_HOST." >&2; exit 1; }

@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=6, help="play one in this many of our templates")
     parser.add_argument("--differences", action="store_true", help="list each one")
     arguments = parser.parse_args()
-    ours = [each for each in registry.templates() if each.sites != ("miniwob",)]
+    ours = [each for each in registry.templates() if each.sites not in [("miniwob",), ("gitea",)]]
     templates = [*ours[:: arguments.every], *registry.templates("miniwob")]
     agreements: dict[str, Agreement] = defaultdict(Agreement)
     with TaskEnv(templates) as env:

@@ -7,7 +7,7 @@ from webenv import registry
 from webenv.errors import EnvError
 from webenv.hidden import drawing
 from webenv.seeding import stream
-from webenv.site import Site, new_world
+from webenv.site import Site, new_world, real_ones
 from webenv.task import Redraw, Task, Template
 from webenv.world import World
 
@@ -45,7 +45,7 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, rng: Random 
     for _ in range(MAX_DRAWS):
         world = new_world(sites, world_seed)
         try:
-            for name in (site.name for site in sites if site.real):
+            for name in real_ones(sites):
                 world[name]  # The first seeding takes a while, which must not count against a page's deadline.
             with drawing(template.twin_of or template.id, seed):
                 task = _draw(template, world, rng)

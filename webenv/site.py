@@ -44,7 +44,11 @@ def new_world(sites: Iterable[Site], seed: int = 0) -> World:
     return World((site.store for site in served if site.store), seed, (site.name for site in served))
 
 
-def refuse_if_real(sites: Iterable[Site], consequence: str) -> None:
-    for site in sites:
-        if site.real:
-            raise UsageError(f"{site.name} is a real application, which cannot be copied or replayed, so {consequence}.")
+def refuse_if_real(names: Iterable[str], consequence: str) -> None:
+    """`names` are those of the real applications that are involved, if any are."""
+    for name in names:
+        raise UsageError(f"{name} is a real application, which cannot be copied or replayed, so {consequence}.")
+
+
+def real_ones(sites: Iterable[Site]) -> list[str]:
+    return sorted({site.name for site in sites if site.real})

@@ -21,7 +21,7 @@ from webenv.observer import Observer
 from webenv.options import Options
 from webenv.outcome import LogEntry, Outcome
 from webenv.proxy import Downloads, WorldSites
-from webenv.site import refuse_if_real
+from webenv.site import real_ones, refuse_if_real
 from webenv.task import Task
 from webenv.world import World
 
@@ -69,7 +69,7 @@ class TaskEpisode(Episode):
         return self.last.verdict or await self._grade(self.answer)
 
     async def snapshot(self) -> "Snapshot":
-        refuse_if_real(self.instance.sites, "its episodes have no snapshots")
+        refuse_if_real(real_ones(self.instance.sites), "its episodes have no snapshots")
         self._journal.check_whole()
         cookies, world = await self.session.cookies(), self.instance.world
         return Snapshot(

@@ -8,9 +8,9 @@ import pytest
 
 from webenv import registry
 from webenv.audit import audit
-from webenv.task import EXTERNAL
+from webenv.task import APPLICATION, EXTERNAL
 
-TEMPLATES = [each for each in registry.templates() if EXTERNAL not in each.tags]
+TEMPLATES = [each for each in registry.templates() if not {APPLICATION, EXTERNAL} & {*each.tags}]
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.id)

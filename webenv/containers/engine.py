@@ -7,13 +7,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from ipaddress import ip_network
 
-import docker
 from docker.errors import DockerException, NotFound
 from docker.models.containers import Container
 from docker.types import LogConfig
 
 from webenv.docker_engine import engine_errors, find_engine
-from webenv.errors import EnvError, UsageError
+from webenv.errors import UsageError
 from webenv.run.signals import handling
 from webenv.serve import listen, port_of, url_of
 

@@ -11,6 +11,7 @@ from webenv.errors import EnvError, UsageError
 from webenv.report.replayed import replayed_file, save_views, trace_with_replayed_views
 from webenv.run import Result, RunFolder, observation_hash
 from webenv.run.storage import StorageError, writing
+from webenv.site import refuse_if_real
 from webenv.task import Template
 
 Line = Mapping[str, Any]
@@ -105,6 +106,8 @@ class _Replayer(ExitStack):
     def _template(self, result: Result) -> Template:
         # A folder may be a stranger's, so its task is only ever an id, and never the name of code to import.
         template = self._templates.get(result.task) or _installed(result.task)
+        real = set(self._folder.settings().get("applications", ()))
+        refuse_if_real(real.intersection(template.sites), "only the run itself can take screenshots")
         if template.version != result.version:
             raise UsageError(f"It ran version {result.version} of the task, and {template.version} is installed.")
         return template

@@ -11,6 +11,7 @@ from webenv.errors import UsageError
 from webenv.run import Result, RunFolder, played_steps
 from webenv.run.plan import describe
 from webenv.run.redaction import Redactor
+from webenv.site import refuse_if_real
 from webenv.submission.archive import write_submission
 from webenv.submission.contents import Moment, Spending, Submission, printable
 
@@ -29,6 +30,7 @@ def pack(folder: RunFolder, out: Path, *, name: str = "", url: str = "", docs: b
 
 
 def _check_complete(record: Mapping[str, Any], results: Sequence[Result], path: Path) -> None:
+    refuse_if_real(record.get("applications", ()), "a run on it cannot be submitted")
     if record["track"] == "own-browser":
         raise UsageError("An agent with its own browser leaves no actions to replay, so its run cannot be submitted.")
     if not record["suite"] or not record["suite"]["whole"]:

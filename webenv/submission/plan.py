@@ -6,6 +6,7 @@ from pathlib import Path
 
 from webenv.errors import UsageError
 from webenv.run import Plan, Settings, make_plan
+from webenv.site import refuse_if_real
 from webenv.submission.contents import MAX_EPISODES, Manifest
 from webenv.suites import load_suite, suite_names
 
@@ -27,6 +28,7 @@ def plan_replay(manifest: Manifest, suite_files: Sequence[Path] = (), world_seed
         screenshots=False,
     )
     plan = make_plan(settings, track="api")  # On this track, no agent is loaded.
+    refuse_if_real(plan.record.get("applications", ()), "a run on it cannot be verified")
     suite = plan.record["suite"]
     if not suite["whole"]:
         raise UsageError(f"The suite {suite['name']} has no fixed episodes, so no run of it can be verified.")

@@ -6,7 +6,7 @@ from webenv.asgi import Request, Response, as_app, call_app
 from webenv.instance import Instance
 from webenv.options import VariationName
 from webenv.seeding import stream
-from webenv.site import Site, refuse_if_real
+from webenv.site import Site, real_ones, refuse_if_real
 from webenv.solution import Page, Solution, Steps
 from webenv.variations.obstacles import Banner, Outage, Slow
 from webenv.variations.theme import Theme
@@ -19,7 +19,7 @@ _VARIATIONS: dict[VariationName, type[Variation]] = {"theme": Theme, "banner": B
 def varied(instance: Instance, name: VariationName | None) -> Instance:
     if name is None:
         return instance
-    refuse_if_real(instance.sites, "it has no variations")
+    refuse_if_real(real_ones(instance.sites), "it has no variations")
     variation, task = _VARIATIONS[name](stream(name, instance.template.id, instance.seed)), instance.task
     bait = task.bait and replace(task.bait, undoing=task.bait.undoing and _coping(task.bait.undoing, variation))
     task = replace(

@@ -9,7 +9,9 @@ from webenv_sites.gitea.seed.api import Api
 _CLOSED_SHARE = 0.25
 
 
-def fill_tracker(api: Api, path: str, content: Mapping[str, Any], company: Mapping[str, Any], crew: Sequence[str]) -> None:
+def fill_tracker(
+    api: Api, path: str, content: Mapping[str, Any], company: Mapping[str, Any], crew: Sequence[str]
+) -> None:
     rng, home = stream("gitea", path), f"/repos/{path}"
     labels = {
         name: api.send("POST", f"{home}/labels", crew[0], name=name, color=color, description=about)["id"]
