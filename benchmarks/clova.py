@@ -20,7 +20,7 @@ from webenv_agents.clova.vision.regions import overlap
 
 CONCEPTS, PICTURES, MISLABELLED = 12, 6, 2
 QUESTION = "what is this?"
-VQA_PICTURES, VQA_SCENES = 3, 9
+VQA_PICTURES, VQA_SCENES = 2, 6
 Figures = dict[str, str]
 
 
@@ -123,7 +123,7 @@ def run(family: str, trial: Trial, tool: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the world and the pictures; 1 was used for tuning")
-    parser.add_argument("--scenes", type=int, default=36)
+    parser.add_argument("--scenes", type=int, default=30)
     parser.add_argument("--tools", nargs="+", choices=MEASURES, default=list(MEASURES))
     parser.add_argument("--families", nargs="+", choices=("emblems", "gadgets"), default=("emblems", "gadgets"))
     arguments = parser.parse_args()

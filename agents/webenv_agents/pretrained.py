@@ -2,14 +2,17 @@
 
 import hashlib
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from webenv.errors import UsageError, install_hint
-from webenv_agents.sharing import once
 
 _WEIGHTS_SAMPLED = 64
+_one_at_a_time = threading.RLock()
+"""transformers imports its parts on demand, and changes torch's defaults while it loads."""
 
 
 @dataclass(frozen=True)
@@ -39,39 +42,43 @@ class Pretrained:
 
 def load_model(wanted: Wanted, kind: str) -> Pretrained:
     """`kind` names a class of transformers. The model is frozen, and is never read from a pickle."""
-    return _attempt(wanted, _model, kind)  # type: ignore[no-any-return]
+    with _loading(wanted):
+        return _model(wanted.name, kind)
 
 
 def load_part(wanted: Wanted, kind: str) -> Any:
     """The model's `AutoConfig` or `AutoProcessor`."""
-    return _attempt(wanted, _part, kind)
+    with _loading(wanted) as transformers:
+        return getattr(transformers, kind).from_pretrained(wanted.name)
 
 
-def _attempt(wanted: Wanted, load: Any, kind: str) -> Any:
-    try:
-        import torch  # noqa: F401 (transformers would only fail later without it)
-        import transformers  # noqa: F401
-    except ImportError as error:
-        advice = ", or ".join(filter(None, (install_hint("vision"), wanted.otherwise)))
-        raise UsageError(f"A local {wanted.setting} needs {error.name}: {advice}.") from error
-    try:
-        return load(wanted.name, kind)
-    except Exception as error:  # The kinds vary with the hub, its HTTP library and the reader of the weights.
-        reason = " ".join(str(error).split())[:300]
-        advice = f"Set {wanted.setting} to a model on Hugging Face, or to a folder that holds one"
-        raise UsageError(f"Cannot load the {wanted.setting} {wanted.name!r}. {advice}. ({reason})") from error
+@contextmanager
+def _loading(wanted: Wanted) -> Iterator[Any]:
+    with _one_at_a_time:
+        try:
+            import torch  # noqa: F401 (transformers would only fail later without it)
+            import transformers
+        except ImportError as error:
+            advice = ", or ".join(filter(None, (install_hint("vision"), wanted.otherwise)))
+            raise UsageError(f"A local {wanted.setting} needs {error.name}: {advice}.") from error
+        verbosity = transformers.logging.get_verbosity()
+        transformers.logging.set_verbosity_error()  # It warns of harmless fields in the default models' settings.
+        try:
+            yield transformers
+        except Exception as error:  # The kinds vary with the hub, its HTTP library and the reader of the weights.
+            reason = " ".join(str(error).split())[:300]
+            advice = f"Set {wanted.setting} to a model on Hugging Face, or to a folder that holds one"
+            raise UsageError(f"Cannot load the {wanted.setting} {wanted.name!r}. {advice}. ({reason})") from error
+        finally:
+            transformers.logging.set_verbosity(verbosity)
 
 
-@once
+@cache
 def _model(name: str, kind: str) -> Pretrained:
     import transformers
 
-    transformers.logging.disable_progress_bar()
-    model = getattr(transformers, kind).from_pretrained(name, use_safetensors=True, dtype="float32")
+    options = {"use_safetensors": True, "dtype": "float32", "output_loading_info": True}
+    model, report = getattr(transformers, kind).from_pretrained(name, **options)
+    if report["missing_keys"]:  # They would be random.
+        raise ValueError(f"It lacks weights that a {kind} needs, such as {min(report['missing_keys'])}.")
     return Pretrained(model.eval().requires_grad_(False))
-
-
-def _part(name: str, kind: str) -> Any:
-    import transformers
-
-    return getattr(transformers, kind).from_pretrained(name)

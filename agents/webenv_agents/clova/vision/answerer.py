@@ -22,6 +22,7 @@ class Reading:
     tokens: Floats
     """The question, in the light of the picture."""
     feature: Floats
+    source: str
 
 
 class Answerer(Frozen):
@@ -57,9 +58,12 @@ class Answerer(Frozen):
 
     def train(self, reading: Reading, answer: str) -> Floats:
         """A prompt that makes the answer likely, by gradient descent through the frozen decoder."""
+        return self.remembered((reading.source, answer), lambda: self._train(reading, answer))
+
+    def _train(self, reading: Reading, answer: str) -> Floats:
         import torch
 
-        with self.lock, torch.enable_grad():
+        with torch.enable_grad():
             ids, tokens = self._ids(answer, _LONGEST_ANSWER), torch.tensor(reading.tokens)[None]
             ids[0, 0] = self._config.bos_token_id
             prompt = torch.zeros(tokens.shape[-1], requires_grad=True)
@@ -78,7 +82,7 @@ class Answerer(Frozen):
         pixels = self._processor(images=picture, return_tensors="pt", input_data_format="channels_last").pixel_values
         seen = self.model.vision_model(pixels).last_hidden_state
         tokens = self.model.text_encoder(self._ids(question, _LONGEST_QUESTION), encoder_hidden_states=seen)[0]
-        return Reading(tokens[0].numpy(), unit(seen[0, 0]))
+        return Reading(tokens[0].numpy(), unit(seen[0, 0]), digest_of(picture, question))
 
     def _ids(self, text: str, most: int) -> Any:
         return self._processor.tokenizer(

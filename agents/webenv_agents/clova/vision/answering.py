@@ -33,13 +33,14 @@ def answer(answerer: Answerer, picture: Image.Image, question: str, pool: Sequen
     return answerer.answer(reading, blend(nearest.prompts, reading.feature, SHARPNESS))
 
 
-def learn_to_answer(answerer: Answerer, examples: Sequence[Example]) -> list[Trial]:
-    return [_trial(answerer, example) for example in examples]
+def learn_to_answer(answerer: Answerer, examples: Sequence[Example], validate: bool) -> list[Trial]:
+    return [_trial(answerer, example, validate) for example in examples]
 
 
-def _trial(answerer: Answerer, example: Example) -> Trial:
-    reading, wanted = answerer.read(example.picture, example.question), answerer.as_said(example.answer)
-    vector, asked = answerer.train(reading, example.answer), concept_key(example.question)
-    said = answerer.answer(answerer.read(zoomed(tilted(example.picture, 8), 0.04), example.question), vector)
-    prompt = Prompt(vector, reading.feature, digest_of(example.picture, asked), asked)
-    return Trial(prompt, said == wanted, f"of an altered copy it answers {said!r}")
+def _trial(answerer: Answerer, example: Example, validate: bool) -> Trial:
+    reading, asked = answerer.read(example.picture, example.question), concept_key(example.question)
+    prompt = Prompt(answerer.train(reading, example.answer), reading.feature, digest_of(example.picture, asked), asked)
+    if not validate:
+        return Trial(prompt, True, "it was not validated")
+    said = answerer.answer(answerer.read(zoomed(tilted(example.picture, 8), 0.04), example.question), prompt.vector)
+    return Trial(prompt, said == answerer.as_said(example.answer), f"of an altered copy it answers {said!r}")

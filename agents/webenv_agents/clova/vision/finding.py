@@ -1,6 +1,7 @@
 """How LOC and SEG find a thing by its name, and learn to."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -10,12 +11,12 @@ from webenv_agents.clova.vision.examples import Example
 from webenv_agents.clova.vision.frozen import digest_of
 from webenv_agents.clova.vision.pools import Floats, Learnt
 from webenv_agents.clova.vision.regions import Box, Region, area, overlap, shared_area
-from webenv_agents.clova.vision.study import Evidence, Recipe, Trial, prompted, study
+from webenv_agents.clova.vision.study import Evidence, Material, Recipe, Trial, prompted, study
 from webenv_agents.clova.vision.training import Candidates, chance, joined
 from webenv_agents.clova.vision.views import TO_TRAIN, TO_VALIDATE, Place, around, on_sheet, sheet
 
 LEAST_SCORE = 0.1
-RECIPE = Recipe(restraint=0.3, emphasis=10, level=0)
+RECIPE = Recipe(restraint=1.5, emphasis=10, anchor=0.5, level=-1)
 _ANYTHING = "object"
 _MOST_REGIONS = 100
 _MOST_SHARED = 0.7
@@ -41,14 +42,13 @@ def find_all(detector: Detector, picture: Image.Image) -> list[Region]:
 
 
 def learn_to_find(
-    detector: Detector, concept: str, examples: Sequence[Example], against: Sequence[Image.Image]
+    detector: Detector, concept: str, examples: Sequence[Example], against: Sequence[Image.Image], validate: bool
 ) -> list[Trial]:
     views = ((picture, sheet(picture, TO_TRAIN)) for picture in against)
     others = [joined(detector.look(view).candidates for view in pair) for pair in views]
     evidence = [_evidence(detector, example, TO_TRAIN) for example in examples]
-    return study(
-        detector.read(concept), evidence, lambda: _evidence(detector, examples[0], TO_VALIDATE), others, RECIPE
-    )
+    altered = partial(_evidence, detector, examples[0], TO_VALIDATE)
+    return study(Material(detector.read(concept), evidence, altered, others), RECIPE, validate)
 
 
 def _apart(boxes: Sequence[Box], scores: Floats, least: float, label: str) -> list[Region]:

@@ -10,11 +10,11 @@ from webenv_agents.clova.vision.frozen import digest_of
 from webenv_agents.clova.vision.matcher import Matcher
 from webenv_agents.clova.vision.pools import Floats, Learnt
 from webenv_agents.clova.vision.regions import Box
-from webenv_agents.clova.vision.study import Evidence, Recipe, Trial, prompted, study
+from webenv_agents.clova.vision.study import Evidence, Material, Recipe, Trial, prompted, study
 from webenv_agents.clova.vision.training import Candidates
 from webenv_agents.clova.vision.views import around, scrambled, tilted, zoomed
 
-RECIPE = Recipe(restraint=30, emphasis=5, level=0)
+RECIPE = Recipe(restraint=30, emphasis=5, anchor=0, level=-2)
 _MARGIN = 0.08
 
 
@@ -35,7 +35,7 @@ def match(matcher: Matcher, seen: Candidates, name: str, learnt: Learnt | None) 
 
 
 def learn_to_match(
-    matcher: Matcher, concept: str, examples: Sequence[Example], against: Sequence[Image.Image]
+    matcher: Matcher, concept: str, examples: Sequence[Example], against: Sequence[Image.Image], validate: bool
 ) -> list[Trial]:
     def evidence(example: Example, views: list[Image.Image]) -> Evidence:
         subject, source = subject_of(example), digest_of(example.picture, example.boxes)
@@ -46,7 +46,8 @@ def learn_to_match(
         return evidence(examples[0], [zoomed(tilted(subject_of(examples[0]).resize((150, 150)), 20), 0.1)])
 
     trained_on = [evidence(example, _views(subject_of(example))) for example in examples]
-    return study(matcher.read(concept), trained_on, altered, [matcher.look(_views(one)) for one in against], RECIPE)
+    others = [matcher.look(_views(picture)) for picture in against]
+    return study(Material(matcher.read(concept), trained_on, altered, others), RECIPE, validate)
 
 
 def _views(picture: Image.Image) -> list[Image.Image]:

@@ -1,7 +1,7 @@
 """Trains, validates and levels a prompt for each example, for the tools that score by a dot product."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,10 +13,8 @@ _LEAST_BEATEN = 0.9
 
 @dataclass(frozen=True)
 class Trial:
-    """An example's prompt, and whether it validated."""
-
     prompt: Prompt
-    is_sound: bool
+    is_kept: bool
     reason: str
 
 
@@ -31,36 +29,62 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Material:
+    text: Floats
+    """The model's vector for the concept's name."""
+    examples: Sequence[Evidence]
+    altered: Callable[[], Evidence]
+    """A copy of the first example that no prompt is trained on."""
+    against: Sequence[Candidates]
+
+
+@dataclass(frozen=True)
 class Recipe:
     restraint: float
     emphasis: float
+    anchor: float
+    """A point on the way from the examples' usual logit (0) to the highest wrong one (1)."""
     level: float
-    """The logit that a picture of the concept should get, if the prompt was not trained on it."""
+    """The logit that this point is moved to."""
 
 
-def study(
-    text: Floats,
-    examples: Sequence[Evidence],
-    altered: Callable[[], Evidence],
-    against: Sequence[Candidates],
-    recipe: Recipe,
-) -> list[Trial]:
-    """Each prompt is checked on the other examples. A lone example's is checked on an `altered` copy."""
-    trials = []
-    for example in examples:
-        checks = [other for other in examples if other is not example] or [altered()]
-        vector = train(text, example.right, joined([example.wrong, *against]), recipe.restraint, recipe.emphasis)
-        usual = np.median(np.concatenate([check.right.logits(text + vector) for check in checks]))
-        rivals = [*against, *(check.wrong for check in checks)]
-        beaten = sum(bool((rival.logits(text + vector) < usual).all()) for rival in rivals)
-        prompt = Prompt(np.append(vector, recipe.level - usual).astype(np.float32), example.feature, example.source)
-        where = "the other examples" if len(examples) > 1 else "an altered copy"
-        reason = f"it ranks {where} above {beaten} of {len(rivals)} pictures of something else"
-        trials.append(Trial(prompt, beaten >= _LEAST_BEATEN * len(rivals), reason))
-    return trials
+def study(material: Material, recipe: Recipe, validate: bool) -> list[Trial]:
+    """A prompt's last number is added to the logit, and the rest to the text's vector."""
+    trials = [_trial(example, material, recipe, validate) for example in material.examples]
+    kept = [(trial, example) for trial, example in zip(trials, material.examples, strict=True) if trial.is_kept]
+    lift = _lift(kept, material, recipe) if kept else 0
+    return [with_vector(trial, np.append(trial.prompt.vector, lift).astype(np.float32)) for trial in trials]
 
 
 def prompted(candidates: Candidates, text: Floats, learnt: Learnt, feature: Floats) -> Floats:
-    """The logits with a concept's prompts. A prompt's last number is added to the logit, and the rest to the text."""
+    """The logits with a concept's prompts."""
     prompt = blend(learnt.prompts, feature)
     return np.asarray(candidates.logits(text + prompt[:-1]) + prompt[-1], np.float32)
+
+
+def with_vector(trial: Trial, vector: Floats) -> Trial:
+    return replace(trial, prompt=replace(trial.prompt, vector=vector))
+
+
+def _trial(example: Evidence, material: Material, recipe: Recipe, validate: bool) -> Trial:
+    wrong = joined([example.wrong, *material.against])
+    vector = train(material.text, example.right, wrong, recipe.restraint, recipe.emphasis)
+    prompt, query = Prompt(vector, example.feature, example.source), material.text + vector
+    if not validate:
+        return Trial(prompt, True, "it was not validated")
+    others = [other for other in material.examples if other is not example]
+    checks = others or [material.altered()]
+    usual = np.median([check.right.logits(query).max() for check in checks])
+    rivals = [*material.against, *(check.wrong for check in checks)]
+    beaten = sum(bool((rival.logits(query) < usual).all()) for rival in rivals)
+    what = "the other examples" if others else "an altered copy"
+    reason = f"it ranks {what} above {beaten} of {len(rivals)} views of something else"
+    return Trial(prompt, beaten >= _LEAST_BEATEN * len(rivals), reason)
+
+
+def _lift(kept: Sequence[tuple[Trial, Evidence]], material: Material, recipe: Recipe) -> float:
+    """Each prompt suits its own example best, so the more are averaged, the lower all logits are. This undoes it."""
+    query = material.text + np.mean([trial.prompt.vector for trial, _ in kept], axis=0)
+    usual = np.median(joined(example.right for _, example in kept).logits(query))
+    highest = joined([*material.against, *(example.wrong for _, example in kept)]).logits(query).max()
+    return float(recipe.level - usual - recipe.anchor * (highest - usual))

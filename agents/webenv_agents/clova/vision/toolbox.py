@@ -17,11 +17,11 @@ from webenv_agents.clova.vision.frozen import Frozen, digest_of
 from webenv_agents.clova.vision.matcher import Matcher
 from webenv_agents.clova.vision.matching import cut_out, learn_to_match, match, subject_of
 from webenv_agents.clova.vision.pictures import in_colour
-from webenv_agents.clova.vision.pools import Learnt, PromptPools
+from webenv_agents.clova.vision.pools import Floats, Learnt, PromptPools
 from webenv_agents.clova.vision.regions import Region, some, whole, within
 from webenv_agents.clova.vision.segmenter import Segmenter
 from webenv_agents.clova.vision.settings import Models
-from webenv_agents.clova.vision.study import Trial
+from webenv_agents.clova.vision.study import Trial, with_vector
 from webenv_agents.clova.vision.training import Candidates, chance
 from webenv_agents.errors import ToolError
 from webenv_agents.sharing import once
@@ -109,24 +109,25 @@ class Toolbox:
             raise ToolError("A concept needs a name.")
         if not (examples := _usable(examples, tool)):
             return Lesson(tool, concept, 0, 0)
-        model, trials = self._study(tool, concept_key(concept), examples, list(map(in_colour, against)))
-        kept = [trial for trial in trials if trial.is_sound or not validate]
-        if kept:
-            self.prompts.add(tool, model.weights, concept, [trial.prompt for trial in kept])
-        reasons = (f"{'Kept' if one.is_sound or not validate else 'Dropped'}: {one.reason}." for one in trials)
+        model, trials = self._study(tool, concept_key(concept), examples, list(map(in_colour, against)), validate)
+        if kept := [trial.prompt for trial in trials if trial.is_kept]:
+            self.prompts.add(tool, model.weights, concept, kept)
+        reasons = (f"{'Kept' if trial.is_kept else 'Dropped'}: {trial.reason}." for trial in trials)
         return Lesson(tool, concept, len(trials), len(kept), tuple(reasons))
 
     def _study(
-        self, tool: str, concept: str, examples: Sequence[Example], against: Sequence[Image.Image]
+        self, tool: str, concept: str, examples: Sequence[Example], against: Sequence[Image.Image], validate: bool
     ) -> tuple[Frozen, list[Trial]]:
         if tool in ("loc", "seg"):
-            return (detector := _detector(self.models.detector)), learn_to_find(detector, concept, examples, against)
+            detector = _detector(self.models.detector)
+            return detector, learn_to_find(detector, concept, examples, against, validate)
         if tool == "vqa":
-            return (answerer := _answerer(self.models.answerer)), learn_to_answer(answerer, examples)
-        trials = learn_to_match(matcher := _matcher(self.models.matcher), concept, examples, against)
+            answerer = _answerer(self.models.answerer)
+            return answerer, learn_to_answer(answerer, examples, validate)
+        matcher = _matcher(self.models.matcher)
+        trials = learn_to_match(matcher, concept, examples, against, validate)
         if tool == "replace":
-            pixels = (as_vector(subject_of(example)) for example in examples)
-            trials = [replace(t, prompt=replace(t.prompt, vector=v)) for t, v in zip(trials, pixels, strict=True)]
+            trials = [with_vector(t, as_vector(subject_of(e))) for t, e in zip(trials, examples, strict=True)]
         return matcher, trials
 
     def _learnt(self, tool: str, model: Frozen, name: str) -> Learnt | None:
@@ -141,7 +142,7 @@ class Toolbox:
         parts = [cut_out(picture, within(picture, region.box)) for region in regions]
         return _matcher(self.models.matcher).look(parts)
 
-    def _match(self, tool: str, seen: Candidates, name: str) -> np.ndarray:
+    def _match(self, tool: str, seen: Candidates, name: str) -> Floats:
         matcher = _matcher(self.models.matcher)
         return match(matcher, seen, name, self._learnt(tool, matcher, name))
 
