@@ -18,6 +18,7 @@ USED_WITHOUT_IMPORT = {
     "fontpkg-source-code-pro": "fontpkg_source_code_pro",
     "miniwob": 'find_spec("miniwob")',
     "python-multipart": ".form(",
+    "sentencepiece": "SiglipModel",
 }
 """Each with a text that shows where it is used."""
 LOADED_ON_DEMAND = {"webenv/mcp/server.py": {"anyio", "mcp"}, "webenv/testing.py": {"pytest"}}

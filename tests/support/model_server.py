@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from dataclasses import dataclass, field
+from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}}
@@ -83,12 +84,22 @@ def _on_a_new_port(host):
     return server
 
 
+def _form(headers, sent):
+    """The values of each field, as bytes."""
+    fields = {}
+    for part in message_from_bytes(f"Content-Type: {headers['content-type']}\n\n".encode() + sent).get_payload():
+        name = part.get_param("name", header="content-disposition")
+        fields.setdefault(name.removesuffix("[]"), []).append(part.get_payload(decode=True))
+    return fields
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self._send(Raw({"data": [{"id": "scripted"}, {"id": "other"}]}))
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        sent = self.rfile.read(int(self.headers["content-length"]))
+        body = _form(self.headers, sent) if self.headers.get_content_maintype() == "multipart" else json.loads(sent)
         headers = {name.lower(): value for name, value in self.headers.items()}
         self._send(self.server.script.answer(Heard(self.path, headers, body, time.monotonic())))
 

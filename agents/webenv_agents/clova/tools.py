@@ -1,4 +1,4 @@
-"""The tools as a program calls them, under the paper's names. prompts/clova_tools.md tells the model of them."""
+"""The tools as a program calls them, under the paper's names. prompts/clova.md tells the model of them."""
 
 import re
 from collections.abc import Callable, Sequence
