@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from webenv_agents.errors import ToolError
 
@@ -23,7 +23,7 @@ def open_picture(source: Path | str | bytes) -> Image.Image:
             return in_colour(ImageOps.exif_transpose(picture))
     except Image.DecompressionBombError:
         raise ToolError(f"{name} has more than {MOST_PIXELS:,} pixels.") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ToolError(f"{name} cannot be read: it is none of {', '.join(_FORMATS)}.") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise ToolError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}.") from None

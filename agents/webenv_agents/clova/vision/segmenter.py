@@ -10,7 +10,7 @@ from webenv_agents.clova.vision.frozen import Frozen, digest_of
 from webenv_agents.clova.vision.regions import Box
 
 # Its own processor needs torchvision, only to do this.
-_MEAN, _SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
 class Segmenter(Frozen):

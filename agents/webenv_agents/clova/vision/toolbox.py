@@ -66,7 +66,8 @@ class Toolbox:
         """The one region that best fits the description."""
         description = _words(description, "description")
         logits = self._match("select", self._see(picture, some(regions, "select from")), description)
-        return [replace(regions[np.argmax(logits)], score=round(float(chance(logits).max()), 3), label=description)]
+        best = regions[int(np.argmax(logits))]
+        return [replace(best, score=round(float(chance(logits).max()), 3), label=description)]
 
     def classify(self, picture: Image.Image, regions: Sequence[Region] | None, labels: Sequence[str]) -> list[Region]:
         """Each region, with the label that fits it best and that label's share. `None` stands for the whole picture."""

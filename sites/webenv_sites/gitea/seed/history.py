@@ -56,7 +56,8 @@ def push_history(url: str, content: Mapping[str, Any], crew: Mapping[str, str]) 
     refs = {Ref(f"refs/heads/{name}".encode()): sha for name, sha in history.heads.items()}
     # A pool of our own, since Dulwich's would go by way of a proxy that the environment names.
     client = Urllib3HttpGitClient(url, pool_manager=PoolManager(), username=next(iter(crew)), password=PASSWORD)
-    client.send_pack(url, lambda _: refs, history.repository.generate_pack_data)
+    # Dulwich's annotations of its own two halves disagree on `progress`.
+    client.send_pack(url, lambda _: refs, history.repository.generate_pack_data)  # type: ignore[arg-type]
 
 
 def _history_of(content: Mapping[str, Any], crew: Mapping[str, str]) -> _History:
