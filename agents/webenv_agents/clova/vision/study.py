@@ -9,6 +9,11 @@ from webenv_agents.clova.vision.pools import Floats, Learnt, Prompt, blend
 from webenv_agents.clova.vision.training import Candidates, joined, train
 
 _LEAST_BEATEN = 0.9
+_LEAST_CARRIED = 0.2
+"""How far a prompt must lift the other examples, on the way from its rivals to its own example.
+
+It was trained to push those rivals down, so any picture that it has not seen may outrank them.
+"""
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,13 @@ def _trial(example: Evidence, material: Material, recipe: Recipe, validate: bool
     others = [other for other in material.examples if other is not example]
     checks = others or [material.altered()]
     usual = np.median([check.right.logits(query).max() for check in checks])
-    rivals = [*material.against, *(check.wrong for check in checks)]
-    beaten = sum(bool((rival.logits(query) < usual).all()) for rival in rivals)
+    rivals = [rival.logits(query).max() for rival in (*material.against, *(check.wrong for check in checks)) if rival]
     what = "the other examples" if others else "an altered copy"
+    if rivals and usual < (low := np.median(rivals)) + _LEAST_CARRIED * (example.right.logits(query).max() - low):
+        return Trial(prompt, False, f"it does little for {what}")
+    beaten = sum(rival < usual for rival in rivals)
     reason = f"it ranks {what} above {beaten} of {len(rivals)} views of something else"
-    return Trial(prompt, beaten >= _LEAST_BEATEN * len(rivals), reason)
+    return Trial(prompt, bool(beaten >= _LEAST_BEATEN * len(rivals)), reason)
 
 
 def _lift(kept: Sequence[tuple[Trial, Evidence]], material: Material, recipe: Recipe) -> float:
