@@ -6,6 +6,7 @@ BASE_IMAGE ?= debian:bookworm-slim
 COMPOSE ?= docker compose
 BUILD = docker build --build-arg BASE_IMAGE=$(BASE_IMAGE) $(BUILD_FLAGS)
 TAG = latest
+SEEDS ?= 0-19
 TORCH ?= torch==2.13.0
 WEBENV_GITEA ?= .venv/gitea/bin/gitea
 
@@ -23,7 +24,7 @@ test-install: .venv/.dev browser
 
 test-models: .venv-models/.installed
 	@.venv-models/bin/webenv install-browser
-	.venv-models/bin/pytest tests/models
+	.venv-models/bin/pytest --timeout 1500 tests/models
 
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test
@@ -51,7 +52,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 audit: browser
-	$(BIN)/webenv audit --seeds 0-19 --workers 2
+	$(BIN)/webenv audit --seeds $(SEEDS) --workers 2
 
 docs: .venv/.installed
 	$(BIN)/python docs/generate.py

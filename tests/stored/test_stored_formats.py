@@ -85,7 +85,8 @@ def test_a_memory_keeps_its_examples_and_vectors(unpacked):
     assert {(each.kind, each.part) for each in memory.read().examples} >= {("correct", "plan"), ("wrong", "program")}
     [learnt] = memory.prompts.listing()
     assert (learnt.tool, learnt.concept, learnt.model) == ("loc", "corvane cormorants", "google/owlvit-base-patch32")
-    assert [(len(each.vector), round(float(each.feature @ each.feature), 3)) for each in learnt.prompts] == [(513, 1)]
+    sizes = [(len(each.vector), round(float(each.feature @ each.feature), 3)) for each in learnt.prompts]
+    assert sizes == [(513, 1), (513, 1)]
 
 
 def test_a_memory_still_advises(unpacked):

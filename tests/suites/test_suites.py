@@ -35,7 +35,8 @@ def folder(tmp_path, monkeypatch):
     }
     monkeypatch.setenv("WEBENV_CACHE", str(tmp_path / "cache"))
     monkeypatch.syspath_prepend(root.parent)
-    monkeypatch.setattr(registry, "plugins", lambda kind: (EntryPoint(*points[kind], f"webenv.{kind}"),))
+    installed = {kind: (EntryPoint(*point, f"webenv.{kind}"),) for kind, point in points.items()}
+    monkeypatch.setattr(registry, "plugins", lambda kind: installed.get(kind, ()))
     update(root / "suites", tiny.SOUND)
     return root / "suites"
 

@@ -9,6 +9,7 @@ from functools import partial
 from webenv import registry
 from webenv.audit.auditor import audit_template
 from webenv.audit.problem import Report
+from webenv.browser.chromium import shared_chromium
 from webenv.errors import UsageError
 from webenv.processes import end_with_parent
 from webenv.suites import load_suite
@@ -66,10 +67,17 @@ def reports(
     # A template cannot be pickled, so each process finds it again by name.
     job = partial(_audit_one, names, world_seed, variation)
     if (workers := min(workers, len(seeds_of))) == 1:
-        yield from map(job, seeds_of, seeds_of.values())
+        with shared_chromium(headless=True).held():
+            yield from map(job, seeds_of, seeds_of.values())
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), end_with_parent) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
         yield from pool.map(job, seeds_of, seeds_of.values())
+
+
+def _start_worker() -> None:
+    """Each template has an env of its own, and would otherwise launch a Chromium too."""
+    end_with_parent()
+    shared_chromium(headless=True).hold(_start_worker)
 
 
 def _audit_one(

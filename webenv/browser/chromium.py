@@ -3,11 +3,13 @@
 import asyncio
 import json
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from webenv import loop
 from webenv.browser.display import ON_DEMAND_FLAGS, Displays
 from webenv.browser.executable import draws_on_demand, find_chromium
 from webenv.errors import EnvError
@@ -67,9 +69,21 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._displays: Displays | None = None
 
+    def hold(self, user: object) -> None:
+        """Once it runs, it will not stop until this user is released."""
+        self._users.add(user)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self.hold(user := object())
+        try:
+            yield
+        finally:
+            loop.finish(self.release(user))
+
     async def acquire(self, user: object) -> Displays:
         """The running browser's displays. A browser that has died is launched anew."""
-        self._users.add(user)
+        self.hold(user)
         # A launch that is cancelled halfway would leave processes that nothing knows of.
         return await asyncio.shield(self._running())
 

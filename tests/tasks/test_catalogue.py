@@ -1,4 +1,4 @@
-"""Every template passes the audit on one seed. `make audit` goes deeper."""
+"""Every template can be solved. `make audit` proves the rest, and `.ci/run` calls it on one seed."""
 
 import json
 from collections import Counter
@@ -6,17 +6,25 @@ from pathlib import Path
 
 import pytest
 
+from support.playing import play
 from webenv import registry
-from webenv.audit import audit
+from webenv.envs import TaskEnv
 from webenv.task import APPLICATION, EXTERNAL
 
 TEMPLATES = [each for each in registry.templates() if not {APPLICATION, EXTERNAL} & {*each.tags}]
 
 
+@pytest.fixture(scope="module")
+def env():
+    with TaskEnv(TEMPLATES) as env:
+        yield env
+
+
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.id)
-def test_template_is_sound(template):
-    problems = audit([template], seeds=[0])
-    assert not problems, "\n".join(map(str, problems))
+def test_the_solution_passes(env, template):
+    obs, _ = env.reset(seed=1, options={"task": template})
+    *_, (_, reward, _, _, info) = play(env, obs)
+    assert reward == 1, info["verdict"]["explanation"]
 
 
 def test_every_family_of_webarena_has_a_template():
