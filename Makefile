@@ -16,8 +16,9 @@ demo: browser
 	rm -rf runs/demo
 	$(BIN)/webenv run --agent reference --suite smoke --out runs/demo --min-success 1
 
+# Three workers keep two cores busy, since many tests wait for a page.
 test: .venv/.dev browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 test-install: .venv/.dev browser
 	$(BIN)/pytest --capture=no tests/install/from_scratch.py
