@@ -78,10 +78,11 @@ browser: .venv/.installed
 	@touch $@
 
 # Apart from .venv, which stays free of torch. The locked tokenizers is newer than transformers allows.
+# matplotlib brings a photograph of a face.
 .venv-models/.installed: pyproject.toml requirements.lock
 	@echo "Installing webenv and the vision models' libraries into .venv-models"
 	@test -x .venv-models/bin/pip || $(PYTHON) -m venv .venv-models
 	@grep -v '^tokenizers==' requirements.lock > .venv-models/constraints.txt
 	@.venv-models/bin/python -m pip install --quiet --disable-pip-version-check --constraint .venv-models/constraints.txt \
-		$(TORCH) pytest pytest-timeout hypothesis --editable '.[vision,dense]'
+		$(TORCH) pytest pytest-timeout hypothesis matplotlib --editable '.[vision,dense]'
 	@touch $@

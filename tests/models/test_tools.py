@@ -1,12 +1,13 @@
 """Each tool on its real model, before and after it learns."""
 
 import pytest
+from matplotlib.cbook import get_sample_data
 from PIL import Image
 
 from support.editing import paints, pictures_in
 from support.model_server import ModelServer
 from webenv import UsageError
-from webenv_agents.clova.vision import Example, Models, PromptPools, Region, Toolbox, emoji
+from webenv_agents.clova.vision import Example, Models, PromptPools, Region, Toolbox
 from webenv_agents.clova.vision.regions import overlap
 from webenv_sites.kit.pictures import Traits, draw
 
@@ -45,9 +46,9 @@ def test_loc_finds_what_is_there(toolbox):
 
 
 def test_facedet_finds_a_face_and_names_nobody(toolbox):
-    face = Region((60, 60, 240, 240))
-    [found] = toolbox.facedet(emoji(Image.new("RGB", (400, 300), "white"), [face], "smiling"))
-    assert found.label == "face" and overlap(found.box, face.box) > 0.5 and toolbox.facedet(SCENE) == []
+    with Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False)) as portrait:
+        [found] = toolbox.facedet(portrait)
+    assert found.label == "face" and overlap(found.box, (170, 120, 355, 335)) > 0.5 and toolbox.facedet(SCENE) == []
 
 
 def test_seg_learns_a_name_and_outlines_the_thing(toolbox):
