@@ -2,7 +2,6 @@
 
 import re
 
-from webenv import actions
 from webenv.observation import Element
 from webenv.solution import Page, SolutionError, Steps
 from webenv_tasks.gitea.records import Repository
@@ -57,7 +56,7 @@ def toggle(page: Page, label: str, *options: str) -> Steps:
     yield page.click(dropdown(page, label))
     for option in options:
         yield page.click("link", starting(option), within=page.find("listbox"))
-    yield actions.Press("Escape")
+    yield page.click("StaticText", label)  # Escape does nothing, since a choice takes the focus away.
 
 
 def tick_issue(page: Page, title: str) -> Steps:
