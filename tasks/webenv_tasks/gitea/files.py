@@ -149,7 +149,8 @@ def create_branch(world: World, rng: Random) -> Task:
         yield from steps.open_repository(page, repository)
         yield from steps.switch_branch(page, source)
         yield page.click("generic", source)
-        yield page.type("textbox", "Filter branch", text=name, enter=True)
+        yield page.fill("Filter branch", name)
+        yield page.click("generic", steps.starting("Create branch"))
 
     return Task(
         goal=rng.choice(BRANCHING).format(path=repository.path, name=name, source=source),

@@ -89,7 +89,6 @@ def merge_pull_request(world: World, rng: Random) -> Task:
         yield page.click("button", style)
         if fate == "delete" and roundabout:
             yield page.click("button", "Delete Branch")
-            yield page.click("button", "Yes")
 
     return Task(
         goal=rng.choice(MERGING).format(path=repository.path, title=pull.name, style=STYLES[style], fate=fate),
