@@ -84,6 +84,14 @@ def test_an_outage_comes_once_also_across_snapshots():
         assert (outages, step[1]) == (1, 1)
 
 
+@pytest.mark.parametrize("task", ["gitlab.open_todos", "cross.show_amenities_near_described"])
+def test_the_outage_page_does_not_pass_for_the_page_that_was_asked_for(task):
+    with TaskEnv(task, variation="outage") as env:
+        obs, _ = env.reset(seed=1_000_000_001)
+        marks = [(step[0]["url"], env.evaluate()["success"]) for step in play(env, obs)]
+    assert marks[-3:-1] == [(marks[-1][0], False), (marks[-1][0], True)]
+
+
 @pytest.mark.parametrize("variation", ["theme", "banner", "outage"])
 def test_the_audit_runs_under_a_variation(variation):
     assert audit(["gitlab.assign_to_myself"], variation=variation) == []

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from webenv.world import Change, World
 
+OUTAGE_TITLE = "503 Service Unavailable"
+
 
 @dataclass(frozen=True)
 class FormState:
@@ -29,6 +31,11 @@ class TabState:
     title: str = ""
     active: bool = False
     forms: tuple[FormState, ...] = ()
+
+    @property
+    def shows_outage(self) -> bool:
+        """Its address is then that of a page which it does not show."""
+        return self.title == OUTAGE_TITLE
 
 
 @dataclass(frozen=True)

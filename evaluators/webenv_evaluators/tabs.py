@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any, Self
 
 from webenv.grading import Check, Finding
-from webenv.outcome import Outcome
+from webenv.outcome import Outcome, TabState
 from webenv_evaluators.address import known_address, parse_address
 from webenv_evaluators.combining import ManyWays
 from webenv_evaluators.matchers import Among, Exactly, Matcher, brief, demands, in_words, listed
@@ -48,18 +48,20 @@ class AtPage(ManyWays):
     def ways(self, outcome: Outcome) -> Sequence[Finding]:
         page = self.url.partition("?")[0] + in_words(self.query)
         expected = f"{'a' if self._any_tab else 'the active'} tab at {page}"
-        tabs = {place: tab.url for place, tab in enumerate(outcome.tabs) if self._any_tab or tab.active}
-        objections = {place: self._objection(url) for place, url in tabs.items()}
+        tabs = {place: tab for place, tab in enumerate(outcome.tabs) if self._any_tab or tab.active}
+        objections = {place: self._objection(tab) for place, tab in tabs.items()}
         passing = [
-            Finding(True, expected, brief(url), uses=frozenset([("tab", place)] if self._any_tab else []))
-            for place, url in tabs.items()
+            Finding(True, expected, brief(tab.url), uses=frozenset([("tab", place)] if self._any_tab else []))
+            for place, tab in tabs.items()
             if not objections[place]
         ]
-        found = listed([f"{brief(url)} ({objections[place]})" for place, url in tabs.items()])
+        found = listed([f"{brief(tab.url)} ({objections[place]})" for place, tab in tabs.items()])
         return passing or [Finding(False, expected, found or "no tab")]
 
-    def _objection(self, url: str) -> str:
-        address = parse_address(url)
+    def _objection(self, tab: TabState) -> str:
+        if tab.shows_outage:
+            return "an error page"
+        address = parse_address(tab.url)
         if address is None or address.page != self._address.page:
             return "another page"
         defaults = {name: (value,) for name, value in self._defaults.items()}

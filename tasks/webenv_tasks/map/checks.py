@@ -41,7 +41,7 @@ class _OnScreen(Check):
         """Whether the page with this query is the right one, and what it shows."""
 
     def judge(self, outcome: Outcome) -> Finding:
-        url = next((tab.url for tab in outcome.tabs if tab.active), "")
+        url = next((tab.url for tab in outcome.tabs if tab.active and not tab.shows_outage), "")
         address = parse_address(url)
         passed, found = False, f"{brief(url)}, which is another page"
         if address and address.page == (HOST, (self.page,)):
