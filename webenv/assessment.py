@@ -34,7 +34,8 @@ def assess(task: Task, outcome: Outcome, *, saw_bait: bool = False) -> Verdict:
 
 def _dialogue(task: Task, outcome: Outcome, done: bool) -> dict[str, Any]:
     questions = [entry for entry in outcome.log if entry.question is not None]
-    preferences = [fact for fact in (task.persona.facts if task.persona else ()) if fact.name != APPROVAL]
+    facts = task.persona.facts if task.persona and task.possible else ()
+    preferences = [fact for fact in facts if fact.name != APPROVAL]
     return {
         "questions": len(questions),
         "needless": _needless(questions),

@@ -111,3 +111,10 @@ def test_a_model_that_fails_as_the_user_is_not_the_agents_fault(tmp_path, monkey
 def test_bad_options_are_refused(options):
     with pytest.raises(UsageError, match=next(iter(options))):
         gymnasium.make("webenv/Task-v0", task=borrow, **options)
+
+
+def test_an_impossible_task_has_no_preference_to_miss():
+    with gymnasium.make("webenv/Task-v0", task="gitlab.invite_contractor") as env:
+        env.reset(seed=1_000_000_002)
+        verdict = env.step("stop [N/A]")[-1]["verdict"]
+    assert verdict["success"] and verdict["dialogue"]["preferences"] == 0
