@@ -49,7 +49,7 @@ def image(tmp_path_factory):
         for library in set().union(*map(libraries_of, [program(), *programs.values()])):
             tar.add(library, f"lib64/{Path(library).name}" if "/ld-" in library else f"usr/lib/{Path(library).name}")
     engine, name = find_engine(), f"webenv-gitea-{secrets.token_hex(4)}"
-    engine.api.import_image_from_file(archive, name, changes=["ENV PATH=/usr/bin LD_LIBRARY_PATH=/usr/lib"])
+    engine.api.import_image_from_file(str(archive), name, changes=["ENV PATH=/usr/bin LD_LIBRARY_PATH=/usr/lib"])
     yield name
     engine.images.remove(name, force=True)
 

@@ -46,7 +46,7 @@ def as_a_user(home):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_smoke_suite_passes(source, folder):
-    requirement = f"webenv-gym @ git+{ROOT.as_uri()}"
+    requirement = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
         [requirement] = folder.glob("*.whl")
