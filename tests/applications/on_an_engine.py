@@ -39,9 +39,8 @@ def libraries_of(file):
 @pytest.fixture(scope="module")
 def image(tmp_path_factory):
     path = f"{program().parent}{os.pathsep}{os.environ['PATH']}"
-    programs = {
-        name: shutil.which(name, path=path) for name in ("git", "bash", "sh", "env", "cat", "basename", "dirname")
-    }
+    names = ("git", "git-receive-pack", "git-upload-pack", "bash", "sh", "env", "cat", "basename", "dirname")
+    programs = {name: shutil.which(name, path=path) for name in names}
     with tarfile.open(archive := tmp_path_factory.mktemp("image") / "files.tar", "w", dereference=True) as tar:
         for name, file in (programs | {"gitea": program()}).items():
             tar.add(file, f"usr/bin/{name}")
