@@ -1,6 +1,7 @@
 """Listening, and serving an app on each port."""
 
 import errno
+import logging
 import socket
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -55,7 +56,13 @@ def serve(apps: Mapping[socket.socket, ASGIApp], until: Callable[[], bool] = lam
         log_level="warning",
         timeout_graceful_shutdown=2,
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_worth_telling)
     Server(config).run(list(apps))
+
+
+def _is_worth_telling(record: logging.LogRecord) -> bool:
+    """A connection that a browser opens just as the server stops outlasts the wait, though no request is cut off."""
+    return not record.getMessage().startswith("Cancel 0 running")
 
 
 @contextmanager
