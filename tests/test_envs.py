@@ -14,7 +14,7 @@ from gymnasium.utils.env_checker import check_env
 
 import webenv
 from support import tiny_site
-from support.playing import play
+from support.playing import errand_at, play
 from support.running import child_environment
 from support.tiny_tasks import borrow
 from webenv import registry
@@ -77,7 +77,7 @@ def test_a_bad_action_costs_a_step(action):
 
 EPISODES = """
 import json, sys
-from support.playing import play
+from support.playing import errand_at, play
 from webenv.envs import TaskEnv
 
 with TaskEnv(sys.argv[1]) as env:
@@ -144,3 +144,16 @@ def test_importing_webenv_only_registers_the_ids():
     script = "import sys, webenv; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"playwright", "openai", "apsw", "webenv_sites", "webenv_tasks"} & set(modules)
+
+
+def test_a_tab_is_graded_with_the_status_of_the_page_that_it_shows():
+    missing = "http://wiki.test/wiki/No_such_article"
+
+    def status_after(action):
+        env.step(action)
+        return env.outcome("").tabs[0].status
+
+    with TaskEnv(errand_at("http://wiki.test/")) as env:
+        env.reset(seed=0)
+        actions = [f"goto [{missing}]", f"goto [{missing}#top]", "goto [http://wiki.test/]", "go_back"]
+        assert [status_after(action) for action in actions] == [404, 404, 200, 404]

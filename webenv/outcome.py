@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from webenv.world import Change, World
-
-OUTAGE_TITLE = "503 Service Unavailable"
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,13 @@ class TabState:
     title: str = ""
     active: bool = False
     forms: tuple[FormState, ...] = ()
+    status: int = HTTPStatus.OK
+    """Of the response that it shows. It is 200 where the browser does not tell."""
 
     @property
-    def shows_outage(self) -> bool:
-        """Its address is then that of a page which it does not show."""
-        return self.title == OUTAGE_TITLE
+    def shows_error(self) -> bool:
+        """Its address is then that of a page which it does not show. A page that refuses its form is still shown."""
+        return self.status >= HTTPStatus.BAD_REQUEST and self.status != HTTPStatus.UNPROCESSABLE_ENTITY
 
 
 @dataclass(frozen=True)

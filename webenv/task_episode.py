@@ -60,7 +60,7 @@ class TaskEpisode(Episode):
     async def outcome(self, answer: str | None) -> Outcome:
         """The state right now. It stays valid whatever the episode does next."""
         world, grader = self.instance.world, self.instance.task.page_grader
-        tabs = await self.session.tabs_with_forms()
+        tabs = await self.session.tabs_to_grade()
         result: Any = await self.session.evaluate(grader.result) if grader else None
         return Outcome(self._past.start.fork(), world.fork(), world.changes(), answer, tabs, self._past.log, result)
 

@@ -59,8 +59,8 @@ class AtPage(ManyWays):
         return passing or [Finding(False, expected, found or "no tab")]
 
     def _objection(self, tab: TabState) -> str:
-        if tab.shows_outage:
-            return "an error page"
+        if tab.shows_error:
+            return f"an error page, {tab.status}"
         address = parse_address(tab.url)
         if address is None or address.page != self._address.page:
             return "another page"

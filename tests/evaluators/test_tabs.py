@@ -87,3 +87,8 @@ def test_unsent_values_must_all_be_in_the_one_form():
     assert not holds(filled | {"copy": "on"})
     assert not holds({"message": "refund"}, {"order": "482"})
     assert check.demanded_text() == ["refund"]
+
+
+@pytest.mark.parametrize(("status", "shown"), [(200, True), (422, True), (403, False), (404, False), (503, False)])
+def test_an_error_page_is_not_the_page_at_its_address(status, shown):
+    assert passes(AtPage(f"{SHOP}/cart"), tabs=[TabState(f"{SHOP}/cart", active=True, status=status)]) == shown

@@ -82,6 +82,16 @@ def test_open_tabs_are_graded(browser, close, verdict):
         assert finish(process, home).startswith(verdict)
 
 
+def test_an_error_page_at_the_right_address_does_not_pass(browser):
+    with started(browser, "play", "support.tiny_tasks:open_book") as (process, home):
+        site = open_book(home)
+        markup = site.content()
+        site.route(site.url, lambda route: route.fulfill(status=503, content_type="text/html", body=markup))
+        with site.expect_response(lambda response: '"status":503' in (response.request.post_data or "")):
+            site.reload()
+        assert "an error page, 503" in finish(process, home)
+
+
 def test_an_unsent_form_is_graded(browser):
     with started(browser, "play", "support.tiny_tasks:draft_note") as (process, home):
         site = open_book(home)

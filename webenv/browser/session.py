@@ -123,10 +123,11 @@ class Session:
     async def evaluate(self, expression: str) -> Any:
         return await briefly(self.window, partial(self.window.active.top.evaluate, expression), RECOVERY_SECONDS)
 
-    async def tabs_with_forms(self) -> tuple[TabState, ...]:
-        readings = (briefly(self.window, partial(self._forms, tab), RECOVERY_SECONDS) for tab in self.window.tabs)
-        forms = await asyncio.gather(*readings)
-        return tuple(self._state(tab, found or ()) for tab, found in zip(self.window.tabs, forms, strict=False))
+    async def tabs_to_grade(self) -> tuple[TabState, ...]:
+        """With their forms and statuses, as far as their pages answer."""
+        readings = (briefly(self.window, partial(self._full_state, tab), RECOVERY_SECONDS) for tab in self.window.tabs)
+        states = await asyncio.gather(*readings)
+        return tuple(state or self._state(tab) for tab, state in zip(self.window.tabs, states, strict=False))
 
     async def box_of(self, id: int) -> Box | None:
         """Where an element of the last observation is in the viewport. None if it is out of sight."""
@@ -240,15 +241,16 @@ class Session:
             self._dialog = DialogPage(window.dialog, self._options.viewport)
         return View(self._dialog.lines(), tabs, notices, error)
 
-    def _state(self, tab: Tab, forms: Sequence[FormState] = ()) -> TabState:
-        return TabState(tab.url, tab.title, tab is self.window.active, tuple(forms))
+    def _state(self, tab: Tab) -> TabState:
+        return TabState(tab.url, tab.title, tab is self.window.active)
 
     async def _capture(self, tab: Tab) -> bytes | None:
         if self._options.image is None:
             await tab.top.call("prepareScreenshot")
         return await (asyncio.shield(tab.picture) if tab.picture else tab.screenshot())
 
-    async def _forms(self, tab: Tab) -> list[FormState]:
+    async def _full_state(self, tab: Tab) -> TabState:
         frames = [frame for frame in self._reading.frames if frame.tab is tab and frame.parent]
         forms = [form for frame in (tab.top, *frames) for form in await frame.call("formStates")]
-        return [FormState.of(form["action"], form["values"]) for form in forms]
+        states = tuple(FormState.of(form["action"], form["values"]) for form in forms)
+        return replace(self._state(tab), forms=states, status=await tab.top.call("responseStatus"))

@@ -27,7 +27,7 @@ class Tabs:
         try:
             sent = json.loads(body)
             forms = tuple(self._form(form["action"], form["values"]) for form in sent["forms"])
-            tab = TabState(self._hosts.inward(sent["url"]), str(sent["title"]), forms=forms)
+            tab = TabState(self._hosts.inward(sent["url"]), str(sent["title"]), forms=forms, status=int(sent["status"]))
             page, report = str(sent["page"]), _Report(int(sent["number"]), float(sent["used"]), sent["closed"], tab)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
             return False

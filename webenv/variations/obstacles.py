@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 from webenv.asgi import Response
-from webenv.outcome import OUTAGE_TITLE
 from webenv.proxy.exchange import header
 from webenv.seeding import stream
 from webenv.solution import Page, Steps
@@ -78,8 +77,7 @@ class Outage(Variation):
                 response = await call.answer(scratch)
             if response.status == HTTPStatus.OK and has_type(response, b"text/html"):
                 world.happened |= {"outage"}
-                markup = (_FOLDER / "outage.html").read_text(encoding="utf-8")
-                page = markup.format(title=OUTAGE_TITLE, retry=_RETRY).encode()
+                page = (_FOLDER / "outage.html").read_text(encoding="utf-8").format(retry=_RETRY).encode()
                 return Response(HTTPStatus.SERVICE_UNAVAILABLE, [(b"content-type", b"text/html; charset=utf-8")], page)
         return await call.answer(world)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from webenv.grading import Check, Finding
-from webenv.outcome import Outcome
+from webenv.outcome import Outcome, TabState
 from webenv.world import Database
 from webenv_evaluators import AnyOf, AtPage, Distance, Duration
 from webenv_evaluators.address import parse_address
@@ -41,10 +41,10 @@ class _OnScreen(Check):
         """Whether the page with this query is the right one, and what it shows."""
 
     def judge(self, outcome: Outcome) -> Finding:
-        url = next((tab.url for tab in outcome.tabs if tab.active and not tab.shows_outage), "")
-        address = parse_address(url)
-        passed, found = False, f"{brief(url)}, which is another page"
-        if address and address.page == (HOST, (self.page,)):
+        tab = next((tab for tab in outcome.tabs if tab.active), TabState(""))
+        url, address = tab.url, parse_address(tab.url)
+        passed, found = False, f"{brief(url)}, which is {'an error' if tab.shows_error else 'another'} page"
+        if not tab.shows_error and address and address.page == (HOST, (self.page,)):
             query = {name: " ".join(values[0].split()) for name, values in address.query.items()}
             refused = any(len(text) > LONGEST_QUERY or _has_controls(text) for text in query.values())
             if refused or any(len(values) > 1 for values in address.query.values()):

@@ -49,6 +49,7 @@ const calls = {
   pictures,
   awaitChange,
   formStates,
+  responseStatus,
   mayLeaveTraces: () => wall.outlivesPage || window.length > 0,
   node: (line) => listed[line].node,
   aim: (line, options) => aim(listedNode(line), options),

@@ -74,3 +74,9 @@ function formStates() {
     return { action: URL.parse(form.getAttribute("action") ?? "", document.baseURI)?.href ?? "", values };
   });
 }
+
+// A script may have moved the page to another address since, of which the response says nothing.
+function responseStatus() {
+  const [load] = performance.getEntriesByType("navigation");
+  return (load?.name.split("#")[0] === location.href.split("#")[0] && load.responseStatus) || 200;
+}

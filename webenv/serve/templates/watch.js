@@ -9,11 +9,14 @@
   // A field named "action" hides the form's own property.
   const action = (form) => new URL(form.getAttribute("action") ?? "", document.baseURI).href;
   const values = (form) => [...new FormData(form)].map(([name, value]) => [name, value.name ?? value]);
+  const [load] = performance.getEntriesByType("navigation");
+  const status = () => (load?.name.split("#")[0] === location.href.split("#")[0] && load.responseStatus) || 200;
 
   function report(closed) {
     if (!document.hidden && !closed && (document.hasFocus() || !used)) used = Date.now();
     const forms = closed ? [] : [...document.forms].map((form) => ({ action: action(form), values: values(form) }));
-    const body = JSON.stringify({ page, number: ++number, used, closed, url: location.href, title: document.title, forms });
+    const tab = { url: location.href, title: document.title, status: status(), forms };
+    const body = JSON.stringify({ page, number: ++number, used, closed, ...tab });
     // Only a small request may outlive its page.
     fetch(address, { method: "POST", body, keepalive: closed }).catch(() => {});
   }
