@@ -10,7 +10,7 @@ SEEDS ?= 0-19
 TORCH ?= torch==2.13.0
 WEBENV_GITEA ?= .venv/gitea/bin/gitea
 
-.PHONY: demo test test-models test-install test-docker test-gitea test-gitea-docker images lint audit docs lock browser
+.PHONY: demo test test-models test-install test-docker test-widgets test-gitea test-gitea-docker images lint audit docs lock browser
 
 demo: browser
 	rm -rf runs/demo
@@ -30,6 +30,14 @@ test-models: .venv-models/.installed
 test-docker: .venv/.dev browser
 	$(MAKE) images TAG=test
 	COMPOSE='$(COMPOSE)' $(BIN)/pytest tests/api/containers/on_an_engine.py tests/compat/on_an_engine.py
+
+test-widgets: .venv/.dev browser tests/widgets/node_modules/.package-lock.json
+	cd tests/widgets && node build.mjs
+	$(BIN)/pytest --numprocesses 2 tests/widgets/on_libraries.py
+
+tests/widgets/node_modules/.package-lock.json: tests/widgets/package.json tests/widgets/package-lock.json
+	@command -v npm >/dev/null || { echo "Install Node.js 20 or later, with npm." >&2; exit 1; }
+	cd tests/widgets && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 
 test-gitea: .venv/.dev browser $(WEBENV_GITEA)
 	WEBENV_GITEA=$(WEBENV_GITEA) $(BIN)/pytest tests/applications/on_gitea.py

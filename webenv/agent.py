@@ -21,11 +21,12 @@ class Agent(Protocol):
     An agent whose memory has ever learnt from a test sets `learnt_from_test = True`, and its runs are marked.
     """
 
-    def act(self, observation: Observation, /) -> str:
-        """Choose the next action, such as `click [12]`.
+    def act(self, observation: Observation, /) -> str | list[str]:
+        """Choose the next action, such as `click [12]`, or a batch of them as a list.
 
         Args:
-            observation: The strings `goal`, `url`, `tabs`, `text` and `error`, and any images that were asked for.
+            observation: The strings `goal`, `url`, `tabs`, `text` and `error`, any images that were asked for,
+                and the number `steps_left`.
         """
 
 

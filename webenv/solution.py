@@ -9,6 +9,7 @@ from webenv import actions
 from webenv.actions import Action
 from webenv.grading import IMPOSSIBLE
 from webenv.observation import Element, Observation, parse_tree
+from webenv.observation.diffs import expand_diff
 
 Name = str | re.Pattern[str] | None
 """An element's whole name, a pattern to search it for (see `containing`), or None for any."""
@@ -70,13 +71,14 @@ class Page:
     step: int = -1
     deductions: list[Deduction] = field(default_factory=list)
     lookups: dict[str, int] = field(default_factory=dict)
+    _tree: str = field(default="", repr=False)
 
     def show(self, observation: Observation) -> None:
         """Move on to the next observation."""
         self.step += 1
         self.goal = observation["goal"]
         self.url = observation["url"]
-        self.text = observation["text"]
+        self._tree, self.text = expand_diff(self._tree, observation["text"])
         self.error = observation["error"]
         self.elements = parse_tree(self.text)
 
@@ -149,7 +151,10 @@ class Page:
         return self.answer(IMPOSSIBLE, evidence=evidence)
 
     def _id(self, target: Element | str, name: Name, within: Element | None) -> int:
-        return target.id if isinstance(target, Element) else self.find(target, name, within=within).id
+        element = target if isinstance(target, Element) else self.find(target, name, within=within)
+        if element.id < 0:
+            raise SolutionError(f"The {element.role} {element.name!r} has no id, since nothing listens to it.")
+        return element.id
 
 
 def _matches(wanted: Name, name: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from webenv.agent import ModelError, Turn
 from webenv.observation import Observation
+from webenv.observation.diffs import expand_diff
 from webenv_agents.model import Completer, PromptTooLong, Reply
 from webenv_agents.prompting import Prompt, Step
 from webenv_agents.replies import read_choice
@@ -30,6 +31,7 @@ class Dialogue:
     last_turn: Turn | None = None
     _steps: list[Step] = field(default_factory=list)
     _size_limit: int | None = None
+    _tree: str = ""
 
     def __post_init__(self) -> None:
         # A broken prompt file halts the run here, instead of failing each episode at its first step.
@@ -42,6 +44,8 @@ class Dialogue:
 
     def next_action(self, observation: Observation, notes: str = "", **details: Any) -> str:
         """`notes` are shown above the page at this step only. `details` go into the trace."""
+        self._tree, text = expand_diff(self._tree, observation["text"])  # A prompt has no earlier page.
+        observation = {**observation, "text": text}
         if self._steps:
             # If the reply was unreadable, our own reason says more than the environment's.
             self._steps[-1] = last = replace(self._steps[-1], error=self._steps[-1].error or observation["error"])

@@ -30,7 +30,7 @@ class DocsAgent(ReactAgent):
 
     def act(self, observation: Observation) -> str:
         found = self.retrieve(observation)
-        return self.dialogue.next_action(observation, self._notes(found), retrieved=cited(found))
+        return self.next_action(observation, self._notes(found), retrieved=cited(found))
 
     def retrieve(self, observation: Observation) -> list[Passage]:
         if self._library is None:

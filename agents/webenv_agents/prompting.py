@@ -47,7 +47,7 @@ def chat(system: str, user: str) -> list[Message]:
 def render(name: str, folder: Path | None = None, /, **values: Any) -> str:
     """Fill in a prompt file. One of the same name in `folder` takes the place of ours."""
     try:
-        return _templates(folder).get_template(name).render(values).strip()
+        return _templates(folder).get_template(name).render({"pixels_only": False} | values).strip()
     except jinja2.TemplateError as error:
         raise UsageError(f"Cannot use the prompt {name}, or one that it includes: {error}") from error
 
@@ -108,7 +108,8 @@ class Prompt:
         return replace(prompt, observation={**self.observation, "text": kept}, lines_cut=lines_cut)
 
     def _texts(self) -> tuple[str, str]:
-        values = {**self.observation, "history": self.history, "notes": self.notes, "lines_cut": self.lines_cut}
+        values = {"steps_left": None, **self.observation}
+        values |= {"history": self.history, "notes": self.notes, "lines_cut": self.lines_cut}
         return f"{self.instructions}\n\n{self.examples}".strip(), render("situation.md", self.folder, **values)
 
 

@@ -1,11 +1,13 @@
 """ReAct: at each step the model writes a thought, and then one action."""
 
-from typing import Literal, Unpack
+from pathlib import Path
+from typing import Any, Literal, Unpack
 
 from webenv import UsageError
 from webenv.actions import help_text, tool_schemas
 from webenv.agent import Turn
 from webenv.observation import Observation
+from webenv.observation.diffs import split_notices
 from webenv_agents.dialogue import Dialogue
 from webenv_agents.model import Model, ModelOptions
 from webenv_agents.prompting import prompt_folder, render
@@ -37,11 +39,11 @@ class ReactAgent:
         folder = prompt_folder(prompts)
         if history < 0:
             raise UsageError(f"history is a number of steps, and cannot be {history}.")
-        values = {"tools": actions == "tools", "impossible_hint": impossible_hint, "action_help": help_text()}
+        self._values = {"tools": actions == "tools", "impossible_hint": impossible_hint}
         self.dialogue = Dialogue(
             model=Model(**options),
-            instructions=render(self.instructions_file, folder, **values),
-            examples=render("react_examples.md", folder, **values) if examples else "",
+            instructions=self._render(self.instructions_file, folder),
+            examples=self._render("react_examples.md", folder) if examples else "",
             tools=tool_schemas() if actions == "tools" else (),
             remembered_steps=history,
             folder=folder,
@@ -52,4 +54,18 @@ class ReactAgent:
         return self.dialogue.last_turn
 
     def act(self, observation: Observation) -> str:
-        return self.dialogue.next_action(observation)
+        return self.next_action(observation)
+
+    def next_action(self, observation: Observation, notes: str = "", **details: Any) -> str:
+        """Ask the model, as `Dialogue.next_action` does."""
+        dialogue = self.dialogue
+        if dialogue.last_turn is None and "image" in observation and not split_notices(observation["text"])[1]:
+            # With no page in the text there are no ids, so neither their verbs nor the examples are of use.
+            usual, for_pixels = (self._render(self.instructions_file, dialogue.folder, each) for each in (False, True))
+            dialogue.instructions = dialogue.instructions.replace(usual, for_pixels)
+            dialogue.examples = ""
+            dialogue.tools = dialogue.tools and tool_schemas(ids=False)
+        return dialogue.next_action(observation, notes, **details)
+
+    def _render(self, name: str, folder: Path | None, pixels_only: bool = False) -> str:
+        return render(name, folder, **self._values, pixels_only=pixels_only, action_help=help_text(ids=not pixels_only))

@@ -24,7 +24,7 @@ def test_the_sdks_client_completes_a_task_and_hangs_up_in_the_next(tmp_path):
     async def converse():
         async with Client(server) as client:
             tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
-            assert list(tools) == ["next_task", "look", *(verb.name for verb in actions.VERBS)]
+            assert list(tools) == ["next_task", "look", *(verb.name for verb in actions.VERBS), "batch"]
             assert (await client.call_tool("click", {"id": 1})).is_error
             first = await client.call_tool("next_task")
             assert base64.b64decode(first.content[1].data).startswith(b"\x89PNG")
@@ -32,6 +32,8 @@ def test_the_sdks_client_completes_a_task_and_hangs_up_in_the_next(tmp_path):
             assert (await client.call_tool("next_task")).is_error
             text = (await client.call_tool("click", {"element": 1})).content[0].text
             assert text.startswith("Error: The tool click takes these arguments: id.")
+            text = (await client.call_tool("batch", {"actions": ["wait", "scroll [down]"]})).content[0].text
+            assert "Steps left: 27" in text
             while "The task is over" not in text:
                 assert "91827" not in text and "tiny.borrow" not in text
                 action = actions.parse(borrowing(text))
@@ -41,7 +43,7 @@ def test_the_sdks_client_completes_a_task_and_hangs_up_in_the_next(tmp_path):
 
     anyio.run(converse)
     [passed] = [line for line in results(tmp_path) if line["success"]]
-    assert (passed["steps"], passed["invalid_actions"]) == (4, 1)
+    assert (passed["steps"], passed["invalid_actions"]) == (6, 1)
     assert lines(tmp_path / passed["trace"])[-2]["action"] == "stop []"
     assert summary(tmp_path)["settings"]["track"] == "mcp" and (tmp_path / "report.html").exists()
 

@@ -54,8 +54,8 @@ def test_a_list_of_tasks_is_drawn_from_as_the_local_env_does(url):
 
 def test_what_the_server_chose_is_told_only_at_the_end(url):
     with gym.make("webenv/Remote-v0", url=url) as env:
-        assert env.reset(seed=1)[1] == env.step("wait")[4] == {}
-        assert env.step("stop []")[4].keys() == {"task", "seed", "end", "verdict"}
+        assert (env.reset(seed=1)[1], env.step("wait")[4]) == ({"steps_left": 30}, {"steps_left": 29})
+        assert env.step("stop []")[4].keys() == {"task", "seed", "end", "verdict", "steps_left"}
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_many_lines_replace_many_lines_in_an_editable_element(browse):
 
 def test_many_lines_keep_to_maxlength_and_can_be_cleared(browse):
     page = browse(AREA.format("maxlength=3000")).do(f"type [{{F}}] [{LINES}] [0]")
-    assert value_in(page) == LINES[:3000]
+    assert page.find("F").states["value"] == LINES[:3000] and "did not take the text" in page.error
     assert "value" not in page.do("clear [{F}]").find("F").states
 
 

@@ -20,7 +20,7 @@ READS_AS = {
     "a password is masked": ("<input type=password aria-label=P value=abc>", ["textbox 'P' value: '•••'"]),
     "states": (
         "<input type=checkbox aria-label=A checked disabled><button aria-expanded=false>B</button>",
-        ["checkbox 'A' checked: True disabled: True", "button 'B' expanded: False"],
+        ["checkbox 'A' checked: True disabled: True", "button 'B' collapsed"],
     ),
     "a dropdown shows its choice and its options": (
         "<select aria-label=Size><option>S<option selected>M<option disabled>L</select>",
@@ -29,7 +29,32 @@ READS_AS = {
     "a struck price is told apart": ("<del>$9</del> $7", ["deletion '$9'", "StaticText '$7'"]),
     "a row reads as a row": (
         "<table><tr><th>Id<th>Who<th>Note<tr><td>1<td><a href=#>Ann</a><td></table>",
-        ["table ''", "\trow 'Id | Who | Note'", "\trow '1 | Ann | '", "\t\tlink 'Ann'"],
+        ["table", "row 'Id | Who | Note'", "row '1 | Ann | '", "\tlink 'Ann'"],
+    ),
+    "a row has what its controls show, and a sorted column its name": (
+        """<table><tr><th aria-sort=ascending><a href=#>Id</a><th>Price
+        <tr><td><button aria-label='Remove 7'>Remove</button><td><input aria-label='Price of 7'></table>""",
+        [
+            *("table", "row 'Id | Price'", "\tcolumnheader 'Id' sort: 'ascending'", "\t\tlink 'Id'"),
+            *("row 'Remove | '", "\tbutton 'Remove 7'", "\ttextbox 'Price of 7'"),
+        ],
+    ),
+    "a sentence stays whole around its links": (
+        "<p>See <a href=#>Oslo</a>, <a href=#>Bergen</a> <a href=#>Bod</a>ø.",
+        ["StaticText 'See Oslo, Bergen Bodø.'", "\tlink 'Oslo'", "\tlink 'Bergen'", "\tlink 'Bod'"],
+    ),
+    "a count that is kept out of a name": (
+        "<a href=#>To-dos <span aria-hidden=true>3</span></a>",
+        ["link 'To-dos' badge: 3"],
+    ),
+    "an icon link with no name has its path": (
+        "<a href=/cart><svg width=9 height=9></svg></a>",
+        ["link '' path: '/cart'"],
+    ),
+    "a field that is hidden beside its stand-in is no editor": (
+        """<div style="position: relative"><textarea style="position: absolute; width: 1px; padding: 0; border: 0">
+        </textarea><div contenteditable aria-label=Body>Hi</div></div>""",
+        ["textbox 'Body' value: 'Hi'"],
     ),
     "a cell cannot pass for two": (
         "<table><tr><td>a | b<td>c</table>",

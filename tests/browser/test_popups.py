@@ -106,13 +106,41 @@ def test_a_script_can_open_a_list(look):
     assert is_highlighted(page, "Small")
 
 
-@pytest.mark.parametrize("kind", ["date", "time", "datetime-local", "month", "week", "color"])
-def test_a_picker_stays_shut_and_the_way_to_set_its_field_is_told(look, kind):
-    page = look(f"<input type={kind} aria-label=F><button onclick=\"$('input').showPicker()\">Open</button>")
+PICKS = {
+    "date": ("2025-03-14", ["Next month", "April 9, 2025"], "2025-04-09"),
+    "time": ("14:30", ["Hour 09", "Minute 05"], "09:05"),
+    "datetime-local": ("2025-03-14T14:30", ["March 2, 2025", "Minute 45"], "2025-03-02T14:45"),
+    "month": ("2025-03", ["Previous year", "July 2024"], "2024-07"),
+    "week": ("2025-W52", ["December 30, 2025"], "2026-W01"),
+    "color": ("#336699", ["#ff0055"], "#ff0055"),
+}
+
+
+@pytest.mark.parametrize("kind", PICKS)
+def test_a_picker_is_in_the_screenshot_and_clicks_set_its_field(look, kind):
+    start, picks, value = PICKS[kind]
+    page = look(f"<input type={kind} value={start} aria-label=F onchange=\"say('set to ' + value)\">")
+    closed = page.obs["image"]
+    assert is_drawn(click_on(page, "F", across=0.93)) and not np.array_equal(page.obs["image"][60:], closed[60:])
+    for name in picks:
+        click_on(page, name)
+    assert page.find("F").states["value"] == value and f"set to {value}" in page.text and "Picker" not in page.text
+
+
+@pytest.mark.parametrize("place", ["{}", "<dialog>{}</dialog><script>$('dialog').showModal()</script>"])
+def test_keys_and_scripts_open_a_picker_and_it_keeps_to_the_fields_limits(look, place):
+    field = "<input type=date value=2025-03-14 min=2025-03-10 aria-label=F>"
+    page = look(place.format(f"{field}<button onclick=\"$('input').showPicker()\">Open</button>"))
     for action in ("press [{F}] [Space]", "press [{F}] [F4]", "press [{F}] [Alt+ArrowDown]", "click [{Open}]"):
-        assert is_drawn(page.do(action)) and "Use: type [id] [" in page.text, action
-    assert is_drawn(click_on(page, "F", across=0.93)) and "Use: type [id] [" in page.text
-    assert is_drawn(page.do("press [{Open}] [Shift+Tab]").do("press [Enter]"))
+        assert is_drawn(page.do(action)) and page.find("March 9, 2025").states["disabled"], action
+        assert "Picker" not in page.do("press [Escape]").text
+    assert page.do("click [{Open}]").do("click [{March 10, 2025}]").find("F").states["value"] == "2025-03-10"
+    assert "Picker" not in page.do("click [{Open}]").do("click_at [1200] [9]").text
+
+
+def test_a_click_on_a_part_of_a_date_lets_keys_set_it(look):
+    page = click_on(look("<input type=date aria-label=F>"), "F", across=0.1).do("write [03/14/2025]")
+    assert page.find("F").states["value"] == "2025-03-14" and "Picker" not in page.text
 
 
 def test_enter_in_a_date_sends_its_form(browse):

@@ -22,7 +22,7 @@ def test_going_to_a_fragment_takes_no_focus_from_later_keys(monkeypatch, seconds
         address = page.do(f"click [{link.id}]").do("click [{Reply}]").obs["url"]
         assert "#" in page.do("goto [/]").do(f"goto [{address}]").obs["url"]
         page.do("type [{Your reply}] [Well said] [0]").do("press [Tab]").do("press [Enter]")
-        assert "StaticText 'Well said'" in page.text
+        assert page.find("Well said", "StaticText")
 
 
 @pytest.mark.parametrize(

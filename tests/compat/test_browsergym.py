@@ -117,7 +117,7 @@ class Hasty:
 def test_several_calls_keep_their_elements_while_the_page_changes(sites, tmp_path):
     sites.pages["/shop"] = """<button onclick="this.outerHTML = '<a href=/>1</a> <a href=/>2</a>'">Grow</button>
         <button onclick="document.title = 'Sent'">Send</button>"""
-    wanted = {"must_include": ["SentThe rest of the calls were not made"]}
+    wanted = {"must_include": ["SentThe batch stopped at action 3 of 3"]}
     assert run_file(tmp_path, task(reference_answers=wanted), agent=f"browsergym:{__file__}:Hasty") == 0
     assert results(tmp_path / "run")[0]["success"]
 

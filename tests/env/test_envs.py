@@ -50,7 +50,7 @@ def test_the_reward_comes_once_at_the_end():
     with gym.make("webenv/Task-v0", task=ORDER) as env:
         obs, info = env.reset(seed=7)
         assert set(obs) == {"goal", "url", "tabs", "text", "error"}
-        assert info == {"task": ORDER, "seed": 7}
+        assert info == {"task": ORDER, "seed": 7, "steps_left": 50}
         *earlier, (_, reward, terminated, truncated, last) = play(env.unwrapped, obs)
         late = env.step("goto [http://shop.test/]")
     assert all(step[1:] == (0, False, False, info) for step in earlier)
@@ -138,7 +138,8 @@ def test_a_site_that_crashes_is_an_environment_error_and_the_next_reset_works(mo
 def test_a_reset_can_pick_another_task_and_a_pickle_makes_a_new_env():
     with TaskEnv([ORDER, "shop.subscribe"]) as env, pickle.loads(pickle.dumps(env)) as copy:
         assert copy.reset(seed=5) == env.reset(seed=5)
-        assert env.reset(seed=1, options={"task": "shop.move_house"})[1] == {"task": "shop.move_house", "seed": 1}
+        _, info = env.reset(seed=1, options={"task": "shop.move_house"})
+        assert info == {"task": "shop.move_house", "seed": 1, "steps_left": 35}
 
 
 def test_importing_webenv_only_registers_the_ids():

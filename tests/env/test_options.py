@@ -33,7 +33,7 @@ def test_a_value_is_stored_as_plain_json(name, given, stored):
     [
         ({"max_step": 1}, "Unknown option 'max_step'. Nearest: max_steps"),
         ({"text": "htlm"}, "Unknown text mode 'htlm'. Nearest: html"),
-        ({"text": None}, "Unknown text mode 'None'"),
+        ({"text": False}, "Unknown text mode 'False'"),
         ({"image": True}, "Unknown image mode 'True'"),
         ({"max_steps": 0}, "max_steps cannot be 0: input should be greater than or equal to 1."),
         ({"max_steps": "5"}, "max_steps cannot be '5'"),

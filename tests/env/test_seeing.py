@@ -7,6 +7,7 @@ from random import Random
 
 import gymnasium as gym
 import pytest
+from PIL import Image, ImageDraw
 
 from support.gallery import WORKS, red_work
 from webenv import UsageError
@@ -75,7 +76,15 @@ def test_a_viewport_that_does_not_fit_the_image_is_refused():
 def test_no_label_hides_another_however_crowded_the_controls(spread):
     rng = Random(spread)
     corners = [(rng.uniform(0, spread), rng.uniform(0, spread)) for _ in range(120)]
-    spots = place_labels({id: (x, y, x + 12, y + 12) for id, (x, y) in enumerate(corners, 2)}, (1280, 720))
+    boxes = {id: (x, y, x + 12, y + 12) for id, (x, y) in enumerate(corners, 2)}
+    spots = place_labels(boxes, Image.new("RGB", (1280, 720)))
     assert len(spots) == len(corners)
     for one, other in combinations(spots.values(), 2):
         assert one[2] <= other[0] or other[2] <= one[0] or one[3] <= other[1] or other[3] <= one[1]
+
+
+def test_a_label_moves_off_the_text_above_its_box():
+    image = Image.new("RGB", (400, 200), "white")
+    ImageDraw.Draw(image).text((100, 86), "A title that lies just above the link", "black")
+    [(_, top, right, _)] = place_labels({7: (100, 100, 160, 116)}, image).values()
+    assert (top, right) == (100, 100)

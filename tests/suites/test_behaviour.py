@@ -34,7 +34,7 @@ EDITS = {
     "webenv_sites/shop/seed/**/*.toml": ("# Why.", "[more]"),
     "webenv_sites/shop/manual/*.md": (None, "Orders cannot be cancelled."),
     "webenv/**/page/*.js": ("/* Why. */", "document.title = '';"),
-    "webenv/**/acting.py": ("# Why.", "LIMIT = 3"),
+    "webenv/**/actor.py": ("# Why.", "LIMIT = 3"),
     "webenv/**/assessment.py": ("# Why.", "LIMIT = 3"),
     "webenv/**/topics.toml": ("# Why.", "[more]"),
 }

@@ -46,7 +46,8 @@ class Agreement:
         # What lies behind a modal dialog can be seen, so we list it. Chromium does not.
         is_modal = await tab.top.evaluate("Boolean(document.querySelector('dialog:modal'))")
         listed = set()
-        targets = [each for each in reading.targets[1:] if each.frame is tab.top and each.line.role != "StaticText"]
+        targets = [each for each in [*reading.targets.values()][1:] if each.frame is tab.top]
+        targets = [each for each in targets if each.line.role != "StaticText"]
         for target, identity in zip(targets, await asyncio.gather(*map(_identity, targets)), strict=True):
             line = target.line
             listed.add(identity)

@@ -5,6 +5,7 @@ import re
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from webenv._support import loop
@@ -55,7 +56,7 @@ class Handler(BaseHTTPRequestHandler):
             for name, value in (defaults | (headers or {})).items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(body.encode())
+            self.wfile.write(body.encode() if isinstance(body, str) else body)
 
     def log_message(self, *arguments):
         pass
@@ -128,4 +129,5 @@ class Visitor:
     @property
     def lines(self):
         """The tree without its root and its ids."""
-        return [re.sub(r"^\t(\t*)\[\d+\] ", r"\1", line) for line in self.text.split("\n") if line.startswith("\t")]
+        tree = takewhile(lambda line: not line.startswith("[1] "), reversed(self.text.split("\n")))
+        return [re.sub(r"^(\t*)\[\d+\] ", r"\1", line) for line in tree][::-1]

@@ -7,7 +7,10 @@ from typing import Any
 from urllib.parse import unquote
 
 Message = MutableMapping[str, Any]
-ASGIApp = Callable[[Message, Callable[[], Awaitable[Message]], Callable[[Message], Awaitable[None]]], Awaitable[None]]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+ASGIApp = Callable[[Message, Receive, Send], Awaitable[None]]
+_STREAM_TYPES = (b"text/event-stream", b"application/x-ndjson")
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,11 @@ class Response:
     body: bytes
 
 
-async def call_app(app: ASGIApp, world: object, request: Request) -> Response:
-    """Call a site's app with one request in a world, and return its whole response."""
+async def call_app(app: ASGIApp, world: object, request: Request, relay: Send | None = None) -> Response:
+    """Call a site's app with one request in a world, and return its whole response.
+
+    If that is a stream, which may never end, `relay` gets each of its messages as it comes, and the body is empty.
+    """
     incoming: list[Message] = [{"type": "http.request", "body": request.body, "more_body": False}]
     outgoing: list[Message] = []
 
@@ -37,9 +43,14 @@ async def call_app(app: ASGIApp, world: object, request: Request) -> Response:
         return incoming.pop() if incoming else await asyncio.Future[Message]()
 
     async def send(message: Message) -> None:
-        outgoing.append(message)
+        start = outgoing[0] if outgoing else message
+        if relay and dict(start.get("headers", ())).get(b"content-type", b"").startswith(_STREAM_TYPES):
+            outgoing[:] = [start]
+            await relay(message)
+        else:
+            outgoing.append(message)
 
-    await app(_scope(world, request), receive, send)
+    await app(scope_of(world, request), receive, send)
     start, *parts = outgoing
     return Response(start["status"], start.get("headers", []), b"".join(part.get("body", b"") for part in parts))
 
@@ -47,9 +58,9 @@ async def call_app(app: ASGIApp, world: object, request: Request) -> Response:
 def as_app(respond: Callable[[Any, Request], Awaitable[Response]]) -> ASGIApp:
     """Turn a function from a world and a request to a response into an ASGI app. The reverse of `call_app`."""
 
-    async def app(
-        scope: Message, receive: Callable[[], Awaitable[Message]], send: Callable[[Message], Awaitable[None]]
-    ) -> None:
+    async def app(scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            return await send({"type": "websocket.close"})
         parts = [await receive()]
         while parts[-1].get("more_body"):
             parts.append(await receive())
@@ -61,11 +72,12 @@ def as_app(respond: Callable[[Any, Request], Awaitable[Response]]) -> ASGIApp:
         headers = [pair for pair in response.headers if pair[0] != b"content-length"]
         await send({"type": "http.response.start", "status": response.status, "headers": headers})
         await send({"type": "http.response.body", "body": response.body})
+        return None
 
     return app
 
 
-def _scope(world: object, request: Request) -> Message:
+def scope_of(world: object, request: Request) -> dict[str, Any]:
     path, _, query = request.target.partition(b"?")
     return {
         "type": "http",

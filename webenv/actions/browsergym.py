@@ -10,7 +10,6 @@ from typing import Any, cast, get_args
 from webenv.actions import types
 from webenv.actions.calls import Call, NotACall, read_call
 from webenv.actions.gestures import (
-    Button,
     Clicks,
     Focus,
     Gesture,
@@ -23,7 +22,7 @@ from webenv.actions.gestures import (
     Wheel,
     Write,
 )
-from webenv.actions.types import IMPOSSIBLE, Action, Invalid
+from webenv.actions.types import IMPOSSIBLE, Action, Button, Invalid
 
 _MODIFIERS = ("Alt", "Control", "ControlOrMeta", "Meta", "Shift")
 _MAX_NUMBER = 10**9
@@ -79,10 +78,7 @@ def _click(bid: Any, button: Any, modifiers: Any, count: int) -> Action:
 
 
 def _mouse_click(x: Any, y: Any, button: Any, count: int) -> Action:
-    move = _move(x, y)
-    clicks = Clicks(_button(button), count)
-    has_verb = clicks == Clicks() and min(move.x, move.y) >= 0
-    return types.ClickAt(int(move.x), int(move.y)) if has_verb else _gesture(move, clicks)
+    return types.ClickAt(math.floor(_number(x)), math.floor(_number(y)), _button(button), count)
 
 
 def _drag(start: Move, end: Move) -> Gesture:

@@ -1,11 +1,8 @@
-"""Input for which the grammar has no verb, such as a double click. Only BrowserGym's calls can ask for it."""
+"""Input for which the grammar has no verb, such as a key that is held down. Only BrowserGym's calls can ask for it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from webenv.actions.types import Action
-
-Button = Literal["left", "middle", "right"]
+from webenv.actions.types import Action, Button
 
 
 @dataclass(frozen=True)

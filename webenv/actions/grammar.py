@@ -11,6 +11,9 @@ from webenv.actions import browsergym, types
 from webenv.actions.types import Action, Invalid
 
 MAX_ACTION_CHARS = 100_000
+MAX_BATCH = 50
+"""The most actions in a list that `step` takes."""
+_MAX_PATH_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,18 @@ class Verb:
     def name(self) -> str:
         return self.action.verb()
 
+    @property
+    def needs_id(self) -> bool:
+        """Whether it is of no use to an agent that is shown no ids."""
+        return "id" in self.action.__annotations__ and not hasattr(self.action, "id")
+
 
 def _number(name: str) -> str:
     return rf"\s*\[\s*(?P<{name}>[0-9]{{1,9}})\s*\]"
 
 
 def _pixel(name: str) -> str:
-    return rf"\s*\[\s*(?P<{name}>[0-9]{{1,9}})(?:\.[0-9]*)?\s*\]"
+    return rf"\s*\[\s*(?P<{name}>-?[0-9]{{1,9}})(?:\.[0-9]*)?\s*\]"
 
 
 def _text(name: str) -> str:
@@ -42,7 +50,10 @@ def _text(name: str) -> str:
 
 _ID = _number("id")
 _TYPED = r"\s*\[(?P<text>.*?)\](?:\s*+\[(?:press_enter_after=)?(?P<enter>[01])\])?"
-_DIRECTION = r"\s*+\[?\s*+(?:direction=)?(?P<direction>(?ai:up|down))\s*+\]?"
+_DIRECTION = r"\s*+\[?\s*+(?:direction=)?(?P<direction>(?ai:up|down|left|right))\s*+\]?"
+_POINT = _pixel("x") + _pixel("y")
+_CLICKS = r"(?:\s*\[\s*(?P<button>(?ai:left|right|middle))\s*\])?(?:\s*\[\s*(?P<count>[123])\s*\])?"
+_PATH = r"(?P<path>(?:\s*+\[\s*+(?:-?[0-9]{1,9}(?:\.[0-9]*)?)?\s*+\])*+)"
 
 VERBS = (
     Verb(types.Click, "click [id]", "Click an element.", _ID),
@@ -68,7 +79,7 @@ VERBS = (
     ),
     Verb(
         types.Scroll,
-        "scroll [up|down] or scroll [id] [up|down]",
+        "scroll [up|down|left|right] or scroll [id] [up|down|left|right]",
         "Scroll the page, or the pane that holds an element.",
         f"(?:{_ID})?{_DIRECTION}",
     ),
@@ -76,16 +87,35 @@ VERBS = (
     Verb(types.Upload, "upload [id] [file name]", "Give a file to a file field.", _ID + _text("file")),
     Verb(
         types.ClickAt,
-        "click_at [x] [y]",
-        "Click a point, in pixels from the top left of the viewport.",
-        _pixel("x") + _pixel("y"),
+        "click_at [x] [y] [left|right|middle] [1|2|3]",
+        "Click a point, in pixels from the top left of the screenshot. The button and the count are optional.",
+        _POINT + _CLICKS,
     ),
+    Verb(types.HoverAt, "hover_at [x] [y]", "Move the pointer to a point.", _POINT),
+    Verb(
+        types.DragAt, "drag_at [x] [y] [x] [y]...", "Drag from the first point, through any others, to the last.", _PATH
+    ),
+    Verb(
+        types.ScrollAt,
+        "scroll_at [x] [y] [dx] [dy]",
+        "Scroll what lies at a point by dx pixels to the right and dy down. Either may be negative.",
+        _POINT + _pixel("dx") + _pixel("dy"),
+    ),
+    Verb(types.Write, "write [text]", "Type at the focus. It replaces nothing, and presses no Enter.", _text("text")),
+    Verb(
+        types.Zoom,
+        "zoom [x] [y] [width] [height]",
+        "Show a part of the screenshot enlarged.",
+        _POINT + _pixel("width") + _pixel("height"),
+    ),
+    Verb(types.Find, "find [text]", "Show only the places on the page that have a text.", r"\s*\[(?P<text>\s*+.+)\]"),
     Verb(types.Goto, "goto [url]", "Open a URL in the current tab.", _text("url")),
     Verb(types.GoBack, "go_back", "Go to the previous page."),
     Verb(types.GoForward, "go_forward", "Undo go_back."),
+    Verb(types.Reload, "reload", "Load the page again."),
     Verb(types.NewTab, "new_tab", "Open an empty tab."),
     Verb(types.TabFocus, "tab_focus [n]", "Switch to tab n; the first is 0.", _number("index")),
-    Verb(types.CloseTab, "close_tab", "Close the current tab."),
+    Verb(types.CloseTab, "close_tab or close_tab [n]", "Close the current tab, or tab n.", f"(?:{_number('index')})?"),
     Verb(types.Wait, "wait", "Wait for a page that is still busy, and look again."),
     Verb(types.Ask, "ask [question]", "Ask the user a question.", _text("question")),
     Verb(
@@ -110,9 +140,17 @@ def _read_labels(text: str) -> tuple[str, ...]:
     return tuple(re.split(r"\]\s*+\[", text[1:-1]))
 
 
+def _read_path(text: str) -> tuple[tuple[int, int], ...]:
+    numbers = [int(number) for number in re.findall(r"\[\s*(-?[0-9]+)", text)]
+    if len(numbers) % 2 or not 2 <= len(numbers) // 2 <= _MAX_PATH_POINTS:
+        has = f"has {len(numbers):,} numbers" if numbers else "is empty"
+        raise ValueError(f"The path {has}. Give 2 to {_MAX_PATH_POINTS} points, as: drag_at [x] [y] [x] [y]")
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
 @dataclass(frozen=True)
 class _Field:
-    """How an action's field is read from text, and its JSON Schema."""
+    """How an action's field is read from text, and its JSON Schema. `read` may raise `ValueError`."""
 
     read: Callable[[str], Any]
     schema: Mapping[str, Any]
@@ -120,12 +158,16 @@ class _Field:
 
 _INTEGER = _Field(int, {"type": "integer"})
 _STRING = _Field(str, {"type": "string"})
+_PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
 FIELDS = {
-    **dict.fromkeys(("id", "to", "index", "x", "y"), _INTEGER),
+    **dict.fromkeys(("id", "to", "index", "x", "y", "dx", "dy", "width", "height"), _INTEGER),
     **dict.fromkeys(("text", "keys", "file", "url", "question", "answer"), _STRING),
     "enter": _Field(lambda flag: flag == "1", {"type": "boolean"}),
     "labels": _Field(_read_labels, {"type": "array", "items": {"type": "string"}}),
-    "direction": _Field(str.lower, {"type": "string", "enum": ["up", "down"]}),
+    "direction": _Field(str.lower, {"type": "string", "enum": ["up", "down", "left", "right"]}),
+    "button": _Field(str.lower, {"type": "string", "enum": ["left", "right", "middle"]}),
+    "count": _Field(int, {"type": "integer", "minimum": 1, "maximum": 3}),
+    "path": _Field(_read_path, {"type": "array", "items": _PAIR, "description": "Points, each as [x, y]."}),
 }
 
 
@@ -145,6 +187,8 @@ def parse(text: object) -> Action | Invalid:
     text = text.strip()
     if not text:
         return Invalid("The action is empty. Give one action, such as 'click [12]'.")
+    if text.startswith("["):
+        return _not_a_batch(text)
     action = _read(text)
     if isinstance(action, Invalid) and "(" in text:
         action = browsergym.read_action(text) or action
@@ -161,9 +205,22 @@ def _read(text: str) -> Action | Invalid:
     match = re.fullmatch(verb.pattern, text[len(name) :], re.DOTALL)
     if match is None:
         return Invalid(f"Cannot read {text[:80]!r}. Write one action, as: {verb.usage}")
-    return verb.action(
-        **{key: FIELDS[key].read(value) for key, value in match.groupdict().items() if value is not None}
-    )
+    try:
+        values = {key: FIELDS[key].read(value) for key, value in match.groupdict().items() if value is not None}
+    except ValueError as error:
+        return Invalid(str(error))
+    return verb.action(**values)
+
+
+def _not_a_batch(text: str) -> Invalid:
+    """Say what is wrong with a list of actions as JSON, which is how a batch that is refused is written down."""
+    try:
+        count = len(json.loads(text))
+    except (ValueError, RecursionError):
+        return unknown_verb(text)
+    if 1 <= count <= MAX_BATCH:
+        return Invalid("Give a batch as a list of actions, and not as one text.")
+    return Invalid(f"The batch has {count:,} actions, so none was taken. It may have 1 to {MAX_BATCH}.")
 
 
 def unknown_verb(name: str) -> Invalid:
@@ -172,6 +229,14 @@ def unknown_verb(name: str) -> Invalid:
     return Invalid(f"Unknown action {name[:40]!r}. {hint}")
 
 
-def help_text() -> str:
-    """Describe every action for a prompt, with one line for each verb."""
-    return "\n".join(f"{verb.usage}: {verb.help}" for verb in VERBS)
+def usable_verbs(ids: bool) -> list[Verb]:
+    return [verb for verb in VERBS if ids or not verb.needs_id]
+
+
+def help_text(ids: bool = True) -> str:
+    """Describe the actions for a prompt, with one line for each verb.
+
+    Args:
+        ids: Whether the agent is shown ids. If not, the verbs that need one are left out.
+    """
+    return "\n".join(f"{verb.usage}: {verb.help}" for verb in usable_verbs(ids))

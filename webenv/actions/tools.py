@@ -4,13 +4,19 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from webenv.actions.grammar import FIELDS, VERBS, VERBS_BY_NAME, Verb, parse, unknown_verb
+from webenv.actions.grammar import FIELDS, VERBS_BY_NAME, Verb, parse, unknown_verb, usable_verbs
 from webenv.actions.types import Action, Invalid
 
 
-def tool_schemas() -> list[dict[str, Any]]:
-    """Describe each verb as a tool, with a `name`, `description` and JSON Schema `parameters`."""
-    return [{"name": verb.name, "description": verb.help, "parameters": _parameters(verb)} for verb in VERBS]
+def tool_schemas(ids: bool = True) -> list[dict[str, Any]]:
+    """Describe each verb as a tool, with a `name`, `description` and JSON Schema `parameters`.
+
+    Args:
+        ids: Whether the agent is shown ids. If not, the verbs that need one are left out.
+    """
+    return [
+        {"name": verb.name, "description": verb.help, "parameters": _parameters(verb)} for verb in usable_verbs(ids)
+    ]
 
 
 def _parameters(verb: Verb) -> dict[str, Any]:
@@ -44,6 +50,12 @@ def from_tool_call(name: str, arguments: Mapping[str, Any]) -> Action | Invalid:
     if "labels" in given:
         labels = given["labels"]
         given["labels"] = tuple(map(str, labels if isinstance(labels, list) else [labels]))
+    if "path" in given and not (isinstance(path := given["path"], list) and all(map(_is_pair, path))):
+        return Invalid("The path is a list of points, such as [[10, 20], [30, 40]].")
     if "enter" in given:
         given["enter"] = str(given["enter"]).lower() not in ("false", "0")
     return parse(str(verb.action(**given)))
+
+
+def _is_pair(point: object) -> bool:
+    return isinstance(point, list | tuple) and len(point) == 2

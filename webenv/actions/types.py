@@ -8,6 +8,8 @@ from typing import Literal
 IMPOSSIBLE = "N/A"
 """The answer with which an agent says that a task cannot be done."""
 
+Button = Literal["left", "middle", "right"]
+
 
 class Action:
     """The base of all actions. `str(action)` is its text, which `parse` reads back as an equal action."""
@@ -74,7 +76,7 @@ class Select(Action):
 
 @dataclass(frozen=True)
 class Scroll(Action):
-    direction: Literal["up", "down"]
+    direction: Literal["up", "down", "left", "right"]
     id: int | None = None
 
     def _arguments(self) -> list[object]:
@@ -97,6 +99,52 @@ class Upload(Action):
 class ClickAt(Action):
     x: int
     y: int
+    button: Button = "left"
+    count: int = 1
+
+    def _arguments(self) -> list[object]:
+        optional = [self.button, self.count] if self.count != 1 else [self.button] if self.button != "left" else []
+        return [self.x, self.y, *optional]
+
+
+@dataclass(frozen=True)
+class HoverAt(Action):
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class DragAt(Action):
+    path: tuple[tuple[int, int], ...]
+
+    def _arguments(self) -> list[object]:
+        return [number for point in self.path for number in point]
+
+
+@dataclass(frozen=True)
+class ScrollAt(Action):
+    x: int
+    y: int
+    dx: int
+    dy: int
+
+
+@dataclass(frozen=True)
+class Write(Action):
+    text: str
+
+
+@dataclass(frozen=True)
+class Zoom(Action):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Find(Action):
+    text: str
 
 
 @dataclass(frozen=True)
@@ -115,6 +163,11 @@ class GoForward(Action):
 
 
 @dataclass(frozen=True)
+class Reload(Action):
+    pass
+
+
+@dataclass(frozen=True)
 class NewTab(Action):
     pass
 
@@ -126,7 +179,7 @@ class TabFocus(Action):
 
 @dataclass(frozen=True)
 class CloseTab(Action):
-    pass
+    index: int | None = None
 
 
 @dataclass(frozen=True)

@@ -80,10 +80,13 @@ class Turn(Request):
 
 
 class StepMessage(Request, title="Step"):
-    """A request to take one action."""
+    """A request to take one action, or a batch."""
 
-    number: int = Field(ge=1, le=10**12, description="1 for the first step. Sent again, a step is not taken again.")
-    action: str = Field(description="Such as `click [12]`. A bad one costs a step, and shows in `error`.")
+    number: int = Field(ge=1, le=10**12, description="The episode's `steps` plus 1. Sent again, it is not taken again.")
+    action: str | list[str] = Field(
+        description="Such as `click [12]`. A bad one costs a step, and shows in `error`. "
+        "A list is a batch: each action is a step, and the first error ends it."
+    )
     turn: Turn | None = None
 
 
@@ -153,6 +156,7 @@ class EpisodeMessage(BaseModel, title="Episode"):
 
     id: str
     steps: int = Field(description="The number of the last step that was taken.")
+    steps_left: int | None = Field(default=None, description="How many more may be taken. Null in an own browser.")
     observation: Observation
     ending: Ending | None = Field(default=None, description="Null while the episode is under way.")
     browser: OwnBrowser | None = Field(

@@ -1,4 +1,4 @@
-"""Launches one Chromium for all the episodes of a process, and a second for those that need its sandbox.
+"""Launches one Chromium for all the episodes of a process, and another for those that need its sandbox or scrollbars.
 
 Pages off loopback may be anyone's, so they open only in the sandbox, with a process for each site.
 Each Chromium starts with its first episode and stops after its last.
@@ -88,9 +88,10 @@ class RunningBrowser:
 class Chromium:
     """A shared Chromium that is launched when it is first needed, and stopped when its last user is released."""
 
-    def __init__(self, headless: bool, sandboxed: bool) -> None:
+    def __init__(self, headless: bool, sandboxed: bool, scrollbars: bool) -> None:
         self._headless = headless
         self._sandboxed = sandboxed
+        self._scrollbars = scrollbars
         self._lock = asyncio.Lock()
         self._users: set[object] = set()
         self._playwright: Playwright | None = None
@@ -158,6 +159,7 @@ class Chromium:
                 headless=self._headless,
                 chromium_sandbox=self._sandboxed,
                 args=(*(_SANDBOXED_FLAGS if self._sandboxed else _UNSANDBOXED_FLAGS), *FLAGS, *more_flags),
+                ignore_default_args=["--hide-scrollbars"] if self._scrollbars else [],
                 handle_sigint=False,
             )
         except Error as error:
@@ -211,8 +213,9 @@ def _larger_stack() -> Iterator[None]:
 
 
 # By process id too: a forked child must neither use nor stop its parent's browser.
-_shared: dict[tuple[int, bool, bool], Chromium] = {}
+_shared: dict[tuple[int, bool, bool, bool], Chromium] = {}
 
 
-def shared_chromium(headless: bool, sandboxed: bool = False) -> Chromium:
-    return _shared.setdefault((os.getpid(), headless, sandboxed), Chromium(headless, sandboxed))
+def shared_chromium(headless: bool, sandboxed: bool = False, scrollbars: bool = False) -> Chromium:
+    kind = (headless, sandboxed, scrollbars)
+    return _shared.setdefault((os.getpid(), *kind), Chromium(*kind))

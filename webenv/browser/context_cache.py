@@ -11,6 +11,7 @@ from playwright.async_api import Error
 from webenv.browser.chromium import shared_chromium
 from webenv.browser.context import Context
 from webenv.browser.proxy import Network
+from webenv.browser.settings import BrowserSettings
 from webenv.browser.state import EpisodeState
 from webenv.browser.tab import Interrupted
 from webenv.errors import EnvError
@@ -25,15 +26,16 @@ _MAX_RESETS = 24
 class ContextCache:
     """Holds a session's one context, and keeps Chromium running until it is closed."""
 
-    def __init__(self, headless: bool, fixed_clock: bool) -> None:
-        self._headless = headless
+    def __init__(self, settings: BrowserSettings, fixed_clock: bool) -> None:
+        self._settings = settings
         self._fixed_clock = fixed_clock
-        self._chromium = shared_chromium(headless)
+        self._chromium = shared_chromium(settings.headless, scrollbars=settings.shows_scrollbars)
         self.context: Context | None = None
 
     async def renew(self, viewport: tuple[int, int], deterministic: bool, sandboxed: bool) -> None:
         """Make `context` a clean one of this kind."""
-        if (chromium := shared_chromium(self._headless, sandboxed)) is not self._chromium:
+        chromium = shared_chromium(self._settings.headless, sandboxed, self._settings.shows_scrollbars)
+        if chromium is not self._chromium:
             await self.close()
             self._chromium = chromium
         # A context whose reset is cancelled halfway must not be used again.

@@ -4,7 +4,7 @@ import asyncio
 import re
 import string
 import sys
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -50,6 +50,7 @@ _SPELLINGS = {
     # Editing shortcuts use Meta on macOS and Control elsewhere. An agent cannot know which it is on.
     **dict.fromkeys(("ctrl", "control", "meta", "cmd", "command", "controlormeta"), "ControlOrMeta"),
     **{"esc": "Escape", "return": "Enter", "del": "Delete", "option": "Alt", "pgup": "PageUp", "pgdn": "PageDown"},
+    **{"super": "ControlOrMeta", "win": "ControlOrMeta", "kpenter": "Enter", "prior": "PageUp", "next": "PageDown"},
 }
 
 
@@ -60,6 +61,12 @@ _MODIFIER_BITS = {"Alt": 1, "Shift": _SHIFT, "ControlOrMeta": 4 if sys.platform 
 def pointer_position(tab: Tab) -> Point:
     """Return where the pointer is. After a navigation it counts as being at the top left."""
     return tab.pointer or {"x": 0, "y": 0}
+
+
+def check_within(x: float, y: float, size: tuple[int, int], name: str) -> None:
+    """Raise `Refused` unless the point lies in an area of this size."""
+    if not (0 <= x < size[0] and 0 <= y < size[1]):
+        raise Refused(f"The point ({x}, {y}) is outside the {name}, which is {size[0]} by {size[1]} pixels.")
 
 
 async def _dispatch(tab: Tab, events: list[tuple[str, dict[str, Any]]]) -> None:
@@ -83,22 +90,51 @@ async def after_release(tab: Tab, point: Point) -> None:
 async def click(tab: Tab, point: Point, button: str = "left", count: int = 1, modifiers: Iterable[str] = ()) -> None:
     """Click at a point. `modifiers` are spelt as by `read_keys`."""
     tab.pointer = point
-    bits = sum(_MODIFIER_BITS.get(key, 0) for key in {*modifiers, *tab.held_keys})
     events: list[dict[str, Any]] = [{"type": "mouseMoved", **point}]
     for number in range(1, count + 1):
         if number > 1 and not await tab.flush_input():
             return
-        press = {"button": button, "clickCount": number, "modifiers": bits, **point}
-        events.append({"type": "mousePressed", "buttons": _BUTTON_BITS[button], "force": 0.5, **press})
-        events.append({"type": "mouseReleased", **press})
-        async with tab.pause_frames():
-            await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
+        await _send_mouse(tab, *events, *_press_and_release(tab, point, button, number, modifiers))
         events.clear()
+
+
+async def hold(tab: Tab, point: Point, meanwhile: Callable[[], Awaitable[Point | None]]) -> None:
+    """Click with a pause between the press and the release. `meanwhile` may give another point for the release."""
+    tab.pointer = point
+    press, release = _press_and_release(tab, point)
+    await _send_mouse(tab, {"type": "mouseMoved", **point}, press)
+    try:
+        with suppress(Interrupted):  # The press has left the page.
+            release |= await meanwhile() or {}
+    except Refused:
+        await _send_mouse(tab, release | {"x": -1, "y": -1})
+        raise
+    await _send_mouse(tab, release)
+
+
+def _press_and_release(
+    tab: Tab, point: Point, button: str = "left", number: int = 1, modifiers: Iterable[str] = ()
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    bits = sum(_MODIFIER_BITS.get(key, 0) for key in {*modifiers, *tab.held_keys})
+    shared = {"button": button, "clickCount": number, "modifiers": bits, **point}
+    press = {"type": "mousePressed", "buttons": _BUTTON_BITS[button], "force": 0.5, **shared}
+    return press, {"type": "mouseReleased", **shared}
+
+
+async def _send_mouse(tab: Tab, *events: dict[str, Any]) -> None:
+    async with tab.pause_frames():
+        await _dispatch(tab, [("dispatchMouseEvent", event) for event in events])
+
+
+async def insert_text(tab: Tab, text: str) -> None:
+    """Put a text in at the focus in one piece, as an input method does."""
+    async with tab.pause_frames():
+        await _dispatch(tab, [("insertText", {"text": text})])
 
 
 async def type_text(tab: Tab, text: str) -> None:
     if len(text) > _MAX_KEYSTROKES:
-        await _dispatch(tab, [("insertText", {"text": text[:-1]})])
+        await insert_text(tab, text[:-1])
         text = text[-1]
     # As keys, a tab would move the focus and a line break might send the form.
     for run in re.findall(r"[\x00-\x1f\x7f]+|[^\x00-\x1f\x7f]+", text):
@@ -138,7 +174,7 @@ async def send_clicks(tab: Tab, point: Point, clicks: gestures.Clicks) -> None:
 
 
 async def send_input(tab: Tab, sent: gestures.Input) -> None:
-    """Send an input of a gesture that aims at no element."""
+    """Send an input of a gesture that aims at no element, and is not the wheel."""
     point = pointer_position(tab)
     mouse = tab.page.mouse
     match sent:
@@ -156,10 +192,8 @@ async def send_input(tab: Tab, sent: gestures.Input) -> None:
                 await after_release(tab, point)
         case gestures.HoldKey(key, down):
             await _hold_key(tab, key, down)
-        case gestures.Wheel(dx, dy):
-            await tab.top.call("wheel", point, dx, dy)
         case gestures.Write(text, as_keys):
-            await (_write_as_keys(tab, text) if as_keys else tab.send("Input.insertText", text=text))
+            await (_write_as_keys(tab, text) if as_keys else insert_text(tab, text))
 
 
 async def _hold_key(tab: Tab, name: str, down: bool) -> None:
@@ -176,7 +210,7 @@ async def _write_as_keys(tab: Tab, text: str) -> None:
     text = text.replace("\r\n", "\n")
     # Each key lays the field out anew.
     if len(text) > _MAX_KEYSTROKES or (len(text) > 1 and await tab.top.call("focusedFieldIsLarge")):
-        await tab.send("Input.insertText", text=text[:-1])
+        await insert_text(tab, text[:-1])
         text = text[-1]
     for key in text:
         await (press(tab, ["Enter"]) if key == "\n" else type_text(tab, key))

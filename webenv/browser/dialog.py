@@ -3,8 +3,11 @@
 from playwright.async_api import Dialog
 
 from webenv import actions
+from webenv.browser.devices import read_keys
 from webenv.browser.rendering import Line
 from webenv.browser.tab import Refused
+
+_EDITING_KEYS = (["ControlOrMeta", "a"], ["Backspace"], ["Delete"])
 
 
 class DialogPage:
@@ -13,6 +16,7 @@ class DialogPage:
     def __init__(self, dialog: Dialog, viewport: tuple[int, int]) -> None:
         self.dialog = dialog
         self._text = dialog.default_value
+        self._is_selected = True
         self._viewport = viewport
 
     def lines(self) -> list[Line]:
@@ -47,6 +51,15 @@ class DialogPage:
             case actions.Type(id, text, enter) if id in textboxes:
                 self._text = text
                 return True if enter else None
+            case actions.Write(text) if textboxes:
+                self._text = text if self._is_selected else self._text + text
+                self._is_selected = False
+                return None
+            case actions.Press(keys) if textboxes and (spelt := read_keys(keys)) in _EDITING_KEYS:
+                if len(spelt) == 1:
+                    self._text = "" if self._is_selected else self._text[:-1]
+                self._is_selected = len(spelt) > 1
+                return None
             case actions.Clear(id) if id in textboxes:
                 self._text = ""
                 return None

@@ -1,9 +1,11 @@
 """Reads a tab: the lines of all its frames in document order, each bound to its node."""
 
 import asyncio
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from webenv.browser.closed_roots import adopt_closed_roots
 from webenv.browser.rendering import Box, Line
 from webenv.browser.tab import Frame, Interrupted, Tab
 
@@ -34,17 +36,30 @@ class Reading:
     """The lines of a tab at one moment, and the elements that their ids stand for."""
 
     lines: list[Line] = field(default_factory=list)
-    targets: list[Target] = field(default_factory=list)
-    """The target of id n is at n - 1."""
+    targets: dict[int, Target] = field(default_factory=dict)
+    """By id. It is empty until `assign_ids` is called."""
     frames: list[Frame] = field(default_factory=list)
     reports: list[dict[str, Any]] = field(default_factory=list)
     """What `observe` in `page/api.js` said of each frame, the top one first."""
+    _keyed: list[tuple[Hashable, Target]] = field(default_factory=list)
 
-    def add(self, frame: Frame, index: int | None, line: Line) -> None:
-        self.lines.append(line)
-        if not (line.markup and line.markup["folded"]):
-            self.targets.append(Target(frame, index, line))
-            line.id = len(self.targets)
+    def add(self, target: Target, key: Hashable | None) -> None:
+        """Add a line. `key` tells its element from all others of the tab, if it is to have an id."""
+        self.lines.append(target.line)
+        if key:
+            self._keyed.append((key, target))
+
+    def assign_ids(self) -> None:
+        """Give each element the id that it had, or else the next. A new document starts again at 1.
+
+        Only the reading that the agent gets may do this. How many come before it in a step depends on timing.
+        """
+        ids = self.frames[0].tab.ids
+        if self._keyed[0][0] not in ids:
+            ids.clear()
+        for key, target in self._keyed:
+            target.line.id = ids.setdefault(key, len(ids) + 1)
+            self.targets[target.line.id] = target
 
 
 @dataclass
@@ -90,8 +105,8 @@ async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> 
     tab.title = top.report["title"]
     tab.url = tab.unreachable_url or top.report["url"]
     reading = Reading()
-    reading.add(tab.top, None, Line(0, "RootWebArea", tab.title))
-    _merge(reading, top, 1, _Placement((0, 0, *viewport)))
+    reading.add(Target(tab.top, None, Line(0, "RootWebArea", tab.title)), ("root", top.report["position"][0]))
+    _merge(reading, top, 1, _Placement((0, 0, *viewport)), owner=None)
     return reading
 
 
@@ -112,6 +127,8 @@ async def _read_frame(frame: Frame, request: dict[str, Any], nesting: int) -> _D
         raise ClickMissed
     if report.get("leaving"):
         raise Interrupted
+    if report["isFirst"] and request["declaredRoots"] and await adopt_closed_roots(frame):
+        frame.tab.changed = True
     lines = [index for index, line in enumerate(report["lines"]) if line[1] == "Iframe" and nesting < _MAX_FRAME_DEPTH]
     children = await asyncio.gather(*(_read_child(frame, index, request, nesting + 1) for index in lines))
     return _Document(frame, report, {index: child for index, child in zip(lines, children, strict=True) if child})
@@ -126,12 +143,15 @@ async def _read_child(parent: Frame, line: int, request: dict[str, Any], nesting
         return None
 
 
-def _merge(reading: Reading, document: _Document, depth: int, placement: _Placement) -> None:
+def _merge(reading: Reading, document: _Document, depth: int, placement: _Placement, owner: Hashable) -> None:
+    """Add a document's lines. `owner` is the key of the element that frames it."""
     reading.frames.append(document.frame)
     reading.reports.append(document.report)
-    for index, (level, role, name, states, *extras) in enumerate(document.report.pop("lines")):
+    began = document.report["position"][0]
+    for index, (level, role, name, states, node, *extras) in enumerate(document.report.pop("lines")):
         box = extras[0] if extras else None
         line = Line(depth + level, role, name, states, placement.box(box), extras[1] if len(extras) > 1 else None)
-        reading.add(document.frame, index, line)
+        key = (owner, began, node) if node else None
+        reading.add(Target(document.frame, index, line), key)
         if index in document.children:
-            _merge(reading, document.children[index], line.depth + 1, placement.within(box))
+            _merge(reading, document.children[index], line.depth + 1, placement.within(box), key)

@@ -2,11 +2,13 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+
+from PIL import Image
 
 from webenv import actions
 from webenv.browser import deadlines
@@ -18,12 +20,14 @@ from webenv.browser.dialog import DialogPage
 from webenv.browser.proxy import Backend, Downloads, Network
 from webenv.browser.reading import locate
 from webenv.browser.rendering import Box, Line
-from webenv.browser.rendering.images import draw_dialog
+from webenv.browser.rendering.images import as_jpeg, decode, draw_dialog
 from webenv.browser.settings import BrowserSettings
 from webenv.browser.state import EpisodeState, StepResult
 from webenv.browser.step import Act, run_step
 from webenv.browser.tab import Interrupted, Refused, Tab
+from webenv.browser.window import Window
 from webenv.errors import EnvError
+from webenv.observation import BARS_HEIGHT
 from webenv.outcome import FormState, TabState
 
 Cookie = Mapping[str, Any]
@@ -71,7 +75,7 @@ class BrowserSession:
 
     def __init__(self, settings: BrowserSettings, fixed_clock: bool) -> None:
         self.settings = settings
-        self._cache = ContextCache(settings.headless, fixed_clock)
+        self._cache = ContextCache(settings, fixed_clock)
 
     @property
     def context(self) -> Context:
@@ -102,6 +106,8 @@ class BrowserSession:
         await self._cache.renew(opening.viewport or self.settings.viewport, backend.deterministic, backend.sandboxed)
         context = self.context
         context.state = EpisodeState(Network(backend, opening.downloads.copy()), opening.clipboard)
+        if self.settings.image == "window":
+            context.state.window = Window(context.viewport)
         for index, url in enumerate(opening.urls):
             view = await self._step(partial(self._open, index, url, opening.cookies))
             if view.error and context.active.url == "about:blank":
@@ -115,7 +121,15 @@ class BrowserSession:
         return await self._step(lambda: self._act(action) if action else self._reveal(reveal))
 
     async def screenshot(self) -> bytes:
-        """Return the viewport as a JPEG."""
+        """Return the viewport as a JPEG, in its window if it has one."""
+        return as_jpeg(await self.image()) if self.context.state.window else await self._page_screenshot()
+
+    async def image(self) -> Image.Image:
+        """Return what `screenshot` shows, as pixels."""
+        page = decode(await self._page_screenshot())
+        return window.around(page) if (window := self.context.state.window) else page
+
+    async def _page_screenshot(self) -> bytes:
         context = self.context
         if dialog_page := context.state.dialog_page:
             return draw_dialog(dialog_page.lines(), context.viewport)
@@ -125,7 +139,7 @@ class BrowserSession:
     async def pictures(self) -> list[tuple[int, bytes]]:
         """Return the top frame's pictures as PNG files, each with the id of the element that it is, or belongs to."""
         top = self.context.active.top
-        ids = {target.index: target.line.id for target in self.context.state.reading.targets if target.frame is top}
+        ids = {target.index: id for id, target in self.context.state.reading.targets.items() if target.frame is top}
         found = await self._query(partial(top.call, "pictures"), deadlines.STEP_SECONDS) or ()
         return [(id, b64decode(png)) for line, png in found if (id := ids.get(line))]
 
@@ -139,13 +153,27 @@ class BrowserSession:
         return tuple(state or self._tab_state(tab) for tab, state in zip(self.context.tabs, states, strict=False))
 
     async def box_of(self, id: int) -> Box | None:
-        """Return where an element of the last observation is in the viewport, or None if it is out of sight."""
+        """Return where an element of the last observation is in the screenshot, or None if it is out of sight."""
+        state = self.context.state
+        box = None
+        if state.dialog_page:
+            box = next((line.box for line in state.dialog_page.lines() if line.id == id), None)
+        elif id != 1 and id in state.reading.targets:
+            box = await self._query(partial(locate, state.reading.targets[id], self.context.viewport))
+        return (box[0], box[1] + BARS_HEIGHT, box[2], box[3] + BARS_HEIGHT) if box and state.window else box
+
+    async def identify(self, ids: Iterable[int]) -> dict[int, object]:
+        """Give each id a value that stays equal while the id means the same: its document, and its row's words."""
+        return {id: await self._identity(id) for id in sorted(ids)}
+
+    async def _identity(self, id: int) -> object:
         state = self.context.state
         if state.dialog_page:
-            return next((line.box for line in state.dialog_page.lines() if line.id == id), None)
-        if not 1 < id <= len(state.reading.targets):
-            return None
-        return await self._query(partial(locate, state.reading.targets[id - 1], self.context.viewport))
+            return state.dialog_page
+        target = state.reading.targets.get(id)
+        if target is None or target.index is None:
+            return self._document(), ""
+        return self._document(), await self._query(partial(target.frame.call, "wordsOfRecordAt", target.index))
 
     async def cookies(self) -> list[Cookie]:
         self.check_alive()
@@ -173,6 +201,13 @@ class BrowserSession:
 
     async def _act(self, action: actions.Action) -> str | None:
         context = self.context
+        if window := context.state.window:
+            window.clipboard = context.state.clipboard
+            translated = window.translate(action)
+            context.state.clipboard = window.clipboard
+            if translated is None:
+                return None
+            action = translated
         if not context.dialog:
             return await Actor(context).perform(action)
         shown = context.state.dialog_page
@@ -186,29 +221,43 @@ class BrowserSession:
     async def _reveal(self, id: int | None) -> None:
         state = self.context.state
         if id is not None and not state.dialog_page:
-            target = state.reading.targets[id - 1]
+            target = state.reading.targets[id]
             await target.frame.call("reveal", target.index)
 
     def _finish_step(self, result: StepResult) -> View:
         """Keep what later steps need of the result, and return what there is to see."""
         context = self.context
         state = context.state
-        state.reading = result.reading or state.reading
+        if result.reading:
+            state.reading = result.reading
+            state.reading.assign_ids()
         if result.copied is not None:
             state.clipboard = result.copied
+        if state.events.file_chooser:
+            state.file_chooser, state.events.file_chooser = state.events.file_chooser, None
+            result.add_notice(f"The page asks for a file. {self._how_to_upload()}")
         notices, error = result.finish()
         tabs = [self._tab_state(tab) for tab in context.tabs]
+        if state.window:
+            state.window.tabs = tabs
         if context.dialog:
             if not state.dialog_page or state.dialog_page.dialog is not context.dialog:
                 state.dialog_page = DialogPage(context.dialog, context.viewport)
             return View(state.dialog_page.lines(), tabs, notices, error)
         state.dialog_page = None
-        time_origin, *scroll = state.reading.reports[0]["position"]
-        tab = context.active
-        document = (id(tab), time_origin)
+        scroll = state.reading.reports[0]["position"][1:]
+        through_history = context.active.through_history
         return View(
-            state.reading.lines, tabs, notices, error, document, scroll, tab.through_history, state.used_storage
+            state.reading.lines, tabs, notices, error, self._document(), scroll, through_history, state.used_storage
         )
+
+    def _document(self) -> object:
+        return id(self.context.active), self.context.state.reading.reports[0]["position"][0]
+
+    def _how_to_upload(self) -> str:
+        if self.settings.text:
+            return "Give it one with: upload [id] [file name]"
+        return f"The files are {list(self.downloads.files)}. Give it one with: write [file name]"
 
     async def _query(self, work: Callable[[], Awaitable[Result]], seconds: float = RECOVERY_SECONDS) -> Result | None:
         return await deadlines.query_page(self.context, work, seconds)

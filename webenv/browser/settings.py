@@ -11,7 +11,7 @@ class BrowserSettings:
 
     viewport: tuple[int, int] = (1280, 720)
     headless: bool = True
-    text: TextMode = "tree"
+    text: TextMode | None = "tree"
     image: ImageMode | None = None
     viewport_only: bool = False
     max_chars: int | None = None
@@ -19,4 +19,9 @@ class BrowserSettings:
     @property
     def needs_boxes(self) -> bool:
         """Whether an observation needs to know where each element is."""
-        return bool(self.viewport_only or self.max_chars or "marks" in (self.text, self.image))
+        return bool(self.viewport_only or self.max_chars or "marks" in (self.text, self.image) or self.text is None)
+
+    @property
+    def shows_scrollbars(self) -> bool:
+        """Elsewhere they would only cost time, since a page is laid out again when one appears."""
+        return self.image == "window" or self.text is None

@@ -84,7 +84,8 @@ class Settler:
             "timeoutScale": self._context.timeout_scale,
             "deterministic": self._context.deterministic,
             "boxes": self._settings.needs_boxes,
-            "html": self._settings.text != "tree",
+            "html": self._settings.text in ("html", "marks"),
+            "declaredRoots": self._network.backend.may_declare_roots,
             "pictures": self._settings.image is not None,
             "origins": [str(origin) for origin in self._network.backend.origins if origin.scheme == "https"],
         }
@@ -155,6 +156,10 @@ class Settler:
                 result.add_notice(f"The browser's own picker is not shown. Use: {report['pickerAdvice']}")
             if report["overflow"]:
                 result.add_error(f"The text was not put in. The field {report['overflow']}.")
+            elif error := report["outcome"].get("error"):
+                result.add_error(error)
+            if notice := report["outcome"].get("notice"):
+                result.add_notice(notice)
             for message in report.get("transient", ()):
                 result.add_notice(f"Shown for a moment: {message!r}")
 

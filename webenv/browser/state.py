@@ -9,6 +9,7 @@ from webenv.browser.dialog import DialogPage
 from webenv.browser.proxy import Network
 from webenv.browser.reading import Reading
 from webenv.browser.tab import FileField
+from webenv.browser.window import Window
 
 _MAX_NOTICES = 20
 
@@ -44,6 +45,10 @@ class EpisodeState:
     """The last reading of a page, to which the agent's ids refer."""
     dialog_page: DialogPage | None = None
     """The dialog that the agent was last shown in place of the page."""
+    window: Window | None = None
+    """The bars above the page, with `image="window"`."""
+    file_chooser: FileField | None = None
+    """The file field whose chooser the last action opened, and that `write` may answer."""
     expected_popups: int = 0
     """How many tabs a page has asked for that have not appeared yet."""
     pending_popups: list[Page] = field(default_factory=list)
@@ -89,9 +94,6 @@ class StepResult:
     def finish(self) -> tuple[list[str], str]:
         """Return the notices and the error text for the observation. Later events go to the next step."""
         self._collect_events()
-        if self._events.file_chooser:
-            self._events.file_chooser = None
-            self.add_notice("The page asks for a file. Give it one with: upload [id] [file name]")
         return self._notices[:_MAX_NOTICES], " ".join(dict.fromkeys(self._errors))
 
     def _collect_events(self) -> None:

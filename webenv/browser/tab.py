@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from webenv.browser.isolated_frames import IsolatedFrames
 from webenv.browser.script import page_script
 from webenv.errors import EnvError
 
-_OBJECT_GROUP = "webenv"
+OBJECT_GROUP = "webenv"
 
 Point = dict[str, float]
 
@@ -91,21 +91,21 @@ class Frame:
         if "contentDocument" not in node:
             return await self._isolated_child(line, node.get("frameId", ""))
         identity = node["contentDocument"]["backendNodeId"]
-        document = await self.send("DOM.resolveNode", backendNodeId=identity, objectGroup=_OBJECT_GROUP)
+        document = await self.send("DOM.resolveNode", backendNodeId=identity, objectGroup=OBJECT_GROUP)
         return Frame(self.tab, document["object"]["objectId"], self, line, self.isolated)
 
     async def _isolated_child(self, line: int, frame_id: str) -> "Frame":
         if (session := await self.tab.isolated_frames.session_of(frame_id)) is None:
             raise Interrupted
         try:
-            document = await _send(session, "Runtime.evaluate", expression="document", objectGroup=_OBJECT_GROUP)
+            document = await _send(session, "Runtime.evaluate", expression="document", objectGroup=OBJECT_GROUP)
         except Interrupted:
             self.tab.isolated_frames.forget(frame_id)
             raise
         return Frame(self.tab, document["result"]["objectId"], self, line, session)
 
     async def _evaluate(self, expression: str, setup: str = "") -> dict[str, Any]:
-        options: dict[str, Any] = {"awaitPromise": True, "objectGroup": _OBJECT_GROUP}
+        options: dict[str, Any] = {"awaitPromise": True, "objectGroup": OBJECT_GROUP}
         if self.document is None:
             reply = await self.tab.send("Runtime.evaluate", expression=setup + expression, **options)
         else:
@@ -153,6 +153,8 @@ class Tab:
         """The screenshot that was begun with the last reading, if one was."""
         self.through_history = False
         """Whether the last navigation went back or forward, or reloaded the page."""
+        self.ids: dict[Hashable, int] = {}
+        """The id of each element that its present document has shown."""
         self.uncollected_documents = 0
         self.holds_objects = False
         self.pointer: Point | None = None
@@ -201,10 +203,10 @@ class Tab:
     async def release_objects(self) -> None:
         if self.holds_objects:
             self.holds_objects = False
-            await self.send("Runtime.releaseObjectGroup", objectGroup=_OBJECT_GROUP)
+            await self.send("Runtime.releaseObjectGroup", objectGroup=OBJECT_GROUP)
             for session in self.isolated_frames.sessions:
                 with suppress(Interrupted):
-                    await _send(session, "Runtime.releaseObjectGroup", objectGroup=_OBJECT_GROUP)
+                    await _send(session, "Runtime.releaseObjectGroup", objectGroup=OBJECT_GROUP)
 
     async def go_through_history(self, steps: int) -> bool:
         """Go forward, or back if `steps` is negative. Returns False if the history ends before."""

@@ -5,7 +5,7 @@ A command takes a whole group of flags as one parameter, as in `def serve(episod
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import wraps
 from inspect import Parameter, Signature, isclass, signature
 from pathlib import Path
@@ -128,6 +128,8 @@ class OptionFlags(FlagGroup):
 
         texts = {name: read_text(value).strip() for name, value in self._given.items() if isinstance(value, Path)}
         options = Options.read({**(defaults or {}), **self._given, **texts})
+        if options.text is None and options.image is None:
+            options = replace(options, image="window")  # Or the agent would see nothing.
         if options.user_model:
             UserModel(options.user_model).connect()  # Or a missing key would show only at the first question.
         return options

@@ -1,18 +1,14 @@
 """The adapter behind `--agent browsergym:module:object`. It gives our observation under BrowserGym's keys."""
 
-import inspect
 import time
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from html import escape
 from typing import Any
 
 import numpy as np
 
 from webenv.actions import Stop
-from webenv.actions.browsergym import FUNCTIONS, calls_in
-from webenv.actions.calls import NotACall, read_call
+from webenv.actions.browsergym import calls_in
 from webenv.agent import Turn
 from webenv.browser.rendering.line import CONTROL_ROLES
 from webenv.compat.adapters import adapted, tabs_of
@@ -32,31 +28,20 @@ def adapt(theirs: Any) -> type:
 
 
 class BrowserGymAgent:
-    """Runs a BrowserGym agent. Each call of a reply takes a step, until they are done or one has failed."""
+    """Runs a BrowserGym agent. The calls of one reply are a batch."""
 
     def __init__(self, agent: Any) -> None:
         self._agent = agent
         self._started = time.time()
         self._reply = ""
-        self._waiting: deque[str] = deque()
-        self._seen: list[Element] = []
-        """The page that the agent chose the waiting calls on."""
 
-    def act(self, observation: Observation) -> str:
-        error = observation["error"]
-        if self._waiting and not error:
-            try:
-                return self._renumbered(self._waiting.popleft(), parse_tree(observation["text"]))
-            except NotACall as problem:
-                error = f"The rest of the calls were not made: {problem}."
-        if not self._ask(observation, error):
+    def act(self, observation: Observation) -> str | list[str]:
+        if not self._ask(observation):
             return str(Stop())
-        self._seen = parse_tree(observation["text"])
-        self._waiting = deque(calls_in(self._reply))
         # In brackets, a reply without a call cannot pass for one of our own actions.
-        return self._waiting.popleft() if self._waiting else f"({self._reply[:200]})"
+        return list(calls_in(self._reply)) or f"({self._reply[:200]})"
 
-    def _ask(self, observation: Observation, error: str) -> bool:
+    def _ask(self, observation: Observation) -> bool:
         """Ask the agent, and return whether it goes on. In BrowserGym, an action of None ends the episode."""
         goal = observation["goal"]
         theirs = page_keys(observation) | {
@@ -64,7 +49,7 @@ class BrowserGymAgent:
             "goal_object": goal_object(observation),
             "chat_messages": ({"role": "user", "timestamp": self._started, "message": goal},),
             "last_action": self._reply,
-            "last_action_error": error,
+            "last_action_error": observation["error"],
             "elapsed_time": np.array([time.time() - self._started]),
         }
         if prepare := getattr(self._agent, "obs_preprocessor", None):
@@ -75,29 +60,6 @@ class BrowserGymAgent:
         thought = notes.get("think") if isinstance(notes, dict) else getattr(notes, "think", None)
         self.last_turn = Turn(thought=str(thought or ""), details={"calls": self._reply})
         return reply is not None
-
-    def _renumbered(self, text: str, page: list[Element]) -> str:
-        """Give a call the page's new ids. A bid outlasts changes to the page, but our ids do not."""
-        call = read_call(text)
-        names = inspect.signature(FUNCTIONS[call.name]).parameters
-
-        def now(name: str, value: Any) -> Any:
-            return self._id_now(str(value), page) if name.endswith("bid") else value
-
-        arguments = (*map(now, names, call.arguments), *call.arguments[len(names) :])
-        return str(replace(call, arguments=arguments, named={name: now(name, v) for name, v in call.named.items()}))
-
-    def _id_now(self, bid: str, page: list[Element]) -> str:
-        meant = next((element for element in self._seen if str(element.id) == bid), None)
-        if meant is None:
-            raise NotACall(f"there was no element {bid[:40]!r}")
-        before, after = (
-            [each for each in elements if (each.role, each.name) == (meant.role, meant.name)]
-            for elements in (self._seen, page)
-        )
-        if len(before) != len(after):
-            raise NotACall(f"the page has changed, and element {bid!r} cannot be told on it")
-        return str(after[before.index(meant)].id)
 
 
 def goal_object(observation: Observation) -> tuple[dict[str, Any], ...]:
@@ -148,7 +110,7 @@ def _ax_node(element: Element) -> dict[str, Any]:
         states["clickable"] = True  # Or BrowserGym would leave it out as a mere wrapper.
     if "value" in states:
         node["value"] = {"type": "string", "value": states.pop("value")}
-    if element.role != "StaticText":
+    if element.role != "StaticText" and element.id > 0:
         node["browsergym_id"] = str(element.id)
     node["properties"] = [{"name": name, "value": {"value": value}} for name, value in states.items()]
     return node | {"childIds": [str(child.id) for child in element.children]}
@@ -163,7 +125,7 @@ class _Snapshot:
         places: dict[Element | None, int] = {None: self._add(-1, _DOCUMENT_NODE, "#document")}
         for element in elements:
             tag = "select" if "options" in element.states else _TAGS.get(element.role, "div")
-            attributes = {"bid": element.id, "role": element.role, **element.states}
+            attributes = {**({"bid": element.id} if element.id > 0 else {}), "role": element.role, **element.states}
             if has_no_text := tag in ("input", "img", "select") or bool(element.children):
                 attributes["aria-label"] = element.name
             places[element] = self._add(places[element.parent], _ELEMENT_NODE, tag.upper(), **attributes)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from gymnasium.utils import seeding
 
+from webenv.env.batch import Actions
 from webenv.env.host import Info, TaskHost, Transition
 from webenv.env.options import Options
 from webenv.env.snapshot import Snapshot
@@ -45,7 +46,7 @@ class AsyncEnv:
         instance = await asyncio.to_thread(instantiate, *self._pool.draw(self._rng, seed, options))
         return await self._host.wait_for(self._host.begin_task(instance))
 
-    async def step(self, action: str) -> Transition:
+    async def step(self, action: Actions) -> Transition:
         return await self._host.wait_for(self._host.step(action))
 
     async def screenshot(self) -> bytes:

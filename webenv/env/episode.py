@@ -12,8 +12,11 @@ from webenv.env.observer import Observer
 from webenv.env.options import Options
 from webenv.grading import Verdict
 from webenv.observation import Observation
+from webenv.observation.diffs import UNCHANGED, with_whole_tree
 
 Move = actions.Action | actions.Invalid
+PIXEL_STEPS = 3
+"""What a task's budget is multiplied by in pixels only, where a field takes a click, a select-all and the text."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Step:
     observation: Observation
     view: View
     """What the browser showed, from which the observation was made."""
+    steps_left: int | None
+    """None if the episode has no budget."""
     end: str | None = None
     """`stopped` or `out_of_steps`, on the last step."""
     answer: str | None = None
@@ -62,12 +67,14 @@ class Episode:
         self.last: Step
         self._opening = opening
         self._goal = goal
-        self._max_steps = options.max_steps or max_steps
+        self._max_steps = options.max_steps or (
+            max_steps and max_steps * (PIXEL_STEPS if options.is_pixels_only else 1)
+        )
         self._observer = Observer(browser, options, goal_images)
 
     async def start(self) -> Step:
         view = await self.browser.start(self._opening)
-        self.last = Step(0, await self._observer.observe(self._goal, view), view)
+        self.last = Step(0, await self._observer.observe(self._goal, view), view, self._max_steps)
         return self.last
 
     async def step(self, action: Move) -> Step:
@@ -76,24 +83,33 @@ class Episode:
         self.last = await self._act(action, turn.notices)
         return self.last
 
+    def unchanged(self, observation: Observation) -> Observation:
+        """The observation of a step that did nothing, after this one."""
+        return deepcopy(observation) | {"error": ""} | ({"text": UNCHANGED} if self.options.text == "diff" else {})
+
+    def whole_observation(self) -> Observation:
+        """The last observation for an agent that has not seen those before it, and so can do nothing with a diff."""
+        return self.last.observation | {"text": with_whole_tree(self.last.observation["text"], self._observer.tree)}
+
     def close(self) -> None:
         """Free what the episode holds. The browser lives on."""
 
     async def _act(self, action: Move, notices: Sequence[str]) -> Step:
         """Do the action in the browser, and observe the page with `notices` above it."""
         number = self.last.number + 1
+        left = self._max_steps and self._max_steps - number
         if isinstance(action, actions.Stop):
             self.browser.check_alive()
-            observation = {**deepcopy(self.last.observation), "error": ""}
-            return Step(number, observation, self.last.view, "stopped", action.answer)
+            return Step(number, self.unchanged(self.last.observation), self.last.view, left, "stopped", action.answer)
         excerpt_start = self._observer.excerpt_after(action)
         if excerpt_start is not None:
             view = await self.browser.step(None, reveal=self._observer.first_id(excerpt_start))
+        elif isinstance(action, actions.Invalid | actions.Ask) or self._observer.answers(action):
+            view = await self.browser.step(None)
         else:
-            view = await self.browser.step(None if isinstance(action, actions.Invalid | actions.Ask) else action)
-        error = action.reason if isinstance(action, actions.Invalid) else ""
-        observation = await self._observer.observe(self._goal, view, notices, error, excerpt_start)
-        return Step(number, observation, view, "out_of_steps" if number == self._max_steps else None)
+            view = await self.browser.step(action)
+        observation = await self._observer.observe(self._goal, view, notices, action, excerpt_start)
+        return Step(number, observation, view, left, "out_of_steps" if left == 0 else None)
 
 
 def question_in(action: Move) -> str | None:

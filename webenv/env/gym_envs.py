@@ -1,6 +1,6 @@
 """The Gymnasium environments. Making one starts nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Generic
 
@@ -13,6 +13,7 @@ from webenv.browser.diagnosis import NoSandbox
 from webenv.browser.proxy import Downloads, Origin, RemoteSites
 from webenv.browser.rendering import Box
 from webenv.browser.session import Opening
+from webenv.env.batch import Actions
 from webenv.env.episode import Episode
 from webenv.env.host import EpisodeHost, EpisodeType, Info, TaskHost, Transition
 from webenv.env.options import Options
@@ -40,17 +41,21 @@ class BrowserEnv(gymnasium.Env[Observation, str], Generic[EpisodeType]):
         self.action_space = action_space()
         self._host = host
 
-    def step(self, action: str) -> Transition:
-        """Take one action, such as `click [12]`. A bad one costs the step and shows in the observation's `error`."""
+    def step(self, action: Actions) -> Transition:
+        """Take one action, such as `click [12]`, or a list of them. A bad one costs a step, and shows in `error`."""
         return self._host.run(self._host.step(action))
 
     def screenshot(self) -> bytes:
-        """The viewport as a JPEG."""
+        """The viewport as a JPEG, in its window if `image` is "window"."""
         return self._host.run(self._host.call(lambda episode: episode.browser.screenshot()))
 
     def box_of(self, id: int) -> Box | None:
-        """An element's left, top, right and bottom in the viewport. None if it is out of sight."""
+        """An element's left, top, right and bottom in the screenshot. None if it is out of sight."""
         return self._host.run(self._host.call(lambda episode: episode.browser.box_of(id)))
+
+    def identify(self, ids: Collection[int]) -> dict[int, object]:
+        """For each id, a value that stays equal for as long as the id means the same. Batches rely on it."""
+        return self._host.run(self._host.call(lambda episode: episode.browser.identify(ids))) if ids else {}
 
     @property
     def browser_version(self) -> str:

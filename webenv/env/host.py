@@ -5,7 +5,7 @@ import os
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Generic, TypeVar
 
 from gymnasium.error import ResetNeeded
@@ -14,6 +14,7 @@ from webenv import actions
 from webenv._support import loop
 from webenv.browser.session import BrowserSession
 from webenv.browser.settings import BrowserSettings
+from webenv.env.batch import Actions, Batch
 from webenv.env.episode import Episode, Step
 from webenv.env.options import Options
 from webenv.env.snapshot import RestoredEpisode, Snapshot
@@ -92,19 +93,26 @@ class EpisodeHost(Generic[EpisodeType]):
             previous = self._unclosed
             self._episode = self._unclosed = episode
             try:
-                return dict((await episode.start()).observation), dict(episode.info)
+                observation, *_, info = _transition(await episode.start(), episode.info)
+                return observation, info
             finally:
                 if previous:
                     previous.close()
 
-    async def step(self, action: str) -> Transition:
+    async def step(self, action: Actions) -> Transition:
         async with self._exclusive():
             episode = self.episode
-            if not episode.last.end:
-                return _transition(await episode.step(actions.parse(action)), episode.info)
-            observation, _, terminated, truncated, info = _transition(episode.last, episode.info)
-            observation["error"] = "The episode is over, so nothing was done. Call reset."
-            return observation, 0.0, terminated, truncated, info
+            if episode.last.end:
+                observation, _, terminated, truncated, info = _transition(episode.last, episode.info)
+                over = {"error": "The episode is over, so nothing was done. Call reset."}
+                return episode.unchanged(observation) | over, 0.0, terminated, truncated, info
+            batch = Batch(action, self.options)
+            batch.begin(await episode.browser.identify(batch.ids))
+            for text in batch:
+                if not batch.refuses(await episode.browser.identify(batch.next_ids)):
+                    step = await episode.step(actions.parse(text))
+                    batch.add(step.observation, is_over=bool(step.end))
+            return _transition(replace(episode.last, observation=batch.observation), episode.info)
 
     async def call(self, function: Callable[[EpisodeType], Awaitable[Result]]) -> Result:
         """Call a function with the episode, between its steps."""
@@ -176,12 +184,12 @@ class TaskHost(EpisodeHost[TaskEpisode]):
         if not isinstance(snapshot, Snapshot):
             raise UsageError(f"restore takes what snapshot() returned, not {type(snapshot).__name__}.")
         snapshot.check_fits(self.options)
-        observation, _ = await self.begin(lambda browser: RestoredEpisode(browser, snapshot, self.user_model))
-        return observation
+        await self.begin(lambda browser: RestoredEpisode(browser, snapshot, self.user_model))
+        return self.episode.whole_observation()
 
 
 def _transition(step: Step, episode_info: Info) -> Transition:
-    info = dict(episode_info)
+    info = episode_info | {"steps_left": step.steps_left}
     if step.end:
         info["end"] = step.end
     if step.model_reply is not None:

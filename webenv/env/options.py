@@ -15,7 +15,7 @@ from pydantic.dataclasses import dataclass
 from pydantic.fields import FieldInfo
 
 from webenv.errors import UsageError, unknown
-from webenv.observation import ImageMode, TextMode
+from webenv.observation import BARS_HEIGHT, ImageMode, TextMode
 
 VariationName = Literal["theme", "banner", "slow", "outage"]
 VIEWPORT_SIDES = range(200, 4001)
@@ -40,9 +40,15 @@ class Options:
     """What an agent is shown, and how its episodes are set up. `read` makes one from a user's values."""
 
     max_steps: int | None = Field(default=None, ge=1, description="The step budget. By default each task has its own.")
-    text: TextMode = Field(default="tree", title="Text mode", description="The format of the page's text.")
+    text: TextMode | None = Field(
+        default="tree",
+        title="Text mode",
+        description="The format of the page's text. With `none`, it has only notices.",
+    )
     image: ImageMode | None = Field(
-        default=None, title="Image mode", description="Also show the agent a screenshot. `marks` draws the ids on it."
+        default=None,
+        title="Image mode",
+        description="Show the agent a screenshot. `window` adds tabs and an address bar, and `marks` draws the ids.",
     )
     viewport_only: bool = Field(default=False, description="Describe only what is in the viewport.")
     max_chars: int | None = Field(
@@ -67,6 +73,16 @@ class Options:
     def has_images(self) -> bool:
         """Whether observations hold any pixels, and so the goal's pictures."""
         return bool(self.image or self.pictures)
+
+    @property
+    def is_pixels_only(self) -> bool:
+        """Whether the agent is shown neither the page's text nor ids, and so acts by coordinates."""
+        return self.text is None and self.image != "marks"
+
+    @property
+    def image_size(self) -> tuple[int, int]:
+        """The width and the height of the observation's `image`."""
+        return self.viewport[0], self.viewport[1] + (BARS_HEIGHT if self.image == "window" else 0)
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> "Options":
@@ -102,6 +118,8 @@ def _converted(name: str, value: Any) -> Any:
     """The value in its field's exact type. Callers may also pass NumPy's integers, and any value for a switch."""
     if name == "viewport":
         return _read_size(value)
+    if name == "text" and isinstance(value, str) and value.lower() == "none":
+        return None
     if OPTION_FIELDS[name].annotation is bool:
         return bool(value)
     return int(value) if isinstance(value, Integral) else value

@@ -1,9 +1,11 @@
 """What a run or a server needs of an env."""
 
+from collections.abc import Collection
 from typing import Any, Protocol
 
 from webenv.agent import Usage
 from webenv.browser.rendering import Box
+from webenv.env.batch import Actions
 from webenv.env.host import Info, Transition
 from webenv.env.options import Options
 from webenv.observation import Observation
@@ -27,11 +29,13 @@ class GradedEnv(Protocol):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]: ...
 
-    def step(self, action: str) -> Transition: ...
+    def step(self, action: Actions) -> Transition: ...
 
     def screenshot(self) -> bytes: ...
 
     def box_of(self, id: int) -> Box | None: ...
+
+    def identify(self, ids: Collection[int]) -> dict[int, object]: ...
 
     def changes(self) -> tuple[Change, ...]: ...
 

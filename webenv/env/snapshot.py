@@ -34,7 +34,7 @@ class Snapshot:
     @classmethod
     async def of(cls, episode: TaskEpisode) -> "Snapshot":
         refuse_if_real(real_site_names(episode.session.instance.sites), "its episodes have no snapshots")
-        episode.journal.check_whole()
+        episode.check_replayable()
         cookies = await episode.browser.cookies()
         last = episode.last
         texts = {key: last.observation[key] for key in TEXTS}
@@ -76,7 +76,9 @@ class RestoredEpisode(TaskEpisode):
         self._lacks_history = False
 
     async def start(self) -> Step:
-        if not (self.journal.shortcut and await self._replay(self.journal.shortcut)):
+        # A window has more ways to go back than the two actions for which `step` makes up the history.
+        shortcut = 0 if self.options.image == "window" else self.journal.shortcut
+        if not (shortcut and await self._replay(shortcut)):
             await self._replay_all()
         return self.last
 
@@ -103,12 +105,12 @@ class RestoredEpisode(TaskEpisode):
         with tape.playing():
             tape.cue(entry.loading if first else entry.answers)
             view = replace(await self.browser.start(opening), notices=entry.view.notices, error=entry.view.error)
-            step = Step(first, await self._observer.observe(self._goal, view, entry.notices), view)
+            step = Step(first, await self._observer.observe(self._goal, view, entry.notices), view, None)
             for entry in rest:
                 assert entry.action
                 tape.cue(entry.answers)
                 step = await self._act(entry.action, entry.notices)
-        observation = step.observation if self.last.answer is None else {**step.observation, "error": ""}
+        observation = step.observation if self.last.answer is None else self.unchanged(step.observation)
         if step.view.scroll != entry.view.scroll or any(observation[k] != self.last.observation[k] for k in TEXTS):
             return False
         self.last = replace(self.last, observation=observation, view=step.view)

@@ -92,7 +92,8 @@ def _picture_keys(options: Options) -> list[str]:
 
 
 def _image_shape(options: Options) -> tuple[int, int, int]:
-    return options.viewport[1], options.viewport[0], 3
+    width, height = options.image_size
+    return height, width, 3
 
 
 class _SharedValues(Sequence[Any]):

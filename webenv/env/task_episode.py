@@ -13,6 +13,7 @@ from webenv.env.options import Options
 from webenv.env.task_session import TaskSession
 from webenv.errors import UsageError
 from webenv.grading import Verdict
+from webenv.observation import Observation
 from webenv.outcome import Outcome, TabState
 from webenv.task import Task
 
@@ -38,11 +39,11 @@ class TaskEpisode(Episode):
         if self.options.partial_credit:
             self.session.start_partial_credit(*await self._browser_state())
         self._write_journal(None, view, ())
-        self.last = Step(0, await self._observer.observe(self._goal, view), view)
+        self.last = Step(0, await self._observer.observe(self._goal, view), view, self._max_steps)
         return self.last
 
     async def step(self, action: Move) -> Step:
-        turn = await self.session.begin_step(question_in(action), seen=self.last.observation)
+        turn = await self.session.begin_step(question_in(action), seen=self._seen())
         step = await self._act(action, turn.notices)
         self.session.end_step(turn)
         if not isinstance(action, actions.Stop):
@@ -52,6 +53,12 @@ class TaskEpisode(Episode):
         verdict = self.session.grade(step.answer, *await self._browser_state()) if end else None
         self.last = replace(step, end=end, verdict=verdict, model_reply=turn.reply.model_text)
         return self.last
+
+    def check_replayable(self) -> None:
+        """Raise `UsageError` if the journal cannot lead another browser to this state."""
+        self.journal.check_whole()
+        if self._sites.has_streamed:
+            raise UsageError("An episode has no snapshot once a page has opened a WebSocket or an event stream.")
 
     async def outcome(self, answer: str | None) -> Outcome:
         """What the checks would see if the agent stopped now with this answer."""
@@ -63,6 +70,12 @@ class TaskEpisode(Episode):
 
     def close(self) -> None:
         self.session.world.close()
+
+    def _seen(self) -> Observation:
+        """The last observation. If it has no text, the words that are on its screenshot take the place of that."""
+        if self.options.text is not None or not self.options.image:
+            return self.last.observation
+        return self.last.observation | {"text": " ".join(line.name for line in self.last.view.lines if line.box)}
 
     async def _browser_state(self) -> tuple[tuple[TabState, ...], object]:
         """What grading needs from the browser: the tabs, and the result of a page that grades itself."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from webenv._support import loop
 from webenv.env.async_env import AsyncEnv
+from webenv.env.batch import Actions
 from webenv.env.host import Info, Transition
 from webenv.env.spaces import blank_observation
 from webenv.errors import EnvError, EvaluatorError, UsageError, unknown
@@ -61,7 +62,7 @@ class TaskVectorEnv(VectorEnv[Batch, Sequence[str], NDArray[Any]]):
             raise faults[0]
         return self._observations(), self._batched(zip(chosen, infos, strict=True))
 
-    def step(self, actions: Sequence[str]) -> tuple[Batch, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+    def step(self, actions: Sequence[Actions]) -> tuple[Batch, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         pairs = list(zip(self._slots, self._one_each(actions, "actions"), strict=True))
         if not all(slot.was_reset for slot in self._slots):
             raise UsageError("Call reset before step.")
@@ -117,7 +118,7 @@ class _Slot:
         self.ended = False
         return self._info | {"fault": self.reset_error is not None}
 
-    async def step(self, action: str) -> Transition:
+    async def step(self, action: Actions) -> Transition:
         if self.ended:
             info = await self.reset()
             return self.observation, 0.0, False, False, info
@@ -128,7 +129,7 @@ class _Slot:
             info = await self.reset() | ending
         return self.observation, reward, terminated, truncated, info
 
-    async def _try(self, action: str) -> Transition:
+    async def _try(self, action: Actions) -> Transition:
         try:
             if self.reset_error:
                 raise self.reset_error

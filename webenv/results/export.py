@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from webenv.actions import help_text
+from webenv.observation.diffs import expand_diff
 from webenv.run.folder import RunFolder
 from webenv.run.storage import FORMAT
 from webenv.run.trace import played_steps
@@ -42,7 +43,9 @@ def _whole(steps: Sequence[Line]) -> list[Line]:
 
 def _each_step(steps: Sequence[Line]) -> Iterator[list[Line]]:
     """A conversation for each step, with the agent's own prompt and reply if it kept them."""
+    tree = ""
     for number, step in enumerate(steps):
+        tree, text = expand_diff(tree, step["observation"]["text"])
         if not _is_exemplary(step):
             continue
         turn = step.get("turn") or {}
@@ -50,7 +53,9 @@ def _each_step(steps: Sequence[Line]) -> Iterator[list[Line]]:
             prompt, reply = turn["prompt"], turn["reply"]
             asked = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
         else:
-            content = _situation(step["observation"], earlier=[each["action"] for each in steps[:number]])
+            content = _situation(
+                step["observation"] | {"text": text}, earlier=[each["action"] for each in steps[:number]]
+            )
             asked = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": content}]
             reply = step["action"]
         yield [*asked, {"role": "assistant", "content": reply}]

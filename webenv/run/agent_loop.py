@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from webenv.agent import Agent, Turn
+from webenv.env.batch import Actions
 from webenv.run.agents import next_action
 from webenv.run.errors import attribute_errors
 from webenv.run.recording import Recording
@@ -22,7 +23,7 @@ def run_agent(
     agent: Agent,
     recording: Recording,
     check_cost: Callable[[], None],
-    call: Callable[[Callable[[], str]], str] = lambda act: act(),
+    call: Callable[[Callable[[], Actions]], Actions] = lambda act: act(),
     guard: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> None:
     """Ask an agent for actions and take them, until the episode is over.
@@ -39,7 +40,7 @@ def run_agent(
             check_cost()
         turns: list[Turn] = []
         try:
-            action = call(partial(next_action, agent, recording.observation, turns))
+            action = call(partial(next_action, agent, recording.observation, recording.steps_left, turns))
         finally:  # A turn has a cost even if the agent then raised.
             with guard(), attribute_errors("agent_error"):
                 for turn in turns:

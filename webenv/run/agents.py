@@ -46,11 +46,13 @@ def check_learner(name: str, kind: Kind = "agent") -> None:
         raise UsageError(f"The {kind} {name} has no use for --learn: it has no method `learn`.")
 
 
-def next_action(agent: Agent, observation: Observation, turns: list[Turn]) -> str:
-    """Return the agent's action, and add its `last_turn` to `turns` if that is new."""
+def next_action(agent: Agent, observation: Observation, steps_left: int | None, turns: list[Turn]) -> str | list[str]:
+    """Return the agent's action or batch, and add its `last_turn` to `turns` if that is new."""
     earlier = getattr(agent, "last_turn", None)
     try:
-        action: object = agent.act(observation)
+        action: object = agent.act(observation | {"steps_left": steps_left})
+        if isinstance(action, list):
+            return list(map(str, action))
         return "" if action is None else str(action)
     finally:
         if isinstance(turn := getattr(agent, "last_turn", None), Turn) and turn is not earlier:

@@ -1,9 +1,10 @@
 """The limits that end an episode early, wherever its agent runs: time, cost, and WebArena's rules for a stuck agent.
 
-WebArena's ids never recur in another document. Ours start at 1 on every page, so an action on an element repeats
+WebArena's ids never recur in another document. Ours start at 1 in every document, so an action on an element repeats
 another only if both were taken on the same page.
 """
 
+import zlib
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
@@ -14,6 +15,8 @@ from webenv.run.errors import EpisodeAborted
 from webenv.run.result import total_cost, why_unpriced
 from webenv.run.settings import Limits
 from webenv.seeding import stable_hash
+
+_AT_A_POINT = actions.ClickAt | actions.HoverAt | actions.DragAt | actions.ScrollAt
 
 
 def deadline_passed(seconds: float) -> EpisodeAborted:
@@ -34,7 +37,8 @@ def page_key(observation: Observation, limits: Limits) -> int:
     if not limits.max_repeats:
         return 0
     elements = [(element.role, element.name) for element in parse_tree(observation["text"])]
-    return stable_hash(repr((observation["url"], elements or observation["text"])))
+    pixels = zlib.crc32(observation["image"]) if "image" in observation and not elements else 0
+    return stable_hash(repr((observation["url"], elements or observation["text"], pixels)))
 
 
 def reason_to_stop(taken: Sequence[actions.Action | actions.Invalid], pages: Sequence[int], limits: Limits) -> str:
@@ -49,7 +53,7 @@ def reason_to_stop(taken: Sequence[actions.Action | actions.Invalid], pages: Seq
     steps = list(zip(taken, pages, strict=True))[::-1]
     if not isinstance(last, actions.Type):  # Typing counts however long ago it was.
         steps = list(takewhile(lambda step: step[0] == last, steps))
-    has_target = isinstance(last, actions.ClickAt) or getattr(last, "id", None) is not None
+    has_target = isinstance(last, _AT_A_POINT) or getattr(last, "id", None) is not None
     times = sum(action == last and (page == pages[-1] or not has_target) for action, page in steps)
     most = limits.max_repeats
     return f"The same action was taken {most} times." if most and times >= most else ""

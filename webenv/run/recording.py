@@ -9,6 +9,7 @@ from typing import Any
 
 from webenv import actions, registry
 from webenv.agent import Turn
+from webenv.env.batch import Actions, Batch
 from webenv.env.gym_envs import TaskEnv
 from webenv.env.protocol import GradedEnv
 from webenv.env.snapshot import Snapshot
@@ -56,7 +57,9 @@ class Recording:
         self.usages: list[Tokens | None] = []
         self.env_usages: list[Tokens | None] = []
         """Those of the models that play the user or judge."""
-        self._steps = self._invalid_actions = self._restores = 0
+        self.steps = 0
+        """How many have been taken, the abandoned ones too."""
+        self._invalid_actions = self._restores = 0
         self._possible: bool | None = None
         self._changes: tuple[Change, ...] = ()
         self._snapshots: list[tuple[Snapshot, list[actions.Action | actions.Invalid], list[int]]] = []
@@ -66,6 +69,10 @@ class Recording:
     @property
     def is_over(self) -> bool:
         return "end" in self.info
+
+    @property
+    def steps_left(self) -> int | None:
+        return self.info.get("steps_left")
 
     @property
     def cost_by_model(self) -> dict[str, float | None]:
@@ -98,15 +105,26 @@ class Recording:
         if self.usages and (most := self._settings.limits.max_episode_cost) is not None:
             check_episode_cost(self.cost_by_model, most)
 
-    def step(self, action: str) -> Observation:
-        """Take an action. If that shows the agent to be stuck, a `stop` is taken for it."""
-        self._take(action)
-        if not self.is_over and (reason := reason_to_stop(self.actions, self._pages, self._settings.limits)):
-            self._take("stop []", forced=reason)
+    def step(self, action: Actions) -> Observation:
+        """Take an action or a batch. If one shows the agent to be stuck, a `stop` is taken for it."""
+        batch = Batch(action, self.env.options)
+        batch.begin(self._identify(batch.ids))
+        for index, text in enumerate(batch):
+            if batch.refuses(self._identify(batch.next_ids)):
+                break
+            self._take(text, **({"batched": True} if index else {}))
+            if not self.is_over and (reason := reason_to_stop(self.actions, self._pages, self._settings.limits)):
+                self._take("stop []", forced=reason)
+            batch.add(self.observation, self.is_over)
+        self.observation = batch.observation
         return self.observation
 
+    def _identify(self, ids: set[int]) -> dict[int, object]:
+        with attribute_errors("environment_error"):
+            return self.env.identify(ids)
+
     def _take(self, action: str, **remarks: Any) -> None:
-        self._steps += 1
+        self.steps += 1
         self.actions.append(parsed := actions.parse(action))
         self._pages.append(page_key(self.observation, self._settings.limits))
         error = ""
@@ -122,7 +140,7 @@ class Recording:
                 remarks["user_reply"] = self.info["reply"]
         finally:
             self._note_env_usages()
-            self._trace.write("step", step=self._steps, action=action, error=error, **remarks, **self._unwritten)
+            self._trace.write("step", step=self.steps, action=action, error=error, **remarks, **self._unwritten)
             self._unwritten = {}
         self._invalid_actions += bool(error)
         self._observe(observation)
@@ -149,7 +167,11 @@ class Recording:
         self._pages = list(pages)
         with attribute_errors("environment_error"):
             observation = self.task_env.restore(snapshot)
-        return self._observe(observation)
+        self.info["steps_left"] = snapshot.last.steps_left
+        # The trace has the text as it first was, which is what a replay without the detour sees.
+        self._observe(snapshot.last.observation)
+        self.observation = observation
+        return observation
 
     def finish(self, aborted: EpisodeAborted | None = None) -> Result:
         """Write the last line of the trace. An episode that is aborted as `out_of_budget` is graded as it stands."""
@@ -167,7 +189,7 @@ class Recording:
         ending: dict[str, Any] = {
             "success": None if end in FAULTS else bool(verdict and verdict["success"]),
             "end": end,
-            "steps": self._steps,
+            "steps": self.steps,
             "error": self.redactor.clean(describe_cause(cause)),
         }
         changes = list(map(change_record, self._changes[:_MOST_CHANGES]))

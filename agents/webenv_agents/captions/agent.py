@@ -55,7 +55,7 @@ class CaptionAgent(ReactAgent):
 
         numbered = enumerate(observation["goal_images"], 1)
         goal = [observation["goal"], *(f"Picture {n} of the goal: {caption(pixels)!r}" for n, pixels in numbered)]
-        texts = {key: observation[key] for key in TEXTS}
+        texts = {key: observation[key] for key in (*TEXTS, "steps_left") if key in observation}
         return texts | {"goal": "\n".join(goal), "text": _LINE.sub(captioned, observation["text"])}
 
 

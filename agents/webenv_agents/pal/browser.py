@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from webenv import actions
 from webenv.actions import Action, Invalid
 from webenv.observation import Element, Observation
+from webenv.observation.diffs import expand_diff
 from webenv_agents.pal.page import Handle, Page
 
 T = TypeVar("T")
@@ -22,6 +23,7 @@ class Browser:
         self.page = Page({})
         self.thought = ""
         """Why the latest step is taken, for the trace."""
+        self._tree = ""
 
     def show(self, observation: Observation) -> None:
         """Pages are kept for their elements' sake, and their pictures are not."""
@@ -29,7 +31,8 @@ class Browser:
         if self.page.observation:
             self.page.observation = {**self.page.observation, "image": None, "pictures": ()}
             earlier = (*earlier, self.page)
-        self.page = Page(observation, earlier)
+        self._tree, text = expand_diff(self._tree, observation["text"])
+        self.page = Page({**observation, "text": text}, earlier)
 
     def goto(self, url: str) -> Steps[None]:
         yield from self._step(actions.Goto(urljoin(self.page.page_url(), url) if url.startswith(("/", "?")) else url))

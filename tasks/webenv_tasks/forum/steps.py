@@ -121,7 +121,7 @@ def visit_posts(page: Page, places: list[int], read: Callable[[Page], str]) -> G
 def vote(page: Page, entry: Entry, value: int) -> Steps:
     """Leaves a vote that is already cast, since a second click would take it back."""
     arrow = page.find("button", "Upvote" if value > 0 else "Downvote", within=entry.article)
-    if not arrow.states["pressed"]:
+    if not arrow.states.get("pressed"):
         yield page.click(arrow)
 
 

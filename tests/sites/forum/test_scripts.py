@@ -12,7 +12,9 @@ def test_arrows_cast_reverse_and_withdraw_a_vote_and_show_a_refusal(plant):
         for arrow, score, pressed in (("Upvote", "1 point", [True, False]), ("Downvote", "-1 points", [False, True])):
             yield page.click("button", arrow)
             assert page.has("StaticText", score)
-            assert [page.find("button", name).states["pressed"] for name in ("Upvote", "Downvote")] == pressed
+            assert [
+                page.find("button", name).states.get("pressed", False) for name in ("Upvote", "Downvote")
+            ] == pressed
         yield page.click("button", "Downvote")
         assert page.has("StaticText", "0 points")
         yield page.hover("link", "ann")

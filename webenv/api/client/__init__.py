@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -76,12 +77,12 @@ class Client:
         """Return the episode's current state. This costs no step, and counts as activity."""
         return self._call("GET", f"/v1/episodes/{episode.id}", None, EpisodeMessage)
 
-    def step(self, episode: EpisodeMessage, action: str, turn: Turn | None = None) -> EpisodeMessage:
-        """Take one action, and return the episode's new state.
+    def step(self, episode: EpisodeMessage, action: str | Sequence[str], turn: Turn | None = None) -> EpisodeMessage:
+        """Take one action or a batch, and return the episode's new state.
 
         Args:
             episode: Its latest state, which gives the step its number.
-            action: Such as `click [12]`.
+            action: Such as `click [12]`, or a list of such.
             turn: What the agent sent to its model and got back, for a run's trace and costs.
         """
         body = {"number": episode.steps + 1, "action": action, "turn": turn and asdict(turn)}

@@ -22,6 +22,7 @@ from webenv.observation import Observation
 from webenv.run.errors import is_outage
 
 Info = dict[str, Any]
+_EMPTY = vars(actions.parse(""))["reason"]
 
 
 class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
@@ -79,25 +80,27 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
         self._leave()
         episode = self._client.create(task=task, suite=None if task else self._suite, seed=seed, options=self._asked)
         self._info = {"task": task, "seed": seed} if task else {}
-        return decode_observation(self._keep(episode).observation), dict(self._info)
+        return decode_observation(self._keep(episode).observation), self._info | {"steps_left": episode.steps_left}
 
     def note(self, turn: Turn) -> None:
         """Send the agent's prompt, reply and tokens along with the next action, for a run's trace and costs."""
         self._turn = turn
 
-    def step(self, action: str) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: str | Sequence[str]) -> tuple[Observation, float, bool, bool, Info]:
         if self._episode is None:
             raise EnvError("There is no episode under way. Call reset.")
         if self._episode.ending:
             observation, _, terminated, truncated, info = self._transition(self._episode)
             return observation | {"error": f"{OVER} Call reset."}, 0.0, terminated, truncated, info
         turn, self._turn = self._turn, None
-        parsed = actions.parse(action)
+        given: list[Any] = list(action) if isinstance(action, list | tuple) else [action]
         # JSON cannot carry every bad action, but all of them do the same: nothing.
-        unsent = parsed if isinstance(parsed, actions.Invalid) and not _can_be_sent(action) else None
-        episode = self._keep(self._client.step(self._episode, "" if unsent else action, turn))
-        if unsent:
-            episode.observation.error = unsent.reason
+        sent = [each if _can_be_sent(each) else "" for each in given]
+        before = self._episode
+        episode = self._keep(self._client.step(before, sent if isinstance(action, list | tuple) else sent[0], turn))
+        last = given[: episode.steps - before.steps][-1:]
+        if last and not _can_be_sent(last[0]) and isinstance(unsent := actions.parse(last[0]), actions.Invalid):
+            episode.observation.error = episode.observation.error.replace(_EMPTY, unsent.reason)
         return self._transition(episode)
 
     def close(self) -> None:
@@ -129,9 +132,10 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
     def _transition(self, episode: EpisodeMessage) -> tuple[Observation, float, bool, bool, Info]:
         observation = decode_observation(episode.observation)
         ending = episode.ending
+        info = self._info | {"steps_left": episode.steps_left}
         if ending is None:
-            return observation, 0.0, False, False, dict(self._info)
-        info = self._info | ending.model_dump(include={"task", "seed", "end", "verdict"}, exclude_none=True)
+            return observation, 0.0, False, False, info
+        info |= ending.model_dump(include={"task", "seed", "end", "verdict"}, exclude_none=True)
         return observation, ending.reward or 0.0, ending.end == "stopped", ending.end != "stopped", info
 
 

@@ -65,7 +65,7 @@ def _take_episode(client: Client, episode: EpisodeMessage, agent: Agent) -> Epis
     while not episode.ending:
         turns: list[Turn] = []
         try:
-            action = next_action(agent, decode_observation(episode.observation), turns)
+            action = next_action(agent, decode_observation(episode.observation), episode.steps_left, turns)
         except Exception as error:
             episode = client.abort(episode, error)
             if is_outage(error):

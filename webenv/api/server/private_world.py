@@ -1,7 +1,7 @@
 """Episodes for an agent with its own browser: we see its requests and its answer, and nothing else."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from webenv._support import loop
 from webenv._support.asgi import Request, Response, call_app
 from webenv.agent import Usage
 from webenv.api.play.logins import Logins
+from webenv.env.batch import Actions
 from webenv.env.host import Info, Transition
 from webenv.env.options import Options
 from webenv.env.task_session import TaskSession
@@ -142,7 +143,7 @@ class OwnBrowserEnv:
         self.world = PrivateWorld(session)  # From here on the proxy can reach it, so only the loop may touch it.
         return self._observation(), {}
 
-    def step(self, action: str) -> Transition:
+    def step(self, action: Actions) -> Transition:
         stop = actions.parse(action)
         assert self.world and isinstance(stop, actions.Stop)
         verdict = loop.run(self.world.grade(stop.answer))
@@ -160,6 +161,9 @@ class OwnBrowserEnv:
 
     def box_of(self, id: int) -> None:
         return None
+
+    def identify(self, ids: Collection[int]) -> dict[int, object]:
+        return {}
 
     def take_usages(self) -> list[Usage]:
         return []

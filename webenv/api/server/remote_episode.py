@@ -3,8 +3,9 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from webenv import actions
 from webenv.api.encoding import encode_observation
@@ -12,7 +13,9 @@ from webenv.api.http import conflict, unavailable
 from webenv.api.messages import OVER, Create, Ending, EpisodeMessage, Finish, Observation, StepMessage, Turn
 from webenv.api.server.private_world import OwnBrowserEnv, PrivateWorld
 from webenv.api.server.source import LiveEpisode
+from webenv.env.batch import Actions
 from webenv.errors import EnvError
+from webenv.observation.diffs import apply_diff, with_whole_tree
 from webenv.run.errors import EpisodeAborted
 from webenv.run.limits import deadline_passed
 
@@ -39,7 +42,11 @@ class RemoteEpisode:
         self._started: float | None = None
         self._used = time.monotonic()
         self._steps = 0
-        self._last_action = ""
+        self._steps_left: int | None = None
+        self._last_request: tuple[int, Actions] = (0, "")
+        """The number and the action of the last step or batch."""
+        self._tree = ""
+        """With `text="diff"`, what the diffs so far add up to."""
         self._observation = Observation()
         self._ending: Ending | None = None
 
@@ -53,14 +60,18 @@ class RemoteEpisode:
         self._used = time.monotonic()
 
     def look(self) -> EpisodeMessage:
+        """The episode as it is, with the whole tree in place of a diff."""
         with self._in_call():
-            return self._state()
+            state = self._state()
+            text = with_whole_tree(state.observation.text, self._tree)
+            state.observation = state.observation.model_copy(update={"text": text})
+            return state
 
     def step(self, step: StepMessage) -> EpisodeMessage:
         with self._in_call():
-            if step.number == self._steps and step.action == self._last_action:
+            if (step.number, step.action) == self._last_request:
                 return self._state()
-            if step.number == self._steps:
+            if step.number == self._last_request[0]:
                 raise conflict(f"Step {step.number} was taken already, with another action.")
             if step.number != self._steps + 1:
                 raise conflict(f"The next step is number {self._steps + 1}, not {step.number}.")
@@ -107,18 +118,25 @@ class RemoteEpisode:
             try:
                 if self._live and self._started is None:
                     with self._playing(None) as live:
-                        self._observation = encode_observation(live.start())
+                        self._keep(live, live.start())
                         self._started = time.monotonic()
                 self._enforce_deadline()
                 yield
             finally:
                 self.touch()
 
-    def _take(self, action: str, turn: Turn | None) -> None:
-        self._steps = self._steps + 1
-        self._last_action = action
+    def _take(self, action: Actions, turn: Turn | None) -> None:
+        self._steps += 1
+        self._last_request = (self._steps, action)
         with self._playing(turn) as live:
-            self._observation = encode_observation(live.step(action))
+            self._keep(live, live.step(action))
+
+    def _keep(self, live: LiveEpisode, observation: Mapping[str, Any]) -> None:
+        self._observation = encode_observation(dict(observation))
+        self._steps = live.steps
+        self._steps_left = live.steps_left
+        if live.env.options.text == "diff":
+            self._tree = apply_diff(self._tree, observation["text"])
 
     @contextmanager
     def _playing(self, turn: Turn | None) -> Iterator[LiveEpisode]:
@@ -159,4 +177,6 @@ class RemoteEpisode:
         if self._live is None and self._ending is None:
             raise unavailable()
         observation = self._observation.model_copy(update={"error": error}) if error else self._observation
-        return EpisodeMessage(id=self.id, steps=self._steps, observation=observation, ending=self._ending)
+        return EpisodeMessage(
+            id=self.id, steps=self._steps, steps_left=self._steps_left, observation=observation, ending=self._ending
+        )

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from webenv.agent import Turn
 from webenv.api.messages import Create, Ending
+from webenv.env.batch import Actions
 from webenv.env.options import Options
 from webenv.env.protocol import GradedEnv
 from webenv.observation import Observation
@@ -26,11 +27,18 @@ class LiveEpisode(Protocol):
     @property
     def is_over(self) -> bool: ...
 
+    @property
+    def steps(self) -> int:
+        """How many steps have been taken."""
+
+    @property
+    def steps_left(self) -> int | None: ...
+
     def start(self) -> Observation: ...
 
     def note(self, turn: Turn) -> None: ...
 
-    def step(self, action: str) -> Observation: ...
+    def step(self, action: Actions) -> Observation: ...
 
     def end(self, aborted: EpisodeAborted | None, hurried: bool) -> Ending:
         """Grade and store the episode. If `hurried`, skip all else, such as counting the reference's steps."""

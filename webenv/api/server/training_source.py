@@ -12,6 +12,7 @@ from webenv.api.http import unprocessable
 from webenv.api.messages import Create, Ending
 from webenv.api.server.private_world import NOT_GRADABLE, is_gradable
 from webenv.api.server.source import EnvFactory
+from webenv.env.batch import Actions
 from webenv.env.host import Info
 from webenv.env.options import Options
 from webenv.env.protocol import GradedEnv
@@ -84,21 +85,29 @@ class TrainingEpisode:
         self._template = template
         self._seed = seed
         self._info: Info = {}
+        self.steps = 0
 
     @property
     def is_over(self) -> bool:
         return "end" in self._info
 
+    @property
+    def steps_left(self) -> int | None:
+        return self._info.get("steps_left")
+
     def start(self) -> Observation:
         with attribute_errors("environment_error"):
-            return self.env.reset(seed=self._seed, options={"task": self._template})[0]
+            observation, self._info = self.env.reset(seed=self._seed, options={"task": self._template})
+        return observation
 
     def note(self, turn: Turn) -> None:
         """Do nothing, since there is no trace."""
 
-    def step(self, action: str) -> Observation:
+    def step(self, action: Actions) -> Observation:
+        before = self.steps_left
         with attribute_errors("environment_error"):
             observation, _, _, _, self._info = self.env.step(action)
+        self.steps += 1 if before is None else before - (self.steps_left or 0)
         return observation
 
     def end(self, aborted: EpisodeAborted | None, hurried: bool) -> Ending:

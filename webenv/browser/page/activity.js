@@ -19,6 +19,7 @@ const native = {
   requestAnimationFrame: requestAnimationFrame.bind(window),
   queueMicrotask: queueMicrotask.bind(window),
   open: open.bind(window),
+  find: find.bind(window),
   stringify: JSON.stringify,
   MessageChannel,
   MutationObserver,
@@ -36,7 +37,10 @@ const activity = {
   downloading: false,
   watchesLayout: false,
   mayReceiveMessages: false,
+  requests: 0,
   wake() {},
+  // Called when a request has had its answer.
+  onAnswer() {},
 };
 const workOfTarget = new WeakMap();
 
@@ -60,13 +64,17 @@ function beginWork(kind, key, delay = 0) {
     work.since = work.ancestors.find((ancestor) => ancestor.key === key)?.since;
     if (work.since !== undefined) dropIfPolling(work);
   }
+  work.repeats = work.since !== undefined;
   work.since ??= work.began;
+  if (kind === "request" && !work.background) activity.requests++;
   activity.pending.add(work);
   return work;
 }
 
 function dropIfPolling(work) {
-  if (work.background || now() + work.delay - work.since <= REPEATING_MS[work.phase] * activity.timeoutScale) return;
+  // A module loader goes from one idle callback to the next for as long as it has modules.
+  const allowed = REPEATING_MS[work.kind === "idle" ? "acting" : work.phase] * activity.timeoutScale;
+  if (work.background || now() + work.delay - work.since <= allowed) return;
   work.background = true;
   activity.droppedRepeatingWork ||= work.phase === "acting";
   activity.wake();
@@ -85,7 +93,9 @@ function enterWork(work) {
 }
 
 function endWork(work) {
-  if (activity.pending.delete(work) && !work.background) activity.wake();
+  if (!activity.pending.delete(work) || work.background) return;
+  if (work.kind === "request") activity.onAnswer(work);
+  activity.wake();
 }
 
 function trackScheduler(schedule, cancels, timers, { kind = "timer", repeats = false } = {}) {
@@ -93,6 +103,7 @@ function trackScheduler(schedule, cancels, timers, { kind = "timer", repeats = f
     const delay = (kind === "timer" && Number(rest[0])) || 0;
     const work = beginWork(kind, `${String(callback).slice(0, 200)} ${delay}`, delay);
     work.background ||= repeats && work.phase === "loading";
+    work.repeats ||= repeats;
     if (kind === "frame" && !work.background) activity.wake();
     const id = original.call(window, function (...args) {
       enterWork(work);
@@ -120,12 +131,14 @@ function forget(timers, id) {
 
 function trackPromise(owner, name, keyOf = () => name) {
   wrap(owner, name, function (original, args) {
-    const promise = original.apply(this, args);
-    const work = beginWork("request", keyOf(args));
-    return promise.finally(() => {
-      enterWork(work);
-      endWork(work);
-    });
+    return untilSettled(original.apply(this, args), beginWork("request", keyOf(args)));
+  });
+}
+
+function untilSettled(promise, work) {
+  return promise.finally(() => {
+    enterWork(work);
+    endWork(work);
   });
 }
 
@@ -148,30 +161,24 @@ function trackLoader(owner, name, keyOf = () => name) {
   });
 }
 
-// A message may or may not get a reply, so the wait for one is short.
-function trackMessages(owner, name) {
-  wrap(owner, name, function (original, args) {
-    const result = original.apply(this, args);
-    native.setTimeout(trackUntil(this, ["message"], beginWork("reply", name)), REPLY_MS);
-    return result;
-  });
-}
-
 function onConstruction(name, notice) {
   window[name] &&= new Proxy(window[name], {
     construct(...args) {
-      notice();
-      return Reflect.construct(...args);
+      const made = Reflect.construct(...args);
+      notice(made);
+      return made;
     },
   });
 }
 
-function watchAddedScripts() {
+// A widget often fetches its code and its styles, and draws itself only once both have come.
+function watchAddedResources() {
   new native.MutationObserver((records) => {
     for (const { addedNodes } of records) {
       for (const node of addedNodes) {
-        const fetched = node.localName === "script" && node.src && /^(|module|.*script)$/.test(node.type);
-        if (fetched) trackUntil(node, ["load", "error"], beginWork("request", requestKey(node.src)));
+        const isScript = node.localName === "script" && node.src && !node.noModule && /^(|module|.*script)$/.test(node.type);
+        const isStyles = node.localName === "link" && node.href && node.rel === "stylesheet" && !node.disabled && !node.sheet;
+        if (isScript || isStyles) trackUntil(node, ["load", "error"], beginWork("request", requestKey(node.src ?? node.href)));
       }
     }
   }).observe(document, { childList: true, subtree: true });
@@ -191,12 +198,11 @@ const timeouts = new Map();
 trackScheduler("setTimeout", "clearTimeout", timeouts);
 trackScheduler("setInterval", "clearInterval", timeouts, { repeats: true });
 trackScheduler("requestAnimationFrame", "cancelAnimationFrame", new Map(), { kind: "frame" });
-trackScheduler("requestIdleCallback", "cancelIdleCallback", new Map(), { kind: "frame" });
+trackScheduler("requestIdleCallback", "cancelIdleCallback", new Map(), { kind: "idle" });
 
 trackPromise(window, "fetch", ([url]) => requestKey(url));
 for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) trackPromise(Response.prototype, name);
 for (const name of ["text", "arrayBuffer"]) trackPromise(Blob.prototype, name);
-trackPromise(ReadableStreamDefaultReader.prototype, "read");
 
 const requestUrls = new WeakMap();
 wrap(XMLHttpRequest.prototype, "open", function (original, args) {
@@ -206,8 +212,13 @@ wrap(XMLHttpRequest.prototype, "open", function (original, args) {
 });
 trackLoader(XMLHttpRequest.prototype, "send", (request) => requestKey(requestUrls.get(request)));
 for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) trackLoader(FileReader.prototype, name);
-trackMessages(WebSocket.prototype, "send");
-trackMessages(Worker.prototype, "postMessage");
+
+// A message may or may not get a reply, so the wait for one is short.
+wrap(Worker.prototype, "postMessage", function (original, args) {
+  const result = original.apply(this, args);
+  native.setTimeout(trackUntil(this, ["message"], beginWork("reply", "postMessage")), REPLY_MS);
+  return result;
+});
 
 // The browser process moves through history, and the page hears of it only afterwards.
 for (const name of ["back", "forward", "go"]) {
@@ -219,8 +230,8 @@ for (const name of ["back", "forward", "go"]) {
 }
 
 for (const name of ["IntersectionObserver", "ResizeObserver"]) onConstruction(name, () => (activity.watchesLayout = true));
-for (const name of ["WebSocket", "EventSource", "Worker"]) onConstruction(name, () => (activity.mayReceiveMessages = true));
-listen(window, "DOMContentLoaded", watchAddedScripts, { once: true });
+onConstruction("Worker", () => (activity.mayReceiveMessages = true));
+listen(document, "readystatechange", watchAddedResources, { once: true });
 for (const name of ["pointerdown", "keydown"]) listen(window, name, () => (activity.acted = true), true);
 
 // A script's own download link is often clicked while it is in no document, where no event of it is heard.

@@ -16,7 +16,7 @@ function listedNode(line) {
   const current = record?.textContent;
   if (current !== words && !(node === lastChanged && current.replace(/\d/g, "") === words.replace(/\d/g, ""))) {
     lastChanged = node;
-    throw new Refusal(`has changed since it was observed, and now reads ${native.stringify(clipped(squeeze(current), 80))}`);
+    throw new Refusal(`has changed since it was observed, and now reads ${quoted(squeeze(current))}`);
   }
   activity.acted = true;
   return node;
@@ -33,7 +33,7 @@ function describe(hit) {
   const element = closest(hit, isLandmark) ?? hit;
   const role = roleOf(element);
   const text = nameOf(element, role) || squeeze(element.innerText ?? "");
-  return `${role || `a <${element.localName}>`}${text ? ` ${native.stringify(clipped(text, 80))}` : ""}`;
+  return `${role || `a <${element.localName}>`}${text ? ` ${quoted(text)}` : ""}`;
 }
 
 function isOtherControl(hit, element) {
@@ -134,6 +134,20 @@ async function aim(node, { pressing }) {
   const point = await pointOn(pressing ? enabled(node) : node);
   if (pressing) guard.surfaces = surfacesOf(node);
   return point;
+}
+
+// A field that is left may send its value, and a click that ends before the answer comes would act on the old one.
+function leavesHeardField(node) {
+  const field = focusedElement();
+  return Boolean(field.select) && !isWithin(node, field) && isHeard(field, "leave");
+}
+
+// Between such a press and its release. Gives the node's new point if it had to wait, since the page may have shifted.
+async function holdPress(node, requestsBefore) {
+  if (activity.requests === requestsBefore || guard.missed) return null;
+  await awaitRequests(LONG_TIMER_MS * activity.timeoutScale);
+  if (!node.isConnected) throw new Refusal("was replaced when the field before it was left, so the click was lost");
+  return pointOn(node);
 }
 
 // Turns a point in a child frame into a point in this one.

@@ -34,6 +34,8 @@ const calls = {
       await nextTask();
       return { leaving: true };
     }
+    followPickedField();
+    const outcome = takeOutcome();
     const validationMessage = takeValidationMessage();
     if (options.pictures) {
       await prepareScreenshot();
@@ -44,7 +46,7 @@ const calls = {
     const { downloading } = activity;
     activity.downloading = false;
     const page = { url: location.href, title: document.title.toWellFormed(), position: [performance.timeOrigin, scrollX, scrollY] };
-    const events = { downloading, validationMessage, copied: takeCopied(), blocked: takeBlocked(), overflow: takeOverflow(), pickerAdvice: takePickerAdvice() };
+    const events = { outcome, isFirst: !keys.snapshots, downloading, validationMessage, copied: takeCopied(), blocked: takeBlocked(), overflow: takeOverflow(), pickerAdvice: takePickerAdvice() };
     return { ...settled, ...page, ...events, lines: snapshot(options) };
   },
 
@@ -52,6 +54,18 @@ const calls = {
     takeMiss();
     await settle(options);
     activity.leaving = false;
+  },
+
+  async rest(longest) {
+    const animations = longest ? shortAnimations() : [];
+    await within(animations.length ? longest : 0, (done) => native.Promise.allSettled(animations.map(({ finished }) => finished)).then(done));
+    return (await rest(longest)) || animations.length > 0;
+  },
+
+  // The check of what was just done, for an action that goes on only if it took.
+  async outcome() {
+    await rest();
+    return takeOutcome();
   },
 
   prepareScreenshot,
@@ -62,24 +76,39 @@ const calls = {
   wheel,
   formStates,
   responseStatus,
+  wordsOfRecordAt,
+  prepareWriting,
+  awaitSelection,
+  pasteIntoEditor,
+  checkDragLater,
+  isListOpen,
+  showsOption,
+  prepareSearch,
+  scrollToOption,
+  aimAtOption,
   mayOutliveReset: () => requestOutlivesPage || window.length > 0,
   node: (line) => listed[line].node,
+  root: () => document,
+  adoptRoot: (root) => void rememberRoot(root),
   aim: (line, options) => aim(listedNode(line), options),
   aimThrough: (line, point, options) => aimThrough(listedNode(line), point, options),
-  prepareTyping: (line, text) => prepareTyping(listedNode(line), text),
-  beginChoice: (line, labels) => beginChoice(listedNode(line), labels),
-  hasOptions: (line) => shownOptions(listed[line].node).length > 0,
-  hasOption: (line, label) => shownOptions(listed[line].node).some(({ name }) => name.toLowerCase() === squeeze(label).toLowerCase()),
+  holdPress: (line, requests) => holdPress(listed[line].node, requests),
+  prepareTyping: (line, text, subject) => prepareTyping(listedNode(line), text, subject),
+  prepareClicked: (line, text, subject) => prepareClicked(listed[line].node, text, subject),
+  beginChoice: (line, labels, subject) => beginChoice(listedNode(line), labels, subject),
+  aimAtControl: () => aim(choice.control, { pressing: true }),
+  beginDrag: (source, destination) => beginDrag(listed[source].node, listed[destination].node),
+  aimAtDrop: (line, isInOneFrame) => aimAtDrop(listed[line].node, isInOneFrame),
   fileField: (line) => fileFieldOf(listedNode(line)),
   scroll: (line, direction) => scroll(line === null ? null : listedNode(line), direction),
   setClipboard: (text) => void (clipboard.text = text),
+  // Selects the next place that has the text, and scrolls to it.
+  showMatch: (text) => native.find(text, false, false, true),
 
-  // Null if the option is one of several and already chosen, since a click would undo that.
-  aimAtOption(line, label) {
-    const option = pick(label, shownOptions(listed[line].node), ({ name }) => name);
-    if (option.states.disabled) throw new Refusal(`does not offer ${native.stringify(option.name)}: that option is disabled`);
-    const chosen = option.states.checked || (option.states.selected && option.node.closest("[aria-multiselectable=true]"));
-    return chosen ? null : aim(option.node, { pressing: true });
+  // `requests` is given if the press is to be held, as `holdPress` says.
+  async aimToClick(line) {
+    const node = listedNode(line);
+    return { point: await aim(node, { pressing: true }), requests: leavesHeardField(node) ? activity.requests : null };
   },
 
   async focus(line) {
@@ -89,9 +118,6 @@ const calls = {
     target.focus({ preventScroll: true });
     if (!target.matches(":focus-within")) throw new Refusal("does not take the focus");
   },
-
-  // What is being dragged often lies under the pointer, and may already have changed the destination's text.
-  aimAtDrop: (line) => pointOn(listed[line].node, () => true),
 
   box(line) {
     const { node, role } = listed[line] ?? {};

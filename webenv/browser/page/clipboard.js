@@ -18,11 +18,15 @@ listen(window, "paste", (event) => {
   event.preventDefault();
   event.stopImmediatePropagation();
   if (!hasRoomFor(clipboard.text)) return;
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", clipboard.text);
-  const own = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (event.composedPath()[0].dispatchEvent(own) && clipboard.text) insertText(clipboard.text);
+  if (dispatchPaste(event.composedPath()[0], clipboard.text) && clipboard.text) insertText(clipboard.text);
 }, true);
+
+// Returns false if the page has dealt with the text itself.
+function dispatchPaste(target, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
 
 if (window.Clipboard) {
   Clipboard.prototype.writeText = async (text) => void (clipboard.copied = clipboard.text = String(text));

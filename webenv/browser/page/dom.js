@@ -1,33 +1,60 @@
 // Reads the page as it is rendered: through shadow roots and slots, and with the listeners that the DOM does not reveal.
 
-const POINTER_EVENTS = new Set([
-  "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "mouseenter", "mouseover", "drop",
-]);
-const listenedTo = new WeakSet();
-const closedRoots = new WeakMap();
+const EVENTS_OF_KIND = {
+  pointer: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "mouseenter", "mouseover", "drop"],
+  release: ["mouseup", "pointerup"],
+  drop: ["drop"],
+  wheel: ["wheel", "mousewheel"],
+  leave: ["blur", "focusout", "change"],
+  key: ["keydown", "keypress", "keyup"],
+};
+const listenedTo = new WeakMap();
+const knownRoots = new WeakMap();
+const shadowRoots = new Set();
 
 wrap(EventTarget.prototype, "addEventListener", function (original, args) {
-  if (POINTER_EVENTS.has(args[0]) && this instanceof Element) listenedTo.add(this);
-  return original.apply(this ?? window, args);
+  const target = this ?? window;
+  const result = original.apply(target, args);
+  listenedTo.set(target, (listenedTo.get(target) ?? new Set()).add(args[0]));
+  return result;
 });
 wrap(Element.prototype, "attachShadow", function (original, args) {
-  const root = original.apply(this, args);
-  closedRoots.set(this, root);
-  return root;
+  return rememberRoot(original.apply(this, args));
 });
+
+function rememberRoot(root) {
+  if (!knownRoots.has(root.host)) shadowRoots.add(new WeakRef(root));
+  knownRoots.set(root.host, root);
+  return root;
+}
+
+function liveShadowRoots() {
+  for (const root of shadowRoots) if (!root.deref()) shadowRoots.delete(root);
+  return [...shadowRoots].map((root) => root.deref()).filter((root) => root?.isConnected);
+}
 
 const squeeze = (text) => text.replace(/[ \t\n\r\f\u00a0]+/g, " ").trim();
 const clipped = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
-const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+const shadowOf = (element) => element.shadowRoot ?? knownRoots.get(element);
 // Within `:is`, a selector that this Chromium lacks is no error.
 const isOpen = (field) => field.matches(":is(select:open, input:open)");
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 const elementOf = (node) => (node.nodeType === Node.TEXT_NODE ? parentOf(node) : node);
 
-function hasListener(element) {
-  if (listenedTo.has(element)) return true;
-  return Boolean(element.onclick ?? element.onmousedown ?? element.onmouseover ?? element.onmouseenter ?? element.ondblclick ?? element.ondrop);
+function listensTo(target, kind) {
+  const types = listenedTo.get(target);
+  return EVENTS_OF_KIND[kind].some((type) => types?.has(type) || target[`on${type}`]);
 }
+
+// `listensTo(element, "pointer")`, spelt out since the walk asks it of every element.
+function hasListener(element) {
+  if (listenedTo.has(element)) return listensTo(element, "pointer");
+  return Boolean(element.onclick ?? element.onmousedown ?? element.onmouseup ?? element.onpointerdown ?? element.onmouseover ?? element.onmouseenter ?? element.ondblclick ?? element.ondrop);
+}
+
+const pageListensTo = (kind) => [window, document, document.body].some((target) => target && listensTo(target, kind));
+// Whether the page would hear such an event on the node.
+const isHeard = (node, kind) => pageListensTo(kind) || closest(node, (element) => listensTo(element, kind)) !== null;
 
 function forEachChild(element, visit) {
   const tag = element.localName;

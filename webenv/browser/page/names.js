@@ -4,6 +4,7 @@ const UNREAD_TAGS = words("script style template noscript head title desc defs d
 const DEFAULT_BUTTON_NAMES = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
 const CAPTION_OF = { __proto__: null, fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 const CHECKABLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
+const MAX_PATH_CHARS = 80;
 const RANGE_ROLES = words("slider spinbutton progressbar meter");
 
 // `element.labels` searches the whole document for each control, which is quadratic in a long form.
@@ -110,6 +111,7 @@ function statesOf(element, role, name) {
   }
   if (CHECKABLE_ROLES.has(role)) states.checked = element.indeterminate ? "mixed" : Boolean(element.checked);
   if (tag === "select" && isOpen(element)) states.expanded = true;
+  if (role === "link" && !name && element.pathname) states.path = clipped(element.pathname, MAX_PATH_CHARS);
   if (tag === "summary") states.expanded = Boolean(element.parentNode.open);
   for (const attribute of element.getAttributeNames()) {
     if (attribute === "title") {

@@ -30,7 +30,7 @@ async function pictures() {
 // A picture with no line of its own goes to the nearest element that has one: its link, or its card's title.
 function lineOfPicture(image) {
   for (let around = image; around; around = around.parentElement) {
-    const line = listed.findIndex(({ node }) => around.contains(node));
+    const line = listed.findIndex(({ node, hasId }) => hasId && around.contains(node));
     if (line >= 0) return line;
   }
   return -1;

@@ -71,7 +71,7 @@ function impliedRole(element) {
 
 function isEditingHost(element) {
   if (element === document.body && document.designMode === "on") return true;
-  return element.hasAttribute("contenteditable") && element.isContentEditable;
+  return Boolean(element.editContext) || (element.hasAttribute("contenteditable") && element.isContentEditable);
 }
 
 function isDisabled(element) {

@@ -9,6 +9,9 @@ const PICTURE_TIMEOUT_MS = 2000;
 const ANIMATION_ROUNDS = 4;
 const TRANSIENT_MESSAGE_MS = 500;
 const CHANGE_TIMEOUT_MS = 3000;
+const QUICK_TIMER_MS = 50;
+const REST_ROUNDS = 3;
+const BLINK_MS = 100;
 
 const awaitedAnimations = new WeakSet();
 let settledBefore = false;
@@ -54,7 +57,7 @@ async function nextFrame(wanted = "frames") {
 }
 
 function shortAnimations() {
-  return document.getAnimations().filter((animation) => {
+  return [document, ...liveShadowRoots()].flatMap((root) => root.getAnimations()).filter((animation) => {
     const left = animation.effect?.getComputedTiming().endTime - animation.currentTime;
     return animation.playState === "running" && left < LONG_TIMER_MS && !awaitedAnimations.has(animation);
   });
@@ -96,6 +99,28 @@ function liveMessages() {
   return shown.map((region) => squeeze(region.innerText ?? "")).filter(Boolean);
 }
 
+// A toast with no live role is text that is new, and that is fixed over the page.
+function toasts() {
+  const known = new Set(listed.map(({ node }) => node));
+  const isFixed = (element) => getComputedStyle(element).position === "fixed";
+  const texts = allEntries().filter(({ role, name, node }) => /^(StaticText|generic|heading|alert|status)$/.test(role) && name && !known.has(node));
+  return texts.filter(({ node }) => closest(node, isFixed)).map(({ name }) => name);
+}
+
+function passingMessages() {
+  const live = liveMessages();
+  return [...live, ...toasts().filter((toast) => !live.some((message) => message.includes(toast)))];
+}
+
+// While an editor has the focus, a slow timer that repeats is its caret blinking, or its watch on its own text.
+function foregroundWork() {
+  const work = [...activity.pending].filter((piece) => !piece.background);
+  const blinking = work.filter(({ repeats, delay }) => repeats && delay >= BLINK_MS);
+  if (!blinking.length || !isEditor(focusedElement())) return work;
+  for (const piece of blinking) piece.background = true;
+  return work.filter((piece) => !piece.background);
+}
+
 // Resolves to `{waited, busy, transient}`: `busy` says what was left at the deadline, and `transient`
 // holds the messages that came and went meanwhile.
 async function settle({ timeout }) {
@@ -106,6 +131,7 @@ async function settle({ timeout }) {
   const firstTime = !settledBefore;
   const deadline = now() + (activity.acted ? timeout : Math.min(timeout, LOADING_TIMEOUT_MS * activity.timeoutScale));
   const messages = new Set();
+  let lastLook = now();
   let needsFrame = !firstTime || jumpsInFirstFrame();
   let animationRounds = ANIMATION_ROUNDS;
   let drewFrame = false;
@@ -114,14 +140,19 @@ async function settle({ timeout }) {
 
   await nextTask();
   while (!activity.leaving && thisSettling === latestSettling) {
-    const work = [...activity.pending].filter((piece) => !piece.background);
+    const work = foregroundWork();
     let awaited;
     if (firstTime && document.readyState !== "complete") {
       busy = "it was still loading";
       awaited = new native.Promise((resolve) => listen(window, "load", resolve, { once: true }));
     } else if (work.length) {
       busy = work.some(({ kind }) => kind === "request") ? "a request had no answer yet" : "a script was still at work";
-      if (work.every(({ delay }) => delay >= TRANSIENT_MESSAGE_MS)) liveMessages().forEach((text) => messages.add(text));
+      // A toast may also be timed by frames. When such a look comes depends on the machine, so a deterministic page gets none.
+      const isLookDue = !activity.deterministic && now() - lastLook > TRANSIENT_MESSAGE_MS;
+      if (isLookDue || work.every(({ delay }) => delay >= TRANSIENT_MESSAGE_MS)) {
+        passingMessages().forEach((text) => messages.add(text));
+        lastLook = now();
+      }
       if (work.some(({ kind }) => kind === "frame")) demand("frames");
       needsFrame = true;
     } else if (firstTime && refreshesSoon()) {
@@ -156,21 +187,38 @@ async function settle({ timeout }) {
     piece.background = true;
   }
   if (animationRounds < ANIMATION_ROUNDS - 1) shortAnimations().forEach((animation) => awaitedAnimations.add(animation));
-  if (messages.size) liveMessages().forEach((text) => messages.delete(text));
+  if (messages.size) passingMessages().forEach((text) => messages.delete(text));
   return { waited, busy, transient: [...messages] };
+}
+
+// The pause that a person makes between two inputs: each frame, and each timer of up to `longest`, gets its turn.
+// Returns whether there was any.
+async function rest(longest = QUICK_TIMER_MS) {
+  for (let round = 0; round < REST_ROUNDS; round++) {
+    const due = foregroundWork().filter(({ kind, delay }) => /^(timer|frame)$/.test(kind) && delay <= longest);
+    if (!scriptsRun || !due.length || activity.leaving) return round > 0;
+    if (due.some(({ kind }) => kind === "frame")) await nextFrame();
+    // A timer that is set now runs after those that are due no later.
+    await within(Math.max(...due.map(({ began, delay, repeats }) => (repeats ? delay : began + delay - now()))) + 1, () => {});
+  }
+  return true;
 }
 
 // Runs between two inputs of one action. False if the first has left the page, so that the second would race the navigation.
 // A deterministic page's requests are sure to end, so they are awaited: those of both inputs then reach the site in order.
 async function flushInput() {
   if (!scriptsRun) return true;
-  const hasPendingRequest = () => [...activity.pending].some(({ kind, background }) => kind === "request" && !background);
+  await awaitRequests(activity.deterministic ? SHARED_FRAME_TIMEOUT_MS : 0);
+  return settledBefore && !activity.leaving;
+}
+
+async function awaitRequests(timeout) {
+  const deadline = now() + timeout;
   await nextTask();
-  while (activity.deterministic && !activity.leaving && hasPendingRequest()) {
-    await new native.Promise((resolve) => (activity.wake = resolve));
+  while (!activity.leaving && now() < deadline && foregroundWork().some(({ kind }) => kind === "request")) {
+    await untilWoken(deadline);
     await nextTask();
   }
-  return settledBefore && !activity.leaving;
 }
 
 // The `wait` action: take up again what the last settling gave up on, or else wait for the page to change.

@@ -4,24 +4,42 @@ const HTML_ATTRIBUTES = ["href", "type", "name", "role", "alt", "title", "placeh
 const RECORD_SELECTOR = "tr, li, article, [role=row], [role=listitem]";
 const MAX_RECORD_CHARS = 1000;
 
-// By line: `{node, role, name, record, words}`.
+// By line: `{node, role, name, hasId, record, words}`.
 let listed = [];
 
-// One array a line: depth, role, name, states, then on request the visible box and the HTML.
+// A node keeps its key for as long as the document lasts. Python turns keys into ids.
+const keys = { slots: new WeakMap(), count: 0, snapshots: 0 };
+
+// A script that changes an element's text replaces the text's node, so a text that is alone goes by its element.
+const keyHolder = (node) => (node.nodeType === Node.TEXT_NODE && !node.previousSibling && !node.nextSibling ? node.parentNode : node);
+
+// A node with several lines, such as an element and its text, has a key for each.
+function keyOf(node) {
+  const holder = keyHolder(node);
+  let slot = keys.slots.get(holder);
+  if (!slot) keys.slots.set(holder, (slot = { key: ++keys.count }));
+  while (slot.snapshot === keys.snapshots) slot = slot.next ??= { key: ++keys.count };
+  slot.snapshot = keys.snapshots;
+  return slot.key;
+}
+
+// One array a line: depth, role, name, states, key or 0, then on request the visible box and the HTML.
 function snapshot({ boxes, html }) {
   const lines = [];
   const wordsOfRecord = new Map();
   listed = [];
+  keys.snapshots++;
   const flatten = (entries, depth) => {
     for (const entry of entries) {
       const skipped = entry.folded && !html;
       if (!skipped) {
-        const line = [depth, entry.role, entry.name.toWellFormed(), entry.states ?? null];
+        const hasId = !entry.folded && !entry.passive;
+        const line = [depth, entry.role, entry.name.toWellFormed(), entry.states ?? null, hasId ? keyOf(entry.node) : 0];
         if (boxes || html) line.push(entry.role === "Iframe" ? frameBox(entry) : (entry.box ?? null));
         if (html) line.push(markupOf(entry));
         if (entry.role === "Iframe") loadAtOnce(entry.node);
         lines.push(line);
-        listed.push(remember(entry, wordsOfRecord));
+        listed.push(Object.assign(remember(entry, wordsOfRecord), { hasId }));
       }
       flatten(entry.children, skipped ? depth : depth + 1);
     }
@@ -56,6 +74,9 @@ function remember({ node, role, name }, wordsOfRecord) {
   if (record === document.body || wordsOfRecord.get(record).length > MAX_RECORD_CHARS) record = node;
   return { node, role, name, record, words: wordsOfRecord.get(record) ?? record.textContent };
 }
+
+// The words of the row or the card that a line is part of.
+const wordsOfRecordAt = (line) => elementOf(listed[line].node)?.closest(RECORD_SELECTOR)?.textContent.slice(0, MAX_RECORD_CHARS).toWellFormed() ?? "";
 
 function formStates() {
   return [...document.forms].map((form) => {

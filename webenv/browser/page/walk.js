@@ -1,9 +1,14 @@
 // Builds the tree of what is on the page. An entry is `{node, role, name, states, children}`.
+// One that is `passive` is only there to be read, and gets no id.
 
 const OPAQUE_TAGS = words("input select textarea img iframe frame canvas video audio progress meter object embed");
+const HAND_CURSORS = words("pointer grab move");
 const MAX_GENERIC_NAME_CHARS = 200;
-const MAX_FOLDED_ROW_CHARS = 600;
-const CELL_SEPARATOR = " | ";
+const GROUPING_ROLES = words("banner navigation main complementary contentinfo search article region table group form list");
+// Within these, even a short text is only there to be read.
+const ROLES_OF_PLAIN_TEXT = words("article complementary contentinfo");
+// Shorter text may be a label that a style or a distant script reacts to.
+const MIN_PROSE_CHARS = 32;
 
 class Walk {
   constructor(withBoxes) {
@@ -12,6 +17,14 @@ class Walk {
     this.text = "";
     this.textNodes = [];
     this.preformatted = false;
+    // Where the entries begin that lie in one line of text with the next.
+    this.runStart = 0;
+    this.afterSpace = false;
+    // A page that follows drags as a whole may take a drop anywhere.
+    this.isHeard = pageListensTo("release") || (pageListensTo("drop") && document.querySelector("[draggable=true]") !== null);
+    this.inPlainText = false;
+    this.badge = "";
+    this.editors = editorsIn(document);
     this.clip = viewportBox();
     labelsOfControl = null;
     mayHaveGeneratedText = elementsWithGeneratedText();
@@ -19,8 +32,9 @@ class Walk {
 
   run() {
     const root = document.body ?? document.documentElement;
-    if (root) this.element(root, getComputedStyle(root).cursor === "pointer");
-    this.endText();
+    if (root) this.element(root, HAND_CURSORS.has(getComputedStyle(root).cursor));
+    if (picker.host?.parentNode === document.documentElement) this.element(picker.host, false);
+    this.endBlock();
     return this.entries;
   }
 
@@ -37,44 +51,61 @@ class Walk {
   endText() {
     if (this.textNodes.length) {
       const name = this.preformatted ? this.text.trimEnd().replace(/^\s*\n/, "") : squeeze(this.text);
-      const entry = { node: this.textNodes[0], role: "StaticText", name, children: [] };
+      const raw = this.preformatted ? undefined : this.text;
+      const passive = !this.isHeard && (this.inPlainText || name.length >= MIN_PROSE_CHARS);
+      const entry = { node: this.textNodes[0], role: "StaticText", name, raw, children: [], passive };
       if (this.withBoxes) entry.box = this.visibleBox(this.textNodes);
       this.entries.push(entry);
       this.textNodes = [];
-    }
+      this.afterSpace = false;
+    } else this.afterSpace ||= this.text !== "";
     this.text = "";
     this.preformatted = false;
   }
 
+  endBlock() {
+    this.endText();
+    const sentence = this.entries.length - this.runStart > 2 && asSentence(this.entries.slice(this.runStart));
+    if (sentence) this.entries.splice(this.runStart, Infinity, sentence);
+    this.runStart = this.entries.length;
+  }
+
   visibleBox(nodes) {
     const boxes = nodes.flatMap(boxesOf).map((box) => this.clip && intersection(box, this.clip)).filter(Boolean);
-    const edge = (side, pick) => boxes.reduce((best, box) => pick(best, box[side]), boxes[0][side]);
-    return boxes.length ? [edge("left", Math.min), edge("top", Math.min), edge("right", Math.max), edge("bottom", Math.max)] : null;
+    return union(boxes.map(({ left, top, right, bottom }) => [left, top, right, bottom]));
   }
 
   element(element, inheritsPointer) {
     const tag = element.localName;
-    if (UNREAD_TAGS.has(tag) || element.getAttribute("aria-hidden") === "true") return;
+    if (UNREAD_TAGS.has(tag)) return;
+    if (element.getAttribute("aria-hidden") === "true") return this.noteBadge(element);
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none") return;
     const inline = (display === "inline" && tag !== "br" && tag !== "text") || display === "contents";
     const overflow = inline || element === document.body ? "visible" : style.overflow;
-    if (isOutOfSight(element, style, inline, overflow) && !isRestyledControl(element)) return;
+    if (isOutOfSight(element, style, inline, overflow) && !isRestyledControl(element) && !liesOverItsDrawing(element, style)) return;
 
     const outerClip = this.clip;
     if (this.withBoxes && !inline) this.narrowClip(element, style, overflow);
     const shown = style.visibility === "visible";
-    const pointer = style.cursor === "pointer";
-    const scrollable = overflow !== "visible" && tag !== "textarea" && tag !== "select" && scrolls(element, style);
+    const pointer = HAND_CURSORS.has(style.cursor);
+    const scrollable = overflow !== "visible" && tag !== "textarea" && tag !== "select" && (scrolls(element, style, "y") || scrolls(element, style, "x"));
     const content = () => this.content(element, style, shown, pointer);
 
-    if (!inline) this.endText();
+    if (!inline) this.endBlock();
     if (!shown) content();
+    else if (this.editors.has(element)) this.editor(element, this.editors.get(element));
     else if (tag === "label" && element.control) this.label(element, content);
     else this.classify(element, { scrollable, startsPointer: pointer && !inheritsPointer }, content);
-    if (!inline) this.endText();
+    if (!inline) this.endBlock();
     this.clip = outerClip;
+  }
+
+  // A count on a control is often kept out of its name, though everybody sees it.
+  noteBadge(element) {
+    const text = element.childElementCount ? "" : element.textContent.trim();
+    if (/^\d{1,9}\+?$/.test(text) && element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) this.badge = text;
   }
 
   narrowClip(element, style, overflow) {
@@ -87,7 +118,10 @@ class Walk {
     if (OPAQUE_TAGS.has(element.localName)) return this.imageMap(element);
     if (element.firstChild && style.contentVisibility === "hidden") return;
     const known = mayHaveGeneratedText;
-    if (shadowOf(element)) mayHaveGeneratedText = null;
+    if (shadowOf(element)) {
+      mayHaveGeneratedText = null;
+      for (const pair of editorsIn(rememberRoot(shadowOf(element)))) this.editors.set(...pair);
+    }
     if (shown) this.addGenerated(element, "::before", style);
     forEachChild(element, (child) => {
       if (child.nodeType === Node.ELEMENT_NODE) this.element(child, pointer);
@@ -120,17 +154,19 @@ class Walk {
 
   collect(content) {
     this.endText();
-    const siblings = this.entries;
+    const { entries, runStart, afterSpace } = this;
     const children = (this.entries = []);
+    this.runStart = 0;
     content();
-    this.endText();
-    this.entries = siblings;
+    this.endBlock();
+    Object.assign(this, { entries, runStart, afterSpace });
     return children;
   }
 
   add(node, role, name, children, described = node) {
     this.endText();
-    const entry = { node, role, name, children, states: statesOf(described, role, name) };
+    const entry = { node, role, name, children, states: statesOf(described, role, name), afterSpace: this.afterSpace };
+    this.afterSpace = false;
     if (this.withBoxes) entry.box = this.visibleBox([node, ...labelsOf(node).filter(() => isRestyledControl(node))]);
     this.entries.push(entry);
     return entry;
@@ -138,6 +174,15 @@ class Walk {
 
   keep(entries) {
     for (const entry of entries) this.entries.push(entry);
+  }
+
+  // A code editor is one field. What it shows besides its text, such as suggestions, is beneath it.
+  editor(surface, field) {
+    const children = this.collect(() => widgetsIn(surface).forEach((widget) => this.element(widget, false)));
+    const entry = this.add(surface, "textbox", nameOf(field, "textbox") || nameOf(surface, ""), children, field);
+    const value = editorText(surface, field);
+    delete entry.states.value;
+    if (value) entry.states = { value, ...entry.states };
   }
 
   // A label's words are on its control's line. If the control is not rendered, the label stands in for it.
@@ -155,9 +200,10 @@ class Walk {
 
   classify(element, { scrollable, startsPointer }, content) {
     const role = roleOf(element);
+    const { isHeard, inPlainText } = this;
     let entry;
     if (CELL_ROLES.has(role)) {
-      const control = startsPointer || hasListener(element);
+      const control = (startsPointer || hasListener(element)) && !element.hasAttribute("tabindex");
       entry = this.add(element, role, givenName(element), this.collect(control ? () => this.generic(element, startsPointer, content) : content));
     } else if (CONTROL_ROLES.has(role) || NAMED_BY_CONTENT.has(role)) {
       entry = this.leaf(element, role, content);
@@ -165,19 +211,30 @@ class Walk {
       const name = role || element.hasAttribute("aria-label") ? nameOf(element, role) : "";
       const looksClickable = startsPointer || element.getAttribute("draggable") === "true";
       const control = element !== document.body && (looksClickable || parseInt(element.getAttribute("tabindex")) >= 0 || hasListener(element));
+      if (control) this.isHeard = true;
+      this.inPlainText ||= ROLES_OF_PLAIN_TEXT.has(role);
       if (name || STRUCTURE_ROLES.has(role) || scrollable || (element.localName === "img" && !element.hasAttribute("alt"))) {
         entry = this.container(element, role || (control ? "generic" : "group"), name, content, control || scrollable);
       } else if (control) this.generic(element, looksClickable, content);
       else content();
     }
-    if (entry && scrollable) entry.states.scrollable = true;
+    if (entry && scrollable) Object.assign(entry, { passive: false }).states.scrollable = true;
+    this.isHeard = isHeard;
+    this.inPlainText = inPlainText;
   }
 
   leaf(element, role, content) {
     const name = nameOf(element, role);
+    this.badge = "";
     const children = this.collect(role === "textbox" || role === "searchbox" ? () => {} : content);
     if (!name && !children.length && !CONTROL_ROLES.has(role)) return null;
-    const entry = this.add(element, role, name, withoutWordsOf(name, children));
+    // A card's title is its link.
+    if (role === "heading" && this.inPlainText && children.length === 1 && children[0].role === "link" && children[0].name === name) {
+      return this.keep(children);
+    }
+    const entry = this.add(element, role, name, withoutWordsOf(name, children).filter((child) => !isDecoration(child)));
+    if (this.badge && !name.includes(this.badge)) entry.states.badge = Number(this.badge) || this.badge;
+    entry.shown = element.localName === "input" && role === "button" ? name : wordsOf(children);
     if (role === "combobox" && entry.children.length && entry.children.every(isText)) {
       entry.states = { value: wordsOf(entry.children), ...entry.states };
       entry.children = [];
@@ -189,9 +246,10 @@ class Walk {
     let children = this.collect(content);
     if (name && CAPTION_OF[element.localName] && children[0]?.name === name && isText(children[0])) children = children.slice(1);
     if (!children.length && !name && !keepEmpty && !OPAQUE_TAGS.has(element.localName) && !RANGE_ROLES.has(role)) return null;
-    if (!name && children.length === 1 && isText(children[0]) && role !== "row") [name, children] = [children[0].name, []];
+    if (!name && children.length === 1 && isText(children[0]) && role !== "row") [name, children] = [children[0].name, children[0].children];
     const entry = this.add(element, role, name, children);
     if (role === "row") foldRow(entry);
+    entry.passive = GROUPING_ROLES.has(role) && !this.isHeard && children.some(holdsControl);
     return entry;
   }
 
@@ -201,17 +259,25 @@ class Walk {
     const text = wordsOf(children, { skipControls: true, limit: MAX_GENERIC_NAME_CHARS });
     const delegates = text.length > MAX_GENERIC_NAME_CHARS || children.some(holdsControl);
     if ((delegates && (!looksClickable || !text)) || (!children.length && !boxesOf(element).length)) return this.keep(children);
-    const onlyText = children.length === 1 && isText(children[0]);
+    const onlyText = children.length === 1 && isText(children[0]) && !children[0].children.length;
     const name = onlyText ? children[0].name : clipped(text, MAX_GENERIC_NAME_CHARS) || nameOf(element, "");
-    this.add(element, "generic", name, onlyText ? [] : children);
+    this.add(element, "generic", name, onlyText ? [] : children.filter((child) => !isDecoration(child)));
   }
 }
 
-const isText = (entry) => entry.role === "StaticText";
-const holdsControl = (entry) => CONTROL_ROLES.has(entry.role) || entry.children.some(holdsControl);
+// What is on the page now, as a flat list. It changes no id.
+function allEntries() {
+  const entries = [];
+  const gather = (entry) => (entries.push(entry), entry.children.forEach(gather));
+  new Walk(false).run().forEach(gather);
+  return entries;
+}
 
-function scrolls(element, style) {
-  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
+// A virtual list hides its overflow, and moves it by script when the wheel turns.
+function scrolls(element, style, axis) {
+  const [overflow, size, room] = axis === "x" ? ["overflowX", "scrollWidth", "clientWidth"] : ["overflowY", "scrollHeight", "clientHeight"];
+  const mayScroll = /auto|scroll/.test(style[overflow]) || (style[overflow] === "hidden" && listensTo(element, "wheel"));
+  return mayScroll && element[size] > element[room] + 1;
 }
 
 // Rendered, but transparent, collapsed, clipped away or parked off the page.
@@ -240,48 +306,13 @@ function isRestyledControl(element) {
   return element.localName === "select" || (element.localName === "input" && /^(checkbox|radio|file|range)$/.test(element.type));
 }
 
-function wordsOf(entries, { skipControls = false, limit = Infinity } = {}) {
-  let text = "";
-  for (const entry of entries) {
-    if (text.length > limit) break;
-    if (entry.folded || (skipControls && CONTROL_ROLES.has(entry.role))) continue;
-    const part = entry.name || wordsOf(entry.children, { skipControls, limit });
-    if (part) text += text && !/^[.,;:!?)]( |$)/.test(part) && !text.endsWith("(") ? ` ${part}` : part;
-  }
-  return text;
+// A field for a code is often transparent, over boxes that the page draws.
+function liesOverItsDrawing(element, style) {
+  const isField = /^(input|textarea)$/.test(element.localName) && style.opacity === "0" && style.position === "absolute";
+  if (!isField || style.pointerEvents === "none" || element.tabIndex < 0 || parseInt(style.zIndex) < 0) return false;
+  const shared = intersection(element.getBoundingClientRect(), parentOf(element).getBoundingClientRect());
+  return Boolean(shared) && Math.min(shared.right - shared.left, shared.bottom - shared.top) > SLIVER_PIXELS;
 }
 
-// Leaves out the children whose words the name already holds. Controls stay.
-function withoutWordsOf(name, children) {
-  return children.flatMap((child) => {
-    const repeats = !CONTROL_ROLES.has(child.role) && child.role !== "deletion" && child.name && name.includes(child.name);
-    return repeats ? withoutWordsOf(name, child.children) : [child];
-  });
-}
-
-// A row of short, plain cells reads as one line, with only its controls beneath it.
-function foldRow(row) {
-  const cells = row.children;
-  const isPlain = (entry) => (!STRUCTURE_ROLES.has(entry.role) || !entry.children.length) && entry.children.every(isPlain);
-  const cellText = (entry) => (isText(entry) || !entry.states.value ? wordsOf([entry]) : String(entry.states.value));
-  if (cells.every((cell) => CELL_ROLES.has(cell.role) && cell.children.every(isPlain))) {
-    const texts = cells.map((cell) => {
-      const shown = cell.children.filter((child) => !CHECKABLE_ROLES.has(child.role));
-      return wordsOf(shown.map((child) => ({ name: cellText(child), children: [] }))) || cell.name;
-    });
-    const line = texts.join(CELL_SEPARATOR);
-    // Text that holds the separator could pass for two cells.
-    if (line.length <= MAX_FOLDED_ROW_CHARS && !texts.some((text) => /(^| )\|( |$)/.test(text))) {
-      if (row.name) row.states.description = row.name;
-      row.name = line;
-      for (const cell of cells) {
-        cell.folded = !Object.keys(cell.states).length;
-        for (const child of cell.children) child.folded = isText(child);
-      }
-      return;
-    }
-  }
-  for (const cell of cells) {
-    if (!cell.name && cell.children.length === 1 && isText(cell.children[0])) cell.name = cell.children.pop().name;
-  }
-}
+// Within a control, an icon with no name says nothing.
+const isDecoration = (entry) => entry.role === "image" && !entry.name && !entry.children.length && entry.node.localName !== "img";

@@ -3,20 +3,24 @@
 import asyncio
 import errno
 from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from http import HTTPStatus
 
 import h11
 
-from webenv._support.asgi import Request, Response, call_app
-from webenv.browser.proxy.exchange import Exchange, Headers, Wire, end_to_end, header
+from webenv._support.asgi import Message, Request, Response, call_app
+from webenv.browser.proxy.exchange import CHUNK, Exchange, Headers, Wire, end_to_end, header
 from webenv.browser.proxy.origin import Origin
 from webenv.browser.proxy.tape import Tape
+from webenv.browser.proxy.websockets import WebSocketBridge
 from webenv.site import Site
 from webenv.world import World
 
 _CACHED_BY_DEFAULT = (300, 301, 308, 410)
 """The statuses that Chromium uses again even if no header gives them a lifetime."""
+_TUNNEL_OPEN = h11.Response(status_code=HTTPStatus.OK, headers=[])
 
 
 @dataclass
@@ -36,8 +40,16 @@ class Backend:
     """Whether all its sites promise that their pages come to rest (`Site.tame`)."""
     sandboxed: bool = False
     """Whether its pages may open only in Chromium's sandbox."""
+    may_declare_roots: bool = False
+    """Whether a page's markup may have had a shadow root. The search for closed ones takes time."""
 
-    def may_tunnel(self, host: str, port: int) -> bool:
+    def note_body(self, headers: Headers, data: bytes) -> None:
+        """Look at a part of a response."""
+        if b"html" in header(headers, b"content-type"):
+            self.may_declare_roots |= b"shadowrootmode" in data or bool(header(headers, b"content-encoding"))
+
+    async def tunnel(self, wire: Wire, host: str, port: int) -> bool:
+        """Serve a `CONNECT` request, which is how HTTPS and WebSockets arrive. Returns False if it is not allowed."""
         return False
 
     async def serve(self, exchange: Exchange) -> None:
@@ -51,12 +63,28 @@ class WorldSites(Backend):
         self._apps = {Origin("http", host, 80): site.app for site in sites for host in site.hosts}
         self._world = world
         self.tape = Tape()
+        self.has_streamed = False
+        """Whether a page has opened a WebSocket or an event stream, of which the tape has nothing."""
         super().__init__(frozenset(self._apps), deterministic=all(site.tame for site in sites))
+
+    async def tunnel(self, wire: Wire, host: str, port: int) -> bool:
+        if (app := self._apps.get(Origin("http", host, port))) is None:
+            return False
+        self.has_streamed = True
+        wire.send(_TUNNEL_OPEN)
+        try:
+            await WebSocketBridge(wire.reader, wire.writer).serve(app, self._world, host)
+        except Exception as error:
+            self.fault = error
+        return True
 
     async def serve(self, exchange: Exchange) -> None:
         try:
             response = await self._answer(exchange)
+            if exchange.is_answered:
+                return
             headers = end_to_end(response.headers)
+            self.note_body(headers, response.body)
             # A page that is cached could show the next episode this one's world. The answer to a POST is
             # kept only for going back to it, and a reset clears the history.
             if exchange.method == "GET" and not _is_immutable(response):
@@ -75,10 +103,22 @@ class WorldSites(Backend):
             with self._world.fork() as scratch:
                 response = self.tape.take(url) or await call_app(app, scratch, request)
             return replace(response, headers=[pair for pair in response.headers if pair[0].lower() != b"set-cookie"])
-        response = await call_app(app, self._world, request)
-        if not _is_immutable(response):
+        response = await call_app(app, self._world, request, partial(self._relay, exchange))
+        if not (_is_immutable(response) or exchange.is_answered):
             self.tape.record(url, request, response)
         return response
+
+    async def _relay(self, exchange: Exchange, message: Message) -> None:
+        self.has_streamed = True
+        if message["type"] == "http.response.start":
+            headers = _uncacheable(end_to_end(message.get("headers", ())))
+            exchange.wire.send(h11.Response(status_code=message["status"], headers=headers))
+        else:
+            ending = [] if message.get("more_body") else [h11.EndOfMessage()]
+            exchange.wire.send(h11.Data(data=message.get("body", b"")), *ending)
+        with suppress(OSError):  # The listener cancels the call once it sees that the browser has hung up.
+            await exchange.wire.writer.drain()
+        await asyncio.sleep(0)  # An app that never waits would otherwise keep every episode from running.
 
 
 def _is_immutable(response: Response) -> bool:
@@ -101,10 +141,15 @@ class RemoteSites(Backend):
         self.sandboxed = sandbox and bool(self.off_loopback)
         self._visited: set[Origin] = set()
 
-    def may_tunnel(self, host: str, port: int) -> bool:
-        allowed = any((origin.host, origin.port) == (host, port) for origin in self.origins)
-        self.dirty |= allowed  # Nothing can be known of what passes through a tunnel.
-        return allowed
+    async def tunnel(self, wire: Wire, host: str, port: int) -> bool:
+        if not any((origin.host, origin.port) == (host, port) for origin in self.origins):
+            return False
+        self.dirty = self.may_declare_roots = True  # Nothing can be known of what passes through a tunnel.
+        reader, writer = await asyncio.open_connection(Origin("https", host, port).address, port)
+        with closing(writer):
+            wire.send(_TUNNEL_OPEN)
+            await asyncio.gather(_pump(wire.reader, writer), _pump(reader, wire.writer))
+        return True
 
     async def serve(self, exchange: Exchange) -> None:
         self._visited.add(exchange.origin)
@@ -120,7 +165,7 @@ class RemoteSites(Backend):
         try:
             await self._relay(exchange, upstream)
         except (OSError, h11.ProtocolError):
-            if exchange.wire.state.our_state is not h11.SEND_RESPONSE:
+            if exchange.is_answered:
                 raise
             self._report_unreachable(exchange, "sent no valid answer")
         finally:
@@ -138,6 +183,7 @@ class RemoteSites(Backend):
                 self._note_response(event.status_code, headers)
                 exchange.wire.send(h11.Response(status_code=event.status_code, headers=headers, reason=event.reason))
             elif isinstance(event, h11.Data):
+                self.note_body(headers, event.data)
                 exchange.wire.send(event)
                 await exchange.wire.writer.drain()
         exchange.wire.send(h11.EndOfMessage())
@@ -156,3 +202,11 @@ class RemoteSites(Backend):
             raise ConnectionAbortedError(message)
         self.unreachable.append(message)
         exchange.respond(HTTPStatus.NO_CONTENT, [(b"cache-control", b"no-store")])
+
+
+async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    with suppress(OSError):
+        while data := await reader.read(CHUNK):
+            writer.write(data)
+            await writer.drain()
+    writer.close()

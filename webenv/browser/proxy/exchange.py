@@ -57,6 +57,11 @@ class Exchange:
     def is_navigation(self) -> bool:
         return bool(header(self.headers, b"upgrade-insecure-requests"))
 
+    @property
+    def is_answered(self) -> bool:
+        """Whether the response has begun."""
+        return self.wire.state.our_state is not h11.SEND_RESPONSE
+
     def respond(self, status: int, headers: Headers, body: bytes = b"") -> None:
         """Answer in one piece."""
         headers = [(name, value) for name, value in end_to_end(headers) if name != b"content-length"]

@@ -92,7 +92,9 @@ class Proxy:
             body += event.data
         url = request.target.decode("latin-1")
         if request.method == b"CONNECT":
-            await self._tunnel(backend, wire, Origin.of(f"https://{url}"))
+            origin = Origin.of(f"https://{url}")
+            if not (origin and await backend.tunnel(wire, origin.host, origin.port)):
+                wire.writer.write(b"HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\nconnection: close\r\n\r\n")
             return
         origin = Origin.of(url)
         if origin is None:
@@ -131,23 +133,3 @@ class Proxy:
             exchange.wire.state.receive_data(read)
         if served is not None:
             raise ConnectionAbortedError
-
-    async def _tunnel(self, backend: Backend, wire: Wire, origin: Origin | None) -> None:
-        """Relay a `CONNECT` request, which is how HTTPS and WebSockets arrive."""
-        if origin is None or not backend.may_tunnel(origin.host, origin.port):
-            wire.writer.write(b"HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\nconnection: close\r\n\r\n")
-            return
-        reader, writer = await asyncio.open_connection(origin.address, origin.port)
-        try:
-            wire.send(h11.Response(status_code=HTTPStatus.OK, headers=[]))
-            await asyncio.gather(_pump(wire.reader, writer), _pump(reader, wire.writer))
-        finally:
-            writer.close()
-
-
-async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    with suppress(OSError):
-        while data := await reader.read(CHUNK):
-            writer.write(data)
-            await writer.drain()
-    writer.close()

@@ -1,27 +1,19 @@
-"""The three text formats. Each turns every line into one string, which the page's own text cannot break out of."""
+"""The text formats. Each turns every line into one string, which the page's own text cannot break out of."""
 
 import html
 import re
 from collections.abc import Callable, Sequence
 
 from webenv.browser.rendering.line import CONTROL_ROLES, Line
+from webenv.browser.rendering.tree import MAX_INDENT, as_tree, states_of
 from webenv.observation import TextMode
 
-_MAX_INDENT = 40
 _VOID_TAGS = frozenset({"input", "img", "area"})
 _LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def _indent(line: Line) -> str:
-    return "\t" * min(line.depth, _MAX_INDENT)
-
-
-def _states(line: Line) -> str:
-    return "".join(f" {name}: {value!r}" for name, value in line.states.items()) if line.states else ""
-
-
-def as_tree(lines: Sequence[Line]) -> list[str]:
-    return [f"{_indent(line)}[{line.id}] {line.role} {line.name!r}{_states(line)}" for line in lines]
+    return "\t" * min(line.depth, MAX_INDENT)
 
 
 def as_marks(lines: Sequence[Line]) -> list[str]:
@@ -32,7 +24,7 @@ def as_marks(lines: Sequence[Line]) -> list[str]:
         if not is_marked(line):
             return f"[] [StaticText] [{name}]"
         tag = line.markup["tag"] if line.markup else line.role
-        return f"[{line.id}] [{tag.upper()}] [{name}]{_states(line)}"
+        return f"[{line.id}] [{tag.upper()}] [{name}]{states_of(line)}"
 
     return [mark(line) for line in lines]
 
@@ -86,4 +78,9 @@ def _escaped(text: str) -> str:
     return _LINE_BREAKS.sub(lambda match: f"&#{ord(match[0])};", html.escape(text, quote=False))
 
 
-FORMATS: dict[TextMode, Callable[[Sequence[Line]], list[str]]] = {"tree": as_tree, "html": as_html, "marks": as_marks}
+FORMATS: dict[TextMode, Callable[[Sequence[Line]], list[str]]] = {
+    "tree": as_tree,
+    "diff": as_tree,
+    "html": as_html,
+    "marks": as_marks,
+}

@@ -1,13 +1,13 @@
-"""Makes an observation's images: decodes picture files, draws the set of marks, and draws native dialogs."""
+"""Makes an observation's images: decodes picture files, zooms, and draws the set of marks and native dialogs."""
 
 import io
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from webenv.browser.rendering.formats import is_marked
 from webenv.browser.rendering.line import Box, Line
@@ -17,22 +17,34 @@ Spot = tuple[int, int, int, int]
 _COLORS = ("#d7263d", "#1b6ca8", "#2e7d32", "#8e24aa", "#c75b00", "#00796b")
 _LABEL_HEIGHT = 14
 _DIGIT_WIDTH = 7
+_SHARP_EDGE = 30
 _MAX_RING = 12
 """How far a label may be from its box, in label heights. A farther one would tell nothing, so it is left out."""
 
 
-def as_array(file: bytes, marked: Sequence[Line] = (), size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
-    """Decode a picture to RGB, and mark these lines. One smaller than `size` is put at the top left, on black."""
+def decode(file: bytes) -> Image.Image:
+    """Read a picture file as RGB, with white for what is transparent."""
     image: Image.Image = Image.open(io.BytesIO(file))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    if marked:
-        draw_marks(image, marked)
-    if size and size != image.size:
-        image = image.crop((0, 0, *size))
-    return np.array(image)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def as_array(picture: bytes | Image.Image, size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
+    """Return a picture's pixels. One that is smaller than `size` is put at the top left, on black."""
+    image = decode(picture) if isinstance(picture, bytes) else picture
+    return np.array(image.crop((0, 0, *size)) if size and size != image.size else image)
+
+
+def as_jpeg(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def zoomed(image: Image.Image, region: Spot) -> Image.Image:
+    """Enlarge a part of an image as far as fits in the whole."""
+    return ImageOps.contain(image.crop(region), image.size, Image.Resampling.LANCZOS)
 
 
 def draw_dialog(lines: Sequence[Line], size: tuple[int, int]) -> bytes:
@@ -46,15 +58,13 @@ def draw_dialog(lines: Sequence[Line], size: tuple[int, int]) -> bytes:
             text = (line.states or {}).get("value", "") if line.role == "textbox" else line.name
             wrapped = textwrap.fill(text, int(line.box[2] - line.box[0]) // 9, max_lines=4)
             draw.text((line.box[0] + 12, line.box[1] + 8), wrapped, fill="#202124", font=font)
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=90)
-    return file.getvalue()
+    return as_jpeg(image)
 
 
 def draw_marks(image: Image.Image, lines: Sequence[Line]) -> None:
     draw = ImageDraw.Draw(image)
     boxes = {line.id: line.box for line in lines if line.id and line.box and is_marked(line)}
-    spots = place_labels(boxes, image.size)
+    spots = place_labels(boxes, image)
     for number, box in boxes.items():
         draw.rectangle(box, outline=_color(number), width=2)
         if (spot := spots.get(number)) and not _overlap(spot, (box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1)):
@@ -63,27 +73,47 @@ def draw_marks(image: Image.Image, lines: Sequence[Line]) -> None:
         image.paste(_label(number), spot[:2])
 
 
-def place_labels(boxes: dict[int, Box], size: tuple[int, int]) -> dict[int, Spot]:
-    """Choose where each number goes, so that no two overlap."""
+def place_labels(boxes: dict[int, Box], image: Image.Image) -> dict[int, Spot]:
+    """Choose where each number goes, so that no two overlap. Along a box's edge, that is where it hides least."""
     spots: dict[int, Spot] = {}
-    taken = Image.new("1", size)
+    taken = np.zeros(image.size[::-1], bool)
+
+    def free(corners: Iterable[tuple[int, int]], width: int) -> Iterator[Spot]:
+        for x, y in corners:
+            x, y = max(0, min(x, image.width - width)), max(0, min(y, image.height - _LABEL_HEIGHT))
+            if not taken[y : y + _LABEL_HEIGHT, x : x + width].any():
+                yield x, y, x + width, y + _LABEL_HEIGHT
+
     for number, box in boxes.items():
         width = _label(number).width
-        for x, y in _corners(box, width):
-            x, y = max(0, min(x, size[0] - width)), max(0, min(y, size[1] - _LABEL_HEIGHT))
-            spot = (x, y, x + width, y + _LABEL_HEIGHT)
-            if not taken.crop(spot).getbbox():
-                taken.paste(1, spot)
-                spots[number] = spot
-                break
+        if spot := _blankest(image, free(_edge(box, width), width)) or next(free(_rings(box, width), width), None):
+            taken[spot[1] : spot[3], spot[0] : spot[2]] = True
+            spots[number] = spot
     return spots
 
 
-def _corners(box: Box, width: int) -> Iterator[tuple[int, int]]:
-    """Yield places for a label's top left: along the box's edge, then in ever wider rings."""
+def _blankest(image: Image.Image, spots: Iterable[Spot]) -> Spot | None:
+    """The first spot with nothing on it, or else the one with the fewest sharp edges, as text has."""
+    edges = {}
+    for spot in spots:
+        brightness = np.asarray(image.crop(spot).convert("L"), np.int16)
+        edges[spot] = np.count_nonzero(abs(brightness[:, 1:] - brightness[:, :-1]) > _SHARP_EDGE)
+        if not edges[spot]:
+            break
+    return min(edges, key=edges.__getitem__, default=None)
+
+
+def _edge(box: Box, width: int) -> list[tuple[int, int]]:
+    """The places for a label's top left that touch a box's side: above it, beside it, below it and within it."""
     left, top, right, bottom = map(round, box)
-    for y in (top - _LABEL_HEIGHT, top, bottom, bottom - _LABEL_HEIGHT):
-        yield from ((x, y) for x in (left, right - width, left - width, right))
+    above = top - _LABEL_HEIGHT
+    outside = [(left, above), (left - width, top), (right - width, above), (right, top), (left, bottom)]
+    return [*outside, (right - width, bottom), (left, top), (right - width, bottom - _LABEL_HEIGHT)]
+
+
+def _rings(box: Box, width: int) -> Iterator[tuple[int, int]]:
+    """Yield places in ever wider rings around a box's top left."""
+    left, top = round(box[0]), round(box[1])
     for ring in range(1, _MAX_RING + 1):
         for down in range(-ring, ring + 1):
             across = range(-ring, ring + 1) if abs(down) == ring else (-ring, ring)

@@ -19,7 +19,7 @@ class Markup(TypedDict):
     tag: str
     attributes: dict[str, str]
     folded: bool
-    """Whether the tree shows this as part of its row's line. It then has no id."""
+    """Whether the tree shows this as part of its row's line."""
 
 
 @dataclass(slots=True)
@@ -34,3 +34,4 @@ class Line:
     """The part that is in sight, if any is and boxes were asked for."""
     markup: Markup | None = None
     id: int | None = None
+    """None for what is only there to be read."""

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from webenv.browser.rendering.finding import find_lines
 from webenv.browser.rendering.formats import FORMATS, is_marked
 from webenv.browser.rendering.line import Line
+from webenv.browser.rendering.tree import as_tree
 from webenv.browser.settings import BrowserSettings
 
 _CUT_ABOVE = "(Cut: {} lines above. scroll [up] shows them.)"
@@ -37,7 +39,7 @@ class TextRenderer:
 
     def __init__(self, settings: BrowserSettings) -> None:
         self._settings = settings
-        self._format = FORMATS[settings.text]
+        self._format = FORMATS[settings.text or "tree"]
         self.excerpt = Excerpt()
 
     def render(self, notices: Sequence[str], lines: Sequence[Line], start: int | None, scrolled: bool) -> str:
@@ -46,13 +48,19 @@ class TextRenderer:
             lines, more = _in_sight(lines)
             notices = [*notices, *more]
         if self._settings.text == "marks":
-            lines = [line for line in lines if line.id and line.box and (line.name or is_marked(line))]
-        texts = [*notices, *self._format(lines)]
+            lines = [line for line in _unfolded(lines) if line.box and (line.name or is_marked(line))]
+        texts = [*notices, *(as_tree(lines, condensed=True) if self._format is as_tree else self._format(lines))]
         self.excerpt = Excerpt()
         budget = self._settings.max_chars
         if budget is None or sum(map(len, texts)) + len(texts) <= budget + 1:
             return "\n".join(texts)
         return self._cut(_shortened("\n".join(notices), budget // 3), lines, budget, start, scrolled)
+
+    def render_found(self, notices: Sequence[str], lines: Sequence[Line], wanted: str) -> str:
+        """Write the answer to `find`, from the whole page."""
+        heading, found = find_lines(_unfolded(lines), wanted)
+        text = "\n".join([*notices, heading, *self._format(found)])
+        return _shortened(text, self._settings.max_chars or len(text))
 
     def _cut(self, notices: str, lines: Sequence[Line], budget: int, start: int | None, scrolled: bool) -> str:
         room = budget - len(notices) - _ROOM_FOR_CUTS
@@ -76,6 +84,11 @@ class TextRenderer:
         middle = line.name.rfind(" ", len(line.name) // 3, len(line.name) // 2) + 1 or len(line.name) // 2
         halves = replace(line, name=line.name[:middle]), replace(line, name=line.name[middle:], states=None)
         return [piece for half in halves for piece in self._pieces(half, longest)]
+
+
+def _unfolded(lines: Sequence[Line]) -> list[Line]:
+    """The lines without those that only HTML needs, since their row has their text."""
+    return [line for line in lines if not (line.markup and line.markup["folded"])]
 
 
 def _fitting(sizes: Sequence[int], room: int) -> int:
@@ -105,4 +118,4 @@ def _in_sight(lines: Sequence[Line]) -> tuple[list[Line], list[str]]:
             kept.append(line)
             wanted_above = max(line.depth, 1)
     hidden = len(lines) - len(kept)
-    return kept[::-1], ["(Only the viewport is shown. scroll reaches the rest.)"] if hidden else []
+    return kept[::-1], ["Only the viewport is shown. scroll reaches the rest."] if hidden else []

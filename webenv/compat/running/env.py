@@ -21,6 +21,7 @@ from webenv.compat.scoring.judge import Captioner, Judge
 from webenv.compat.scoring.questions import settle, stored
 from webenv.compat.scoring.scorer import Scorer
 from webenv.compat.tasks.task import Original
+from webenv.env.batch import Actions
 from webenv.env.episode import Episode, Move
 from webenv.env.gym_envs import BrowserEnv
 from webenv.env.host import EpisodeHost, Info, Transition
@@ -98,7 +99,7 @@ class DeploymentEnv(BrowserEnv[Episode]):
 
         return self._host.run(self._host.begin(episode))
 
-    def step(self, action: str) -> Transition:
+    def step(self, action: Actions) -> Transition:
         page = page_key(self._host.episode.last.observation, self._setup.limits)
         observation, reward, terminated, truncated, info = super().step(action)
         if "end" in info:

@@ -13,7 +13,7 @@ import numpy as np
 from gymnasium import spaces
 from playwright.sync_api import BrowserContext, CDPSession, Error, Page, Request
 
-from webenv.browser.rendering.images import as_array
+from webenv.browser.rendering.images import as_array, decode, draw_marks
 from webenv.compat.chromium import chromium, sandbox_error
 from webenv.compat.tasks.task import AND, asks_for_visual
 from webenv.compat.webarena.actions import Action, ActionTypes, DetachedPage, info_of, with_header
@@ -170,7 +170,9 @@ class ScriptBrowserEnv(gymnasium.Env[Observation, Action]):
         bounds |= {str(m.id): (*m.box[:2], m.box[2] - m.box[0], m.box[3] - m.box[1]) for m in marks if m.box}
         self._centres = {id: (x + width / 2, y + height / 2) for id, (x, y, width, height) in bounds.items()}
         places = {str(mark.id): (*self._centres[str(mark.id)], *bounds[str(mark.id)][2:]) for mark in marks}
-        observation = {"text": text, "image": as_array(page.screenshot(), marks)}
+        image = decode(page.screenshot())
+        draw_marks(image, marks)
+        observation = {"text": text, "image": as_array(image)}
         return observation, info_of(DetachedPage(page.url, page.content()), error, nodes, places)
 
 

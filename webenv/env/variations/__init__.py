@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from webenv._support.asgi import Request, Response, as_app, call_app
+from webenv._support.asgi import Message, Receive, Request, Response, Send, as_app, call_app
 from webenv.env.options import VariationName
 from webenv.env.variations.obstacles import Banner, Outage, Slow
 from webenv.env.variations.theme import Theme
@@ -44,7 +44,11 @@ def _behind(site: Site, variation: Variation) -> Site:
         # A site's other hosts are frames within its pages.
         return await (variation.respond(call) if request.host == site.hosts[0] else call.answer(world))
 
-    return replace(site, app=as_app(respond))
+    async def app(scope: Message, receive: Receive, send: Send) -> None:
+        is_stream = scope["type"] == "websocket" or (b"accept", b"text/event-stream") in scope["headers"]
+        await (site.app if is_stream else as_app(respond))(scope, receive, send)
+
+    return replace(site, app=app)
 
 
 def _coping(solution: Solution, variation: Variation) -> Solution:

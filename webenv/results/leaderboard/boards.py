@@ -90,6 +90,8 @@ def track_of(given: Conditions) -> str:
     extras = {"docs": given.docs, "forks": given.forks, f"a budget of {budget} steps": budget}
     extras[f"the variation {given.options.variation}"] = bool(given.options.variation)
     seen = "Text and images" if given.options.has_images else "Text"
+    if given.options.is_pixels_only and not given.options.pictures:
+        seen = "Pixels only"
     return ", ".join([seen, *(f"with {extra}" for extra in extras if extras[extra])])
 
 

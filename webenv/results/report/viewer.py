@@ -66,5 +66,9 @@ def write_script(folder: RunFolder, result: Result) -> str | None:
 def _annotated(step: dict[str, Any], taken_back: bool) -> dict[str, Any]:
     """Add what the action aims at, as the environment's own parser reads it."""
     action = actions.parse(step.get("action"))
-    point = [action.x, action.y] if isinstance(action, actions.ClickAt) else None
+    point = None
+    if isinstance(action, actions.ClickAt | actions.HoverAt | actions.ScrollAt):
+        point = [action.x, action.y]
+    elif isinstance(action, actions.DragAt):
+        point = list(action.path[0])
     return step | {"taken_back": taken_back, "element": getattr(action, "id", None), "point": point}

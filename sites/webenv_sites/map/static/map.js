@@ -74,7 +74,9 @@ on("dblclick", ".canvas", (pane, event) => {
 });
 
 on("pointerdown", ".canvas", (pane, event) => {
-  if (event.button === 0) drag = { x: event.clientX, y: event.clientY, page: event.target.closest("[data-opens-page]") };
+  if (event.button !== 0) return;
+  drag = { x: event.clientX, y: event.clientY, page: event.target.closest("[data-opens-page]") };
+  for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { once: true });
 });
 
 document.addEventListener("pointermove", (event) => {
@@ -90,5 +92,3 @@ function release(event) {
   drawing().style.translate = "";
   if (!cancelled && page) location.assign(page.dataset.opensPage);
 }
-
-for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release);
