@@ -20,15 +20,16 @@ def main() -> None:
     parser.add_argument("--only", type=int, nargs="+", help="play the episodes with these numbers instead")
     parser.add_argument("--steps", type=int, default=20)
     parser.add_argument("--at-once", type=int, default=16)
+    parser.add_argument("--image", choices=["screenshot", "window"], default="screenshot")
     parser.add_argument("--blind-replay", action="store_true", help="replay without screenshots, as `verify` does")
     parser.add_argument("--keep", help="a folder for the screenshots and texts of both plays")
     arguments = parser.parse_args()
     if arguments.keep:
         Path(arguments.keep).mkdir(parents=True, exist_ok=True)
 
-    experiment = Experiment(arguments.steps, arguments.at_once, keep=arguments.keep)
+    experiment = Experiment(arguments.steps, arguments.at_once, arguments.image, keep=arguments.keep)
     records = experiment.record(arguments.only or range(arguments.first, arguments.first + arguments.episodes))
-    replays = replace(experiment, screenshots=not arguments.blind_replay).replay_elsewhere(records)
+    replays = replace(experiment, image=None if arguments.blind_replay else arguments.image).replay_elsewhere(records)
     if arguments.keep:
         both = [[asdict(each) for each in played] for played in (records, replays)]
         Path(arguments.keep, "episodes.json").write_text(json.dumps(both), "utf-8")

@@ -18,7 +18,7 @@ def words(tree: str) -> set[str]:
 def main() -> None:
     print("| Page | webenv | BrowserGym | Share | Words that we lack |\n|---|---|---|---|---|")
     with shop_server() as shop, closing(Remote("webenv")) as ours, closing(Remote("BrowserGym")) as theirs:
-        product = re.search(r"\] article.*\n.*\n\t*\[\d+\] link '([^']*)'", ours("open", shop + PATHS[1]).text)
+        product = re.search(r"\barticle\b.*\n.*\n\t*\[\d+\] link '([^']*)'", ours("open", shop + PATHS[1]).text)
         product_url = ours("click", product[1]).url
         theirs("open", shop)
         for path in PATHS:

@@ -1,7 +1,9 @@
 """The agent that is told the solution. It proves tasks and set-ups; its score says nothing of any model."""
 
 from webenv import UsageError
+from webenv.agent import ModelSetupError
 from webenv.observation import Observation
+from webenv.observation.diffs import split_notices
 from webenv.solution import Player, Solution
 
 
@@ -14,4 +16,6 @@ class ReferenceAgent:
         self._player = Player(solution)
 
     def act(self, observation: Observation) -> str:
+        if not split_notices(observation["text"])[1]:
+            raise ModelSetupError("The reference solutions read the page's tree. Leave out --text none.")
         return self._player.act(observation)

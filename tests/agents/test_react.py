@@ -83,3 +83,23 @@ def test_every_example_acts_on_an_element_that_it_shows():
     for example in examples:
         action = actions.parse(re.findall(r"^Action: (.*)", example, re.MULTILINE)[-1])
         assert isinstance(action, actions.Stop) or action.id in {element.id for element in parse_tree(example)}
+
+
+@pytest.mark.parametrize("mode", ["text", "tools"])
+def test_with_only_pixels_it_is_told_of_no_ids(mode):
+    with ModelServer("click_at [1] [2]") as server:
+        agent = ReactAgent(model="scripted", base_url=server.url, actions=mode)
+        assert agent.act(PAGE | {"text": "", "image": np.zeros((8, 8, 3), np.uint8)}) == "click_at [1] [2]"
+    sent = str(server.heard[0].body)
+    assert "scroll_at" in sent and "by coordinates" in sent
+    assert not any(words in sent for words in ("click [id]", "'name': 'click'", "id in brackets", "RootWebArea"))
+
+
+def test_it_is_told_the_steps_left_and_the_whole_page_of_a_diff():
+    diff = "(Only what has changed is shown.)\nNew after [1]:\n[2] link 'Cup'"
+    with ModelServer("wait", "wait") as server:
+        agent = ReactAgent(model="scripted", base_url=server.url)
+        agent.act(PAGE)
+        agent.act(PAGE | {"text": diff, "steps_left": 7})
+    assert "Steps left" not in server.heard[0].user
+    assert "for stop: 7" in server.heard[1].user and "[1] link 'Mug'\n[2] link 'Cup'" in server.heard[1].user

@@ -11,6 +11,7 @@ from support.guides import blocks
 from support.running import BORROW, TESTS, borrowing
 from support.serving import TINY, served
 from webenv import EnvError, UsageError
+from webenv.api.client import Client
 from webenv.api.play import listen, url_of
 from webenv.api.server.training_source import TrainingSource
 from webenv.env.options import Options
@@ -84,3 +85,25 @@ def test_the_first_example_of_the_docs_runs(url, monkeypatch):
     code = blocks("docs/remote.md", "python")[0]
     exec(code.replace("shop.reorder", "tiny.borrow"), names := {})
     assert names["info"]["end"] == "stopped"
+
+
+@pytest.mark.parametrize("options", [{"text": "diff"}, {"text": None, "image": "window"}], ids=str)
+def test_batches_give_what_the_local_env_gives(url, options):
+    with (
+        gym.make("webenv/Remote-v0", url=url, task="tiny.borrow", **options) as remote,
+        gym.make("webenv/Task-v0", task=tiny_tasks.borrow, **options) as local,
+    ):
+        assert data_equivalence(remote.reset(seed=1), local.reset(seed=1))
+        for batch in (["press [Tab]", "write [Ash]"], ["wait", None, "wait"], ["wait"] * 51, [], ["reload", "stop []"]):
+            assert data_equivalence(remote.step(batch), local.step(batch)), batch
+
+
+def test_a_batch_that_is_sent_again_is_not_taken_again_and_a_look_gives_the_whole_tree(url):
+    client = Client(url)
+    first = client.create(task="tiny.borrow", seed=1, options={"text": "diff"})
+    taken = client.step(first, ["wait", "wait"])
+    assert (taken.steps, taken.steps_left) == (2, first.steps_left - 2) and client.step(
+        first, ["wait", "wait"]
+    ) == taken
+    assert taken.observation.text.startswith("(Nothing") and client.look(taken).observation == first.observation
+    assert client.finish(taken).steps == 3

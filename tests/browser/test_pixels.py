@@ -140,7 +140,7 @@ def test_finding_scrolls_to_the_text(window):
     assert page.do("find [thread]").text == "The page does not have 'thread'."
 
 
-def test_scrollbars_are_drawn_and_take_clicks_and_drags(window, browse, either_display):
+def test_scrollbars_are_drawn_and_take_clicks_and_drags(window, browse):
     html = f"<body style='margin: 0; background: red'>{TALL}<script>onscroll = () => document.title = scrollY</script>"
     assert browse(html, image="screenshot").obs["image"][400, -5, 1] < 50
     page = window(html)
@@ -153,6 +153,17 @@ def test_scrollbars_are_drawn_and_take_clicks_and_drags(window, browse, either_d
     assert 500 < position() < 720
     page.reset().do(f"drag_at [1272] [{BARS_HEIGHT + 60}] [1272] [780]")
     assert position() == 3000 - 720
+    page.do(f"drag_at [1272] [{BARS_HEIGHT + 100}] [1272] [{BARS_HEIGHT + 60}]")  # On the track, that is a click.
+    assert 500 < 3000 - 720 - position() < 720
+
+
+def test_a_panes_thumb_is_dragged_where_it_is_drawn(window):
+    page = window("""<div style="position: fixed; inset: 0; width: 300px; height: 236px; overflow: auto"
+        onscroll="document.title = scrollTop"><div style="height: 944px"></div></div>""")
+    page.do(f"drag_at [292] [{BARS_HEIGHT + 40}] [292] [{BARS_HEIGHT + 140}]")
+    assert "'472'" in page.obs["tabs"]
+    thumb = np.flatnonzero(page.obs["image"][BARS_HEIGHT + 20 : BARS_HEIGHT + 216, 292, 0] < 180) + 20
+    assert (thumb.min(), thumb.max()) == pytest.approx((118, 168), abs=3)
 
 
 def test_zoom_enlarges_a_region_for_one_observation(browse):

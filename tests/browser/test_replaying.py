@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from support.random_agent import SITES
 from support.random_replay import Experiment, Record, difference
 from webenv.env.gym_envs import TaskEnv
 
 
-def test_random_input_on_every_site_replays_in_another_process():
-    experiment = Experiment(steps=10, at_once=4)
+@pytest.mark.parametrize("image", ["screenshot", "window"])
+def test_random_input_on_every_site_replays_in_another_process(image):
+    experiment = Experiment(steps=10, at_once=4, image=image)
     records = experiment.record(range(len(SITES)))
     assert list(filter(None, map(difference, records, experiment.replay_elsewhere(records)))) == []
     assert all(each.verdict and len(set(each.pixels)) > 1 for each in records)

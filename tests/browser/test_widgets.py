@@ -174,3 +174,11 @@ def test_a_list_that_moves_by_a_transform_takes_the_wheel(browse):
 def test_a_closed_shadow_root_that_the_server_wrote_is_read_beside_its_slot(browse):
     page = browse("<div><template shadowrootmode=closed><button>In</button><slot></slot></template>Light</div>")
     assert page.lines == ["button 'In'", "StaticText 'Light'"]
+
+
+def test_write_with_no_field_in_focus_says_so_and_presses_no_button(browse):
+    page = browse("<button onclick=\"say('pressed')\">Go</button><script>onkeydown = () => {}</script>")
+    assert "takes no text" in page.do("write [ab]").error
+    assert "takes no text" in page.do("press [Tab]").do("write [a b]").error and "pressed" not in page.text
+    game = browse("<script>onkeydown = (event) => say(event.key)</script>").do("write [ab]")
+    assert (game.lines, game.error) == (["StaticText 'a'", "StaticText 'b'"], "")

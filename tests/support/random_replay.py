@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from queue import SimpleQueue
 from random import Random
@@ -17,8 +17,8 @@ from support.random_agent import SITES, TEXTS, choose, starts_on
 from webenv import EnvError, actions
 from webenv.browser.rendering.line import CONTROL_ROLES
 from webenv.env.gym_envs import TaskEnv
+from webenv.observation import BARS_HEIGHT, parse_tree
 from webenv.observation import TEXTS as TEXT_KEYS
-from webenv.observation import parse_tree
 
 KEYS = (
     *("Tab", "Tab", "Shift+Tab", "Enter", "Enter", "Shift+Enter", "Control+Enter", "Alt+Enter", "Space", "Escape"),
@@ -28,6 +28,8 @@ KEYS = (
 )
 OPENING_KEYS = ("Space", "Enter", "F4", "Alt+ArrowDown")
 LIST_KEYS = ("ArrowDown", "ArrowDown", "ArrowUp", "End", "Enter", "Enter", "Space", "Tab", "Escape")
+SHORTCUTS = ("Control+l", "Control+f", "Control+t", "Control+w", "Control+Tab", "F5", "Alt+ArrowLeft", "Enter")
+BUTTONS = ("left", "left", "right", "middle")
 FRAGMENTS = ("#", "#top", "#main", "#content", "#comments", "#L12")
 MANY_LINES = "line\n" * 2000
 
@@ -50,7 +52,8 @@ class RandomInput:
         if self._url == "about:blank" and self._rng.random() < 0.6:
             return str(actions.Goto(self._env.instance.task.start[0]))
         ways = {self._use_control: 32, self._press: 24, self._point: 12, self._open_list: 8, self._navigate: 9}
-        ways |= {self._use_other_verb: 8, self._gesture: 7}
+        ways |= {self._use_other_verb: 8, self._gesture: 7, self._use_points: 12}
+        ways |= {self._use_window: 20} if self._env.options.image == "window" else {}
         (way,) = self._rng.choices(list(ways), list(ways.values()))
         return str(way())
 
@@ -98,6 +101,31 @@ class RandomInput:
             ]
         )
 
+    def _use_points(self):
+        rng = self._rng
+        x, y = self._anywhere()
+        on_control = replace(self._click_at(self._control()), button=rng.choice(BUTTONS), count=rng.randint(1, 3))
+        return rng.choice(
+            [
+                *(on_control, actions.HoverAt(x, y), actions.DragAt(tuple(self._anywhere() for _ in range(3)))),
+                *(actions.ScrollAt(x, y, rng.choice([0, 200]), rng.randint(-500, 900)), actions.Scroll("right")),
+                *(actions.Write(rng.choice(TEXTS)), actions.Zoom(x // 2, y // 2, 300, 200)),
+                *(actions.Find(rng.choice(["e", "help"])), actions.Reload()),
+            ]
+        )
+
+    def _use_window(self):
+        rng = self._rng
+        x, y = self._anywhere()
+        scrollbar = self._env.options.viewport[0] - 8
+        return rng.choice(
+            [
+                *(actions.ClickAt(x // 3, rng.randrange(BARS_HEIGHT)), actions.Press(rng.choice(SHORTCUTS))),
+                *(actions.ClickAt(scrollbar, y), actions.DragAt(((scrollbar, BARS_HEIGHT + 40), (scrollbar, y)))),
+                actions.Write(rng.choice(["help", "/"])),
+            ]
+        )
+
     def _gesture(self):
         rng = self._rng
         id = self._control()
@@ -120,7 +148,7 @@ class RandomInput:
         return self._rng.choice([each for each in self._controls if each.role == "textbox"] or self._controls).id
 
     def _anywhere(self):
-        return tuple(self._rng.randrange(side) for side in self._env.options.viewport)
+        return tuple(self._rng.randrange(side) for side in self._env.options.image_size)
 
     def _click_at(self, id):
         """On the element if it is in sight, and else anywhere."""
@@ -147,7 +175,7 @@ class Experiment:
     steps: int
     """The random ones. A `stop` follows them."""
     at_once: int
-    screenshots: bool = True
+    image: str | None = "screenshot"
     keep: str | None = None
     """A folder for the screenshots."""
 
@@ -181,8 +209,7 @@ class Experiment:
 
         with ExitStack() as stack:
             for _ in range(self.at_once):
-                image = "screenshot" if self.screenshots else None
-                idle.put(stack.enter_context(TaskEnv(image=image, max_steps=self.steps + 1)))
+                idle.put(stack.enter_context(TaskEnv(image=self.image, max_steps=self.steps + 1)))
             with ThreadPoolExecutor(self.at_once) as threads:
                 return list(threads.map(play, scripts))
 
@@ -207,7 +234,7 @@ class Experiment:
 
     def _note(self, record, env, obs):
         record.texts.append({key: obs[key] for key in TEXT_KEYS})
-        if self.screenshots:
+        if self.image:
             record.pixels.append(hashlib.sha256(obs["image"]).hexdigest())
             if self.keep:
                 Path(self.keep, f"{record.number}-{len(record.actions)}-{record.pixels[-1][:8]}.jpg").write_bytes(

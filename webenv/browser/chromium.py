@@ -141,7 +141,9 @@ class Chromium:
         executable = find_chromium(self._headless)
         check_descriptors()
         # A window that is shown must draw by itself, and so must a frame in another process than its tab's.
-        if self._headless and not self._sandboxed and _draws_on_demand.get(executable, True):
+        # With scrollbars, a frame that is drawn on demand often shows the page as it was a step before.
+        draws_by_itself = not self._headless or self._sandboxed or self._scrollbars
+        if not draws_by_itself and _draws_on_demand.get(executable, True):
             browser = await self._start(executable, *ON_DEMAND_FLAGS)
             if executable not in _draws_on_demand:
                 _draws_on_demand[executable] = await draws_on_demand(browser)

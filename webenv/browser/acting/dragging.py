@@ -44,6 +44,10 @@ async def drag(source: Target, destination: Target) -> None:
 async def drag_along(frame: Frame, path: Sequence[Point]) -> None:
     """Drag through these points of the viewport. `frame` is the top one."""
     mouse = frame.tab.page.mouse
+    if part := await frame.call("dragScrollbar", path[0], path[-1]):
+        if part == "track":
+            await devices.click(frame.tab, path[0])
+        return
     async with _holding(frame, path[0]):
         for start, end in pairwise(path):
             # A list takes up its item only after the first move.

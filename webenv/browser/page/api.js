@@ -70,6 +70,7 @@ const calls = {
 
   prepareScreenshot,
   pictures,
+  dragScrollbar,
   awaitChange,
   flushInput,
   focusedFieldIsLarge,

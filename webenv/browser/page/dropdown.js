@@ -48,7 +48,7 @@ function drawListInPage(select) {
 function closeDropdown() {
   const { select, sheet, root } = dropdown;
   if (!select) return;
-  if (select.contains(focusedElement())) select.focus({ preventScroll: true });
+  if (select.contains(focusedElement())) select.focus({ preventScroll: true, focusVisible: false });
   select.removeAttribute(OPEN_MARK);
   root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
   select.getBoundingClientRect();

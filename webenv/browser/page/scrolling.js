@@ -1,6 +1,7 @@
 // Scrolls the page or a pane. Chromium's own wheel scrolls over some later frames, so an observation would depend on timing.
 
 const SCROLL_SHARE = 0.85;
+const SCROLLBAR_ARROW_PIXELS = 18;
 const WAYS = { up: ["y", -1], down: ["y", 1], left: ["x", -1], right: ["x", 1] };
 
 const pageScroller = () => document.scrollingElement ?? document.documentElement;
@@ -107,4 +108,34 @@ function wheel(point, deltaX, deltaY, intoFrames) {
     return positionOf(pane) !== before;
   };
   return { moved: [...panes, pageScroller()].some(moves) || Boolean(hit && isHeard(hit, "wheel")) };
+}
+
+// The pane whose scrollbar lies at a point, with that bar's axis, where it begins and how long it is.
+function scrollbarAt({ x, y }) {
+  const page = pageScroller();
+  const isOnPage = x >= page.clientWidth || y >= page.clientHeight;
+  const pane = isOnPage ? page : elementAt(x, y);
+  if (!pane || (!isOnPage && !/auto|scroll/.test(getComputedStyle(pane).overflow))) return null;
+  const box = isOnPage ? { left: 0, top: 0 } : pane.getBoundingClientRect();
+  const [left, top] = [box.left + pane.clientLeft, box.top + pane.clientTop];
+  const hasBar = (outer, inner, border) => isOnPage || outer - inner - 2 * border > SLIVER_PIXELS;
+  if (x >= left + pane.clientWidth && hasBar(pane.offsetWidth, pane.clientWidth, pane.clientLeft)) return { pane, axis: "y", begin: top, length: pane.clientHeight };
+  if (y >= top + pane.clientHeight && hasBar(pane.offsetHeight, pane.clientHeight, pane.clientTop)) return { pane, axis: "x", begin: left, length: pane.clientWidth };
+  return null;
+}
+
+// A scrollbar that is held repeats its step and drops moves, as time and frames fall. So a drag of its thumb is worked out here.
+// Returns "thumb" if it has done that, "track" if the drag begins elsewhere on a bar, and null if on none.
+function dragScrollbar(start, end) {
+  const { pane, axis, begin, length } = scrollbarAt(start) ?? {};
+  const [size, position, side] = axis === "y" ? ["scrollHeight", "scrollTop", "top"] : ["scrollWidth", "scrollLeft", "left"];
+  if (!pane || pane[size] <= length || start[axis] >= begin + length) return null;
+  const track = length - 2 * SCROLLBAR_ARROW_PIXELS;
+  const thumb = Math.max((track * length) / pane[size], SCROLLBAR_ARROW_PIXELS);
+  const ratio = (pane[size] - length) / Math.max(track - thumb, 1);
+  const grip = start[axis] - begin - SCROLLBAR_ARROW_PIXELS - pane[position] / ratio;
+  if (grip < -SLIVER_PIXELS || grip > thumb + SLIVER_PIXELS) return "track";
+  activity.acted = true;
+  pane.scrollBy({ [side]: Math.round((end[axis] - start[axis]) * ratio), behavior: "instant" });
+  return "thumb";
 }

@@ -61,8 +61,14 @@ function prepareWriting(text, subject) {
   if (/^i?frame$/.test(field.localName) || (window !== top && !document.hasFocus())) return null;
   if (field.readOnly) throw new Refusal("is read-only");
   if (takesText(field) && !(field.type in SET_BY_VALUE)) return beginTyping(field, text, subject, { replacing: false });
-  if (!field.matches(FIELD_SELECTOR) && !isHeard(field, "key")) throw new Refusal("takes no text. Click a field first");
   typing.field = null;
+  if (field.localName === "select" || field.type in SET_BY_VALUE) return { slowly: true };
+  // A space would press a button, and most pages listen for some key without taking any text.
+  const refusal = "takes no text. Click a field first";
+  if (CONTROL_ROLES.has(roleOf(field)) && !/^(combobox|listbox|option|spinbutton|menuitem|treeitem)$/.test(roleOf(field))) throw new Refusal(refusal);
+  if (!isHeard(field, "key")) throw new Refusal(refusal);
+  const before = document.body.innerText;
+  if (field === document.body) checkLater(subject, () => document.body.innerText === before && focusedElement() === field && { error: refusal });
   return { slowly: true };
 }
 

@@ -76,7 +76,8 @@ def draw_marks(image: Image.Image, lines: Sequence[Line]) -> None:
 def place_labels(boxes: dict[int, Box], image: Image.Image) -> dict[int, Spot]:
     """Choose where each number goes, so that no two overlap. Along a box's edge, that is where it hides least."""
     spots: dict[int, Spot] = {}
-    taken = np.zeros(image.size[::-1], bool)
+    brightness = np.asarray(image.convert("L"))
+    taken = np.zeros(brightness.shape, bool)
 
     def free(corners: Iterable[tuple[int, int]], width: int) -> Iterator[Spot]:
         for x, y in corners:
@@ -86,18 +87,18 @@ def place_labels(boxes: dict[int, Box], image: Image.Image) -> dict[int, Spot]:
 
     for number, box in boxes.items():
         width = _label(number).width
-        if spot := _blankest(image, free(_edge(box, width), width)) or next(free(_rings(box, width), width), None):
+        if spot := _blankest(brightness, free(_edge(box, width), width)) or next(free(_rings(box, width), width), None):
             taken[spot[1] : spot[3], spot[0] : spot[2]] = True
             spots[number] = spot
     return spots
 
 
-def _blankest(image: Image.Image, spots: Iterable[Spot]) -> Spot | None:
+def _blankest(brightness: NDArray[np.uint8], spots: Iterable[Spot]) -> Spot | None:
     """The first spot with nothing on it, or else the one with the fewest sharp edges, as text has."""
     edges = {}
     for spot in spots:
-        brightness = np.asarray(image.crop(spot).convert("L"), np.int16)
-        edges[spot] = np.count_nonzero(abs(brightness[:, 1:] - brightness[:, :-1]) > _SHARP_EDGE)
+        part = brightness[spot[1] : spot[3], spot[0] : spot[2]].astype(np.int16)
+        edges[spot] = np.count_nonzero(abs(part[:, 1:] - part[:, :-1]) > _SHARP_EDGE)
         if not edges[spot]:
             break
     return min(edges, key=edges.__getitem__, default=None)
