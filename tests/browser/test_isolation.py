@@ -148,7 +148,14 @@ def plain_data(value, path="session", seen=None):
 MAY_DIFFER_AFTER_A_RESET = {
     *("resets", "uncollected_documents"),  # They count over the context's whole life.
     *("_chromium", "_displays", "health"),  # All contexts share them.
-    *("in_flight", "_frame", "_pointer_leaving", "position", "_keyed"),  # Work under way, and times of loading.
+    *(
+        "in_flight",
+        "_frame",
+        "_pointer_leaving",
+        "position",
+        "document",
+        "ids",
+    ),  # Work under way, and times of loading.
 }
 
 

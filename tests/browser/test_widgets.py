@@ -182,3 +182,18 @@ def test_write_with_no_field_in_focus_says_so_and_presses_no_button(browse):
     assert "takes no text" in page.do("press [Tab]").do("write [a b]").error and "pressed" not in page.text
     game = browse("<script>onkeydown = (event) => say(event.key)</script>").do("write [ab]")
     assert (game.lines, game.error) == (["StaticText 'a'", "StaticText 'b'"], "")
+
+
+@pytest.mark.parametrize(
+    ("html", "action"),
+    [
+        ("<div role=combobox aria-label=A {}>Pick</div>", "select [{A}] [x] [y]"),
+        ("<div contenteditable aria-label=A {}>Old</div>", "type [{A}] [x]"),
+        ("<p {}>A</p><p>B</p>", "drag [{A}] [{B}]"),
+        ("<input autofocus onblur=0><button {}>A</button>", "click [{A}]"),
+    ],
+)
+@pytest.mark.parametrize("script", ["location = '/next'", "document.body.replaceChildren('Next')"])
+def test_a_page_that_goes_away_at_the_first_press_is_no_fault(browse, server, html, action, script):
+    server.add("/next", "Next")
+    assert "'Next'" in browse(html.format(f'onmousedown="{script}"')).do(action).text

@@ -1,7 +1,6 @@
 """Reads a tab: the lines of all its frames in document order, each bound to its node."""
 
 import asyncio
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +17,7 @@ class ClickMissed(Exception):
     """The page shifted under a click, which was therefore swallowed."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Target:
     """The element that an id stands for."""
 
@@ -26,6 +25,10 @@ class Target:
     index: int | None
     """Its line in the frame's own snapshot. The page itself has none."""
     line: Line
+    document: str
+    """Tells its document from all others that the tab has shown."""
+    key: int
+    """Tells its element from all others of that document."""
 
     def __str__(self) -> str:
         return f"[{self.line.id}] {self.line.role} {self.line.name[:60]!r}"
@@ -41,25 +44,24 @@ class Reading:
     frames: list[Frame] = field(default_factory=list)
     reports: list[dict[str, Any]] = field(default_factory=list)
     """What `observe` in `page/api.js` said of each frame, the top one first."""
-    _keyed: list[tuple[Hashable, Target]] = field(default_factory=list)
-
-    def add(self, target: Target, key: Hashable | None) -> None:
-        """Add a line. `key` tells its element from all others of the tab, if it is to have an id."""
-        self.lines.append(target.line)
-        if key:
-            self._keyed.append((key, target))
+    candidates: list[Target] = field(default_factory=list)
+    """The elements that are to have an id, the page itself first."""
 
     def assign_ids(self) -> None:
         """Give each element the id that it had, or else the next. A new document starts again at 1.
 
         Only the reading that the agent gets may do this. How many come before it in a step depends on timing.
         """
-        ids = self.frames[0].tab.ids
-        if self._keyed[0][0] not in ids:
-            ids.clear()
-        for key, target in self._keyed:
-            target.line.id = ids.setdefault(key, len(ids) + 1)
-            self.targets[target.line.id] = target
+        tab = self.frames[0].tab
+        if self.candidates[0].document not in tab.ids:
+            tab.ids.clear()
+            tab.last_id = 0
+        for target in self.candidates:
+            known = tab.ids[target.document]
+            if (id := known.get(target.key)) is None:
+                id = known[target.key] = tab.last_id = tab.last_id + 1
+            target.line.id = id
+            self.targets[id] = target
 
 
 @dataclass
@@ -104,9 +106,9 @@ async def read(tab: Tab, request: dict[str, Any], viewport: tuple[int, int]) -> 
     top = await _read_frame(tab.top, request, 0)
     tab.title = top.report["title"]
     tab.url = tab.unreachable_url or top.report["url"]
-    reading = Reading()
-    reading.add(Target(tab.top, None, Line(0, "RootWebArea", tab.title)), ("root", top.report["position"][0]))
-    _merge(reading, top, 1, _Placement((0, 0, *viewport)), owner=None)
+    root = Line(0, "RootWebArea", tab.title)
+    reading = Reading([root], candidates=[Target(tab.top, None, root, _name_of(top, owner=""), 0)])
+    _merge(reading, top, 1, _Placement((0, 0, *viewport)), owner="")
     return reading
 
 
@@ -143,15 +145,20 @@ async def _read_child(parent: Frame, line: int, request: dict[str, Any], nesting
         return None
 
 
-def _merge(reading: Reading, document: _Document, depth: int, placement: _Placement, owner: Hashable) -> None:
-    """Add a document's lines. `owner` is the key of the element that frames it."""
+def _name_of(document: _Document, owner: str) -> str:
+    """Name a document by the element that frames it, and by when it began."""
+    return f"{owner}/{document.report['position'][0]}"
+
+
+def _merge(reading: Reading, document: _Document, depth: int, placement: _Placement, owner: str) -> None:
     reading.frames.append(document.frame)
     reading.reports.append(document.report)
-    began = document.report["position"][0]
-    for index, (level, role, name, states, node, *extras) in enumerate(document.report.pop("lines")):
+    own_name = _name_of(document, owner)
+    for index, (level, role, name, states, key, *extras) in enumerate(document.report.pop("lines")):
         box = extras[0] if extras else None
-        line = Line(depth + level, role, name, states, placement.box(box), extras[1] if len(extras) > 1 else None)
-        key = (owner, began, node) if node else None
-        reading.add(Target(document.frame, index, line), key)
+        line = Line(depth + level, role, name, states, box and placement.box(box), extras[1] if extras[1:] else None)
+        reading.lines.append(line)
+        if key:
+            reading.candidates.append(Target(document.frame, index, line, own_name, key))
         if index in document.children:
-            _merge(reading, document.children[index], line.depth + 1, placement.within(box), key)
+            _merge(reading, document.children[index], line.depth + 1, placement.within(box), f"{own_name}/{key}")

@@ -17,6 +17,7 @@ _PARTS = (
     "dom",
     "roles",
     "names",
+    "visibility",
     "folding",
     "editors",
     "walk",

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Hashable
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -153,8 +154,9 @@ class Tab:
         """The screenshot that was begun with the last reading, if one was."""
         self.through_history = False
         """Whether the last navigation went back or forward, or reloaded the page."""
-        self.ids: dict[Hashable, int] = {}
-        """The id of each element that its present document has shown."""
+        self.ids: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        """The id of each element that the present page has shown, by its document and its key."""
+        self.last_id = 0
         self.uncollected_documents = 0
         self.holds_objects = False
         self.pointer: Point | None = None

@@ -68,7 +68,7 @@ class Titles:
     def see(self, role: str, name: str) -> None:
         """Take the next line into account."""
         if role in ("row", "article"):
-            self.current = next(filter(None, name.split(CELL_SEPARATOR)), "") if role == "row" else ""
+            self.current = name.lstrip(CELL_SEPARATOR).partition(CELL_SEPARATOR)[0] if role == "row" else ""
             self._is_awaited = not self.current
         elif self._is_awaited and role in ("link", "heading") and name:
             self.current = name

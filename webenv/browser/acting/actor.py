@@ -126,9 +126,9 @@ class Actor:
     def _target(self, id: int) -> Target:
         if target := self._state.reading.targets.get(id):
             return target
-        if 0 < id <= len(self._context.active.ids):
+        if 0 < id <= self._context.active.last_id:
             raise Refused(f"[{id}] is no longer on the page.")
-        raise Refused(f"There is no element [{id}]. This page's ids go up to {len(self._context.active.ids)}.")
+        raise Refused(f"There is no element [{id}]. This page's ids go up to {self._context.active.last_id}.")
 
     def _element(self, id: int) -> Target:
         target = self._target(id)

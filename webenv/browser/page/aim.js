@@ -79,6 +79,7 @@ function probe(node, isIgnorable) {
 async function pointOn(node, isIgnorable = () => false) {
   const deadline = now() + MOVING_TARGET_MS;
   for (;;) {
+    if (!node.isConnected) throw new Refusal("is no longer on the page");
     let found;
     for (const block of SCROLL_ALIGNMENTS) {
       // An element in a frame can be in the frame's view while the frame is out of the page's.
@@ -86,7 +87,6 @@ async function pointOn(node, isIgnorable = () => false) {
       found = probe(node, isIgnorable);
       if (found.point ?? found.fallback) return found.point ?? found.fallback;
     }
-    if (!node.isConnected) throw new Refusal("is no longer on the page");
     if (now() < deadline && shortAnimations().length) await nextFrame();
     else if (!found.rendered || !elementOf(node).checkVisibility({ visibilityProperty: true })) throw new Refusal("is no longer visible");
     else throw new Refusal(whyUnreachable(node, found.cover));

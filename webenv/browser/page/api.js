@@ -134,6 +134,10 @@ const calls = {
   },
 };
 
+// These go on with an action, and mean nothing in a new document to which its first input has led.
+const FOLLOW_UPS = words(`holdPress prepareClicked pasteIntoEditor isListOpen showsOption prepareSearch scrollToOption
+  aimAtControl aimAtOption beginDrag aimAtDrop checkDragLater wordsOfRecordAt`);
+
 function encode(value) {
   // Some old libraries give arrays a `toJSON` that turns them into strings.
   const { toJSON } = Array.prototype;
@@ -145,6 +149,7 @@ function encode(value) {
 
 // Resolves to a node, or to JSON: `{value}`, or `{refusal}` if the action cannot be done.
 async function answer(name, args) {
+  if (FOLLOW_UPS.has(name) && !keys.snapshots) return encode({ lost: true });
   try {
     const value = await calls[name](...args);
     saveScrollPositions(); // A call may scroll while a button is held.

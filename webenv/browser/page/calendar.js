@@ -128,7 +128,9 @@ function openPicker(field) {
   const shown = /^(time|color)$/.test(field.type) || !field.value ? new Date() : new Date(field.type === "month" ? field.value : field.valueAsNumber);
   Object.assign(picker, { field, host, month: new Date(Date.UTC(shown.getUTCFullYear(), shown.getUTCMonth())) });
   // All that lies outside a modal dialog is inert.
-  (closest(field, (element) => element.matches("dialog:modal")) ?? document.documentElement).append(host);
+  const modal = closest(field, (element) => element.matches("dialog:modal"));
+  if (modal) modal.append(host);
+  else document.body.before(host);
   host.showPopover();
   field.focus({ preventScroll: true });
   drawPicker();

@@ -5,6 +5,8 @@ const CELL_SEPARATOR = " | ";
 
 const isText = (entry) => entry.role === "StaticText";
 const holdsControl = (entry) => CONTROL_ROLES.has(entry.role) || entry.children.some(holdsControl);
+// Within a control, an icon with no name says nothing.
+const isDecoration = (entry) => entry.role === "image" && !entry.name && !entry.children.length && entry.node.localName !== "img";
 
 function wordsOf(entries, { skipControls = false, limit = Infinity } = {}) {
   let text = "";
@@ -17,11 +19,11 @@ function wordsOf(entries, { skipControls = false, limit = Infinity } = {}) {
   return text;
 }
 
-// Leaves out the children whose words the name already holds. Controls stay.
+// Leaves out the children whose words the name already holds, and icons that say nothing. Controls stay.
 function withoutWordsOf(name, children) {
   return children.flatMap((child) => {
     const repeats = !CONTROL_ROLES.has(child.role) && child.role !== "deletion" && child.name && name.includes(child.name);
-    return repeats ? withoutWordsOf(name, child.children) : [child];
+    return repeats || isDecoration(child) ? withoutWordsOf(name, child.children) : [child];
   });
 }
 
@@ -36,7 +38,7 @@ function shownText(entry) {
 function foldRow(row) {
   const cells = row.children;
   const isPlain = (entry) => (!STRUCTURE_ROLES.has(entry.role) || !entry.children.length) && entry.children.every(isPlain);
-  if (cells.every((cell) => CELL_ROLES.has(cell.role) && cell.children.every(isPlain)) && !cells.every(takesFocus)) {
+  if (cells.every((cell) => CELL_ROLES.has(cell.role) && cell.children.every(isPlain)) && !cells.every((cell) => cell.takesFocus)) {
     const texts = cells.map((cell) => wordsOf(cell.children.map((child) => ({ name: shownText(child), children: [] }))) || cell.name);
     const line = texts.join(CELL_SEPARATOR);
     // Text that holds the separator could pass for two cells.
@@ -44,7 +46,7 @@ function foldRow(row) {
       if (row.name) row.states.description = row.name;
       row.name = line;
       cells.forEach((cell, column) => {
-        cell.folded = !Object.keys(cell.states).length && !takesFocus(cell);
+        cell.folded = !Object.keys(cell.states).length && !cell.takesFocus;
         if (!cell.folded) cell.name ||= texts[column];
         for (const child of cell.children) if (isText(child)) child.folded = true;
       });
@@ -55,9 +57,6 @@ function foldRow(row) {
     if (!cell.name && cell.children.length === 1 && isText(cell.children[0]) && !cell.children[0].children.length) cell.name = cell.children.pop().name;
   }
 }
-
-// A data grid listens for all its cells at once, and shows that they can be used by letting them take the focus.
-const takesFocus = (cell) => CELL_ROLES.has(cell.role) && cell.node.hasAttribute("tabindex");
 
 // Text that links have cut into pieces is joined again, with the links beneath it. Null if the entries are not such text.
 function asSentence(entries) {

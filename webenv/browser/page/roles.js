@@ -69,9 +69,12 @@ function impliedRole(element) {
   }
 }
 
+let hasEditContexts = false;
+onConstruction("EditContext", () => (hasEditContexts = true));
+
 function isEditingHost(element) {
   if (element === document.body && document.designMode === "on") return true;
-  return Boolean(element.editContext) || (element.hasAttribute("contenteditable") && element.isContentEditable);
+  return (element.hasAttribute("contenteditable") && element.isContentEditable) || (hasEditContexts && Boolean(element.editContext));
 }
 
 function isDisabled(element) {

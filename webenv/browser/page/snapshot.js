@@ -14,8 +14,8 @@ const keys = { slots: new WeakMap(), count: 0, snapshots: 0 };
 const keyHolder = (node) => (node.nodeType === Node.TEXT_NODE && !node.previousSibling && !node.nextSibling ? node.parentNode : node);
 
 // A node with several lines, such as an element and its text, has a key for each.
-function keyOf(node) {
-  const holder = keyHolder(node);
+function keyOf(entry) {
+  const holder = isText(entry) ? keyHolder(entry.node) : entry.node;
   let slot = keys.slots.get(holder);
   if (!slot) keys.slots.set(holder, (slot = { key: ++keys.count }));
   while (slot.snapshot === keys.snapshots) slot = slot.next ??= { key: ++keys.count };
@@ -34,12 +34,12 @@ function snapshot({ boxes, html }) {
       const skipped = entry.folded && !html;
       if (!skipped) {
         const hasId = !entry.folded && !entry.passive;
-        const line = [depth, entry.role, entry.name.toWellFormed(), entry.states ?? null, hasId ? keyOf(entry.node) : 0];
+        const line = [depth, entry.role, entry.name.toWellFormed(), entry.states ?? null, hasId ? keyOf(entry) : 0];
         if (boxes || html) line.push(entry.role === "Iframe" ? frameBox(entry) : (entry.box ?? null));
         if (html) line.push(markupOf(entry));
         if (entry.role === "Iframe") loadAtOnce(entry.node);
         lines.push(line);
-        listed.push(Object.assign(remember(entry, wordsOfRecord), { hasId }));
+        listed.push(remember(entry, hasId, wordsOfRecord));
       }
       flatten(entry.children, skipped ? depth : depth + 1);
     }
@@ -67,12 +67,12 @@ function markupOf({ node, role, folded }) {
 }
 
 // Frameworks reuse a row's nodes for another record, so the words of a control's row are part of its identity.
-function remember({ node, role, name }, wordsOfRecord) {
-  if (!CONTROL_ROLES.has(role) && role !== "row") return { node, role, name };
+function remember({ node, role, name }, hasId, wordsOfRecord) {
+  if (!CONTROL_ROLES.has(role) && role !== "row") return { node, role, name, hasId };
   let record = node.closest(RECORD_SELECTOR) ?? (role === "button" && node.parentElement?.childElementCount < 8 ? node.parentElement : node);
   if (!wordsOfRecord.has(record)) wordsOfRecord.set(record, record.textContent);
   if (record === document.body || wordsOfRecord.get(record).length > MAX_RECORD_CHARS) record = node;
-  return { node, role, name, record, words: wordsOfRecord.get(record) ?? record.textContent };
+  return { node, role, name, hasId, record, words: wordsOfRecord.get(record) ?? record.textContent };
 }
 
 // The words of the row or the card that a line is part of.

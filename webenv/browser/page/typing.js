@@ -49,7 +49,8 @@ function mayOpenField(element) {
 async function prepareClicked(node, text, subject) {
   if (takeMiss()) throw new Refusal("moved from under the pointer");
   await rest();
-  if (typing.field && !isWithin(typing.field, focusedElement()) && !isWithin(focusedElement(), typing.field)) typing.field.focus({ preventScroll: true });
+  const isAtWork = takesText(focusedElement()) && focusedElement() !== typing.focusBefore;
+  if (!isAtWork) typing.field?.focus({ preventScroll: true });
   const field = focusedElement();
   const isRelated = field !== typing.focusBefore || isWithin(field, elementOf(node)) || isWithin(node, field);
   return takesText(field) && isRelated ? beginTyping(field, text, subject, { replacing: true }) : null;
@@ -67,7 +68,7 @@ function prepareWriting(text, subject) {
   const refusal = "takes no text. Click a field first";
   if (CONTROL_ROLES.has(roleOf(field)) && !/^(combobox|listbox|option|spinbutton|menuitem|treeitem)$/.test(roleOf(field))) throw new Refusal(refusal);
   if (!isHeard(field, "key")) throw new Refusal(refusal);
-  const before = document.body.innerText;
+  const before = document.body?.innerText;
   if (field === document.body) checkLater(subject, () => document.body.innerText === before && focusedElement() === field && { error: refusal });
   return { slowly: true };
 }

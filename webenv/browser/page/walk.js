@@ -53,7 +53,7 @@ class Walk {
       const name = this.preformatted ? this.text.trimEnd().replace(/^\s*\n/, "") : squeeze(this.text);
       const raw = this.preformatted ? undefined : this.text;
       const passive = !this.isHeard && (this.inPlainText || name.length >= MIN_PROSE_CHARS);
-      const entry = { node: this.textNodes[0], role: "StaticText", name, raw, children: [], passive };
+      const entry = { node: this.textNodes[0], role: "StaticText", name, raw, children: [], passive, folded: false };
       if (this.withBoxes) entry.box = this.visibleBox(this.textNodes);
       this.entries.push(entry);
       this.textNodes = [];
@@ -95,7 +95,7 @@ class Walk {
 
     if (!inline) this.endBlock();
     if (!shown) content();
-    else if (this.editors.has(element)) this.editor(element, this.editors.get(element));
+    else if (this.editors.size && this.editors.has(element)) this.editor(element, this.editors.get(element));
     else if (tag === "label" && element.control) this.label(element, content);
     else this.classify(element, { scrollable, startsPointer: pointer && !inheritsPointer }, content);
     if (!inline) this.endBlock();
@@ -159,13 +159,15 @@ class Walk {
     this.runStart = 0;
     content();
     this.endBlock();
-    Object.assign(this, { entries, runStart, afterSpace });
+    this.entries = entries;
+    this.runStart = runStart;
+    this.afterSpace = afterSpace;
     return children;
   }
 
   add(node, role, name, children, described = node) {
     this.endText();
-    const entry = { node, role, name, children, states: statesOf(described, role, name), afterSpace: this.afterSpace };
+    const entry = { node, role, name, children, states: statesOf(described, role, name), afterSpace: this.afterSpace, passive: false, folded: false, shown: undefined };
     this.afterSpace = false;
     if (this.withBoxes) entry.box = this.visibleBox([node, ...labelsOf(node).filter(() => isRestyledControl(node))]);
     this.entries.push(entry);
@@ -203,8 +205,11 @@ class Walk {
     const { isHeard, inPlainText } = this;
     let entry;
     if (CELL_ROLES.has(role)) {
-      const control = (startsPointer || hasListener(element)) && !element.hasAttribute("tabindex");
+      // A data grid listens for all its cells at once, and shows that they can be used by letting them take the focus.
+      const takesFocus = element.hasAttribute("tabindex");
+      const control = !takesFocus && (startsPointer || hasListener(element));
       entry = this.add(element, role, givenName(element), this.collect(control ? () => this.generic(element, startsPointer, content) : content));
+      if (takesFocus) entry.takesFocus = true;
     } else if (CONTROL_ROLES.has(role) || NAMED_BY_CONTENT.has(role)) {
       entry = this.leaf(element, role, content);
     } else {
@@ -218,7 +223,10 @@ class Walk {
       } else if (control) this.generic(element, looksClickable, content);
       else content();
     }
-    if (entry && scrollable) Object.assign(entry, { passive: false }).states.scrollable = true;
+    if (entry && scrollable) {
+      entry.states.scrollable = true;
+      entry.passive = false;
+    }
     this.isHeard = isHeard;
     this.inPlainText = inPlainText;
   }
@@ -232,7 +240,7 @@ class Walk {
     if (role === "heading" && this.inPlainText && children.length === 1 && children[0].role === "link" && children[0].name === name) {
       return this.keep(children);
     }
-    const entry = this.add(element, role, name, withoutWordsOf(name, children).filter((child) => !isDecoration(child)));
+    const entry = this.add(element, role, name, withoutWordsOf(name, children));
     if (this.badge && !name.includes(this.badge)) entry.states.badge = Number(this.badge) || this.badge;
     entry.shown = element.localName === "input" && role === "button" ? name : wordsOf(children);
     if (role === "combobox" && entry.children.length && entry.children.every(isText)) {
@@ -272,47 +280,3 @@ function allEntries() {
   new Walk(false).run().forEach(gather);
   return entries;
 }
-
-// A virtual list hides its overflow, and moves it by script when the wheel turns.
-function scrolls(element, style, axis) {
-  const [overflow, size, room] = axis === "x" ? ["overflowX", "scrollWidth", "clientWidth"] : ["overflowY", "scrollHeight", "clientHeight"];
-  const mayScroll = /auto|scroll/.test(style[overflow]) || (style[overflow] === "hidden" && listensTo(element, "wheel"));
-  return mayScroll && element[size] > element[room] + 1;
-}
-
-// Rendered, but transparent, collapsed, clipped away or parked off the page.
-function isOutOfSight(element, style, inline, overflow) {
-  if (style.opacity === "0") return true;
-  if (inline) return false;
-  const positioned = /absolute|fixed/.test(style.position);
-  if (!positioned && overflow === "visible") return false;
-  const box = element.getBoundingClientRect();
-  if (overflow !== "visible" && (box.width <= 1 || box.height <= 1)) return !holdsFixed(element);
-  if (!positioned) return false;
-  if (/^rect\((\dpx,? ?){4}\)$/.test(style.clip) || style.clipPath === "inset(50%)") return true;
-  if (!box.width || !box.height) return false;
-  if (style.position === "fixed") return !intersection(box, viewportBox());
-  const offPage = (box.right + scrollX < 0 && style.direction === "ltr") || box.bottom + scrollY < 0;
-  return offPage && !closest(element, (ancestor) => ancestor !== document.scrollingElement && (ancestor.scrollTop || ancestor.scrollLeft));
-}
-
-// Overflow does not clip a fixed child, and dialogs are often mounted in a box of no height.
-function holdsFixed(element) {
-  return [...element.children].some((child) => getComputedStyle(child).position === "fixed");
-}
-
-// Sites hide the native box of a checkbox or a file field and draw their own in its place or on its label.
-function isRestyledControl(element) {
-  return element.localName === "select" || (element.localName === "input" && /^(checkbox|radio|file|range)$/.test(element.type));
-}
-
-// A field for a code is often transparent, over boxes that the page draws.
-function liesOverItsDrawing(element, style) {
-  const isField = /^(input|textarea)$/.test(element.localName) && style.opacity === "0" && style.position === "absolute";
-  if (!isField || style.pointerEvents === "none" || element.tabIndex < 0 || parseInt(style.zIndex) < 0) return false;
-  const shared = intersection(element.getBoundingClientRect(), parentOf(element).getBoundingClientRect());
-  return Boolean(shared) && Math.min(shared.right - shared.left, shared.bottom - shared.top) > SLIVER_PIXELS;
-}
-
-// Within a control, an icon with no name says nothing.
-const isDecoration = (entry) => entry.role === "image" && !entry.name && !entry.children.length && entry.node.localName !== "img";

@@ -17,7 +17,7 @@ Spot = tuple[int, int, int, int]
 _COLORS = ("#d7263d", "#1b6ca8", "#2e7d32", "#8e24aa", "#c75b00", "#00796b")
 _LABEL_HEIGHT = 14
 _DIGIT_WIDTH = 7
-_SHARP_EDGE = 30
+_BLANK_ENTROPY = 1.5
 _MAX_RING = 12
 """How far a label may be from its box, in label heights. A farther one would tell nothing, so it is left out."""
 
@@ -76,8 +76,7 @@ def draw_marks(image: Image.Image, lines: Sequence[Line]) -> None:
 def place_labels(boxes: dict[int, Box], image: Image.Image) -> dict[int, Spot]:
     """Choose where each number goes, so that no two overlap. Along a box's edge, that is where it hides least."""
     spots: dict[int, Spot] = {}
-    brightness = np.asarray(image.convert("L"))
-    taken = np.zeros(brightness.shape, bool)
+    taken = np.zeros(image.size[::-1], bool)
 
     def free(corners: Iterable[tuple[int, int]], width: int) -> Iterator[Spot]:
         for x, y in corners:
@@ -87,21 +86,20 @@ def place_labels(boxes: dict[int, Box], image: Image.Image) -> dict[int, Spot]:
 
     for number, box in boxes.items():
         width = _label(number).width
-        if spot := _blankest(brightness, free(_edge(box, width), width)) or next(free(_rings(box, width), width), None):
+        if spot := _blankest(image, free(_edge(box, width), width)) or next(free(_rings(box, width), width), None):
             taken[spot[1] : spot[3], spot[0] : spot[2]] = True
             spots[number] = spot
     return spots
 
 
-def _blankest(brightness: NDArray[np.uint8], spots: Iterable[Spot]) -> Spot | None:
-    """The first spot with nothing on it, or else the one with the fewest sharp edges, as text has."""
-    edges = {}
+def _blankest(image: Image.Image, spots: Iterable[Spot]) -> Spot | None:
+    """The first spot that has next to nothing on it, or else the one with the least detail."""
+    detail = {}
     for spot in spots:
-        part = brightness[spot[1] : spot[3], spot[0] : spot[2]].astype(np.int16)
-        edges[spot] = np.count_nonzero(abs(part[:, 1:] - part[:, :-1]) > _SHARP_EDGE)
-        if not edges[spot]:
+        detail[spot] = image.crop(spot).getchannel("G").entropy()
+        if detail[spot] < _BLANK_ENTROPY:
             break
-    return min(edges, key=edges.__getitem__, default=None)
+    return min(detail, key=detail.__getitem__, default=None)
 
 
 def _edge(box: Box, width: int) -> list[tuple[int, int]]:
