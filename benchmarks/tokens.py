@@ -3,7 +3,7 @@
     pip install tiktoken
     python benchmarks/tokens.py EARLIER TREE DIFF
 
-Each is a run of the reference agent: with release 0.1.0, with this checkout, and with this checkout and `--text diff`.
+Each is a run of the reference agent: at an earlier commit, at this one, and at this one with `--text diff`.
 """
 
 import argparse
