@@ -53,7 +53,7 @@ def test_the_reward_comes_once_at_the_end():
         assert info == {"task": ORDER, "seed": 7, "steps_left": 50}
         *earlier, (_, reward, terminated, truncated, last) = play(env.unwrapped, obs)
         late = env.step("goto [http://shop.test/]")
-    assert all(step[1:] == (0, False, False, info) for step in earlier)
+    assert all(step[1:] == (0, False, False, info | {"steps_left": 49 - n}) for n, step in enumerate(earlier))
     assert (reward, terminated, truncated, last["end"]) == (1, True, False, "stopped")
     assert last["verdict"]["success"] and last["verdict"]["checks"] and last["verdict"]["unclaimed"] == []
     assert json.loads(json.dumps(last)) == last
