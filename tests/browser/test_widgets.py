@@ -197,3 +197,10 @@ def test_write_with_no_field_in_focus_says_so_and_presses_no_button(browse):
 def test_a_page_that_goes_away_at_the_first_press_is_no_fault(browse, server, html, action, script):
     server.add("/next", "Next")
     assert "'Next'" in browse(html.format(f'onmousedown="{script}"')).do(action).text
+
+
+@pytest.mark.parametrize(("keeps", "error"), [("this.before(value); ", False), ("", True)])
+def test_words_that_leave_a_field_must_show_beside_it(browse, keeps, error):
+    page = browse(f"""<p>docs <input aria-label=Path oninput="if (value.endsWith('/')) {{ {keeps}value = '' }}">""")
+    page.do("type [{Path}] [docs/help/a.txt] [0]")
+    assert bool(page.error) == error and ("with the rest beside it" in page.text) != error

@@ -41,7 +41,7 @@ def create_file(world: World, rng: Random) -> Task:
         yield page.click("menu", "Add File")
         yield page.click("menuitem", "New File")
         yield page.fill("Name your file…", name)
-        yield page.type(page.all("generic", "")[-1], text=line)
+        yield page.fill("Editor content", line)
         yield page.click("button", "Commit Changes")
 
     return Task(

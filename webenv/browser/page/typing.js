@@ -5,7 +5,7 @@ const NARROW_FIELD_PIXELS = 80;
 const LINES_ALWAYS_DRAWN = 3;
 
 // The field at work, and all that have had input since. Boxes for a code pass the focus on as they fill.
-const typing = { field: null, filled: new Set(), lastValue: "", focusBefore: null };
+const typing = { field: null, filled: new Set(), lastValue: "", textBeside: "", focusBefore: null };
 
 listen(window, "input", () => {
   if (!typing.field) return;
@@ -75,7 +75,7 @@ function prepareWriting(text, subject) {
 
 // `editor` says that the field keeps a selection of its own, and `slowly` that each key must be handled before the next.
 function beginTyping(field, text, subject, { replacing }) {
-  Object.assign(typing, { field, filled: new Set(), lastValue: "" });
+  Object.assign(typing, { field, filled: new Set(), lastValue: "", textBeside: textBeside(field) });
   checkLater(subject, () => typingOutcome(field, field.localName === "input" ? text.replaceAll("\n", " ") : text, replacing));
   if (!field.select || isEditor(field)) return { editor: true, multiline: true };
   if (replacing) field.select();
@@ -141,7 +141,16 @@ function fieldOutcome(field, text, replacing) {
   const shown = quoted(field.type === "password" ? "•".repeat(value.length) : value);
   if (replacing ? isReformatted(typed, text) : essence(typed).includes(essence(text))) return { notice: `now reads ${shown}` };
   if (!value && essence(typing.lastValue ?? "").endsWith(essence(text))) return { notice: "took the text, and was emptied by the page" };
+  if (text.endsWith(typed) && hasMovedBeside(field, text.slice(0, text.length - typed.length))) return { notice: `now reads ${shown}, with the rest beside it` };
   return { error: `did not take the text, and reads ${shown}` };
+}
+
+const textBeside = (field) => parentOf(field)?.textContent ?? "";
+
+// A field for tags or for a path turns each finished word into a chip or a crumb.
+function hasMovedBeside(field, text) {
+  const [before, after] = [typing.textBeside, textBeside(field)];
+  return text.match(/[\p{L}\p{N}]+/gu)?.every((word) => after.split(word).length > before.split(word).length);
 }
 
 // A mask may add punctuation or a country's code, and change the case. It may not change an amount.
