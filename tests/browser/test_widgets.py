@@ -204,3 +204,10 @@ def test_words_that_leave_a_field_must_show_beside_it(browse, keeps, error):
     page = browse(f"""<p>docs <input aria-label=Path oninput="if (value.endsWith('/')) {{ {keeps}value = '' }}">""")
     page.do("type [{Path}] [docs/help/a.txt] [0]")
     assert bool(page.error) == error and ("with the rest beside it" in page.text) != error
+
+
+@pytest.mark.parametrize("on_paste", ["", "parent.setTimeout(() => textContent = text, 300)"], ids=["never", "late"])
+def test_an_editor_that_takes_pasted_text_late_or_never_gets_it_once(browse, on_paste):
+    script = f"text = event.clipboardData.getData(`text`); {on_paste}; return false"
+    page = browse(f"""<iframe srcdoc="<div contenteditable aria-label=F onpaste='{script}'>Old</div>"></iframe>""")
+    assert (page.do("type [{F}] [New] [0]").find("F").states["value"], page.error) == ("New", "")

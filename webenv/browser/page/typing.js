@@ -99,9 +99,11 @@ async function pasteIntoEditor(text) {
   await awaitSelection();
   const before = textOfEditor(typing.field);
   if (dispatchPaste(focusedElement(), text)) return false;
-  await rest();
-  if (textOfEditor(typing.field) === before) await settle({ timeout: LONG_TIMER_MS * activity.timeoutScale });
-  return textOfEditor(typing.field) !== before || showsLines(before, text);
+  // The text may go in later, by a timer of another frame's, which this one knows nothing of.
+  const deadline = now() + LONG_TIMER_MS * activity.timeoutScale;
+  const hasTaken = () => textOfEditor(typing.field) !== before || showsLines(before, text);
+  while (!hasTaken() && now() < deadline) await nextFrame();
+  return hasTaken();
 }
 
 function typingOutcome(field, text, replacing) {
