@@ -98,7 +98,12 @@ async function awaitSelection() {
 async function pasteIntoEditor(text) {
   await awaitSelection();
   const before = textOfEditor(typing.field);
-  if (dispatchPaste(focusedElement(), text)) return false;
+  const { anchorNode } = getSelection();
+  if (dispatchPaste(focusedElement(), text)) {
+    // Some editors move the selection to a hidden element, let the browser paste there, and collect that a moment later.
+    if (getSelection().anchorNode === anchorNode) return false;
+    insertText(text);
+  }
   // The text may go in later, by a timer of another frame's, which this one knows nothing of.
   const deadline = now() + LONG_TIMER_MS * activity.timeoutScale;
   const hasTaken = () => textOfEditor(typing.field) !== before || showsLines(before, text);
