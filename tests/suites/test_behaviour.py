@@ -30,7 +30,7 @@ EDITS = {
     "webenv_sites/shop/templates/*.html": ("{# Why. #}", "<p>Sale</p>"),
     "webenv_sites/kit/static/base.css": ("/* Why. */", "a { display: none }"),
     "webenv_sites/kit/static/*.js": ("// Why.", "alert(1);"),
-    "webenv_sites/shop/schema.sql": ("-- Why.", "DELETE FROM coupons;"),
+    "webenv_sites/shop/schema/sales.sql": ("-- Why.", "DELETE FROM coupons;"),
     "webenv_sites/shop/seed/**/*.toml": ("# Why.", "[more]"),
     "webenv_sites/shop/manual/*.md": (None, "Orders cannot be cancelled."),
     "webenv/**/page/*.js": ("/* Why. */", "document.title = '';"),

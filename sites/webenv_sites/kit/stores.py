@@ -10,7 +10,7 @@ from webenv_sites.kit import people
 
 _KIT = Path(__file__).parent
 _TABLES = _KIT / "tables"
-_BOOKKEEPING = frozenset({"sessions", "flashes"})
+_BOOKKEEPING = frozenset({"sessions", "flashes", "outbox"})
 _SOURCES = (
     _KIT / "batch.py",
     _KIT / "dates.py",
@@ -33,14 +33,15 @@ def site_store(
     sources: Iterable[str] = ("seed",),
     scale: int = 1,
 ) -> Store:
-    """The store that is named after the site's folder and has its `schema.sql`.
+    """The store that is named after the site's folder and has its `schema.sql`, or the files in its `schema/`.
 
     `populate` is given the database, the world seed and `scale`, which multiplies the data for benchmarks.
-    `kit_tables` are those of the kit's `tables` folder that it has besides the logins'. `after_seeding` names a file
-    of SQL for triggers and indexes that would slow `populate` down. `sources` are the other files and folders of the
-    site that the rows depend on. `bookkeeping` and `defaults` are those of `Store`.
+    `kit_tables` are those of the kit's `tables` folder that it has besides the logins and the outbox. `after_seeding`
+    names a file of SQL for triggers and indexes that would slow `populate` down. `sources` are the other files and
+    folders of the site that the rows depend on. `bookkeeping` and `defaults` are those of `Store`.
     """
-    files = (*(_TABLES / f"{table}.sql" for table in kit_tables), folder / "schema.sql", _TABLES / "logins.sql")
+    own = sorted(folder.glob("schema/*.sql")) or [folder / "schema.sql"]
+    files = (*(_TABLES / f"{table}.sql" for table in kit_tables), *own, _TABLES / "logins.sql", _TABLES / "outbox.sql")
     schema = "".join(file.read_text(encoding="utf-8") for file in files)
     scripts = [folder / after_seeding] if after_seeding else []
 

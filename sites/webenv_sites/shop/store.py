@@ -5,28 +5,10 @@ from pathlib import Path
 
 from webenv.world import Store
 from webenv_sites.kit import site_store
-from webenv_sites.shop.grading import DEFAULTS
+from webenv_sites.shop.grading import BOOKKEEPING, DEFAULTS
 from webenv_sites.shop.seed import populate
 
 _HERE = Path(__file__).parent
-
-_BOOKKEEPING = {
-    "checkouts",
-    "customer_search",
-    "order_events",
-    "product_search",
-    "product_summaries",
-    "product_views",
-    "review_search",
-    "search_terms",
-    "cart_items.added_at",
-    "compare_items.added_at",
-    "wishlist_items.added_at",
-    "newsletter_subscribers.subscribed_at",
-    "orders.updated_at",
-    "pages.updated_at",
-    "products.updated_at",
-}
 
 
 @cache
@@ -36,8 +18,8 @@ def store(scale: int = 1) -> Store:
     return site_store(
         _HERE,
         populate,
-        kit_tables=["pictures"],
-        bookkeeping=_BOOKKEEPING,
+        kit_tables=["pictures", "uploads"],
+        bookkeeping=BOOKKEEPING,
         defaults=DEFAULTS,
         sources=sources,
         scale=scale,

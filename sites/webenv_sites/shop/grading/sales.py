@@ -1,8 +1,6 @@
-"""What grading knows of the shop: the defaults of its forms and the back office's, and the storefront's extras."""
+"""What grading knows of customers, carts and orders: bookkeeping, and the defaults of forms."""
 
-from collections.abc import Sequence
-
-from webenv.world import Change, Database, Row, World
+from webenv.world import Database, Row
 from webenv_sites.shop.addresses import ADDRESS, postal
 
 
@@ -27,7 +25,18 @@ def _has_senders_email(db: Database, message: Row) -> bool:
     return bool(db.find("customers", id=message.customer_id, email=message.email))
 
 
-DEFAULTS = {
+BOOKKEEPING = {
+    "checkouts",
+    "customer_search",
+    "order_events",
+    "cart_items.added_at",
+    "compare_items.added_at",
+    "wishlist_items.added_at",
+    "newsletter_subscribers.subscribed_at",
+    "orders.updated_at",
+}
+
+DEFAULTS: dict[str, object] = {
     "addresses.unit": "",
     "addresses.default_billing": 0,
     "addresses.default_shipping": 0,
@@ -41,25 +50,11 @@ DEFAULTS = {
     "orders.coupon": None,
     "orders.gift_message": "",
     "orders.shipping_method": _is_first_method,
-    "pages.enabled": 1,
     "price_rules.active": 1,
     "price_rules.coupon": None,
     "price_rules.description": "",
     "price_rules.ends_on": None,
     "price_rules.min_subtotal": 0,
     "price_rules.starts_on": None,
-    "products.description": "",
-    "products.enabled": 1,
-    "products.on_sale": 0,
-    "products.sku": lambda db, product: product.sku.startswith("NEW-"),
-    "variants.color": None,
-    "variants.in_stock": 1,
-    "variants.list_price": None,
-    "variants.size": None,
     "wishlist_items.note": "",
 }
-
-
-def is_harmless(world: World, change: Change, asked: Sequence[Change]) -> bool:
-    """Adding a product to the comparison, which is a fair way to choose between products."""
-    return (change.store, change.table, change.kind) == ("shop", "compare_items", "inserted")
