@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from webenv.world import Database, Row
-from webenv_sites.kit import Refusal
+from webenv_sites.kit import Refusal, day
 from webenv_sites.shop.catalogue import FIRST_PICTURE, full_name
 
 MOST_OF_ONE_ITEM = 99
 
-_ITEM = "v.id AS variant_id, v.product_id, p.name, p.slug, v.sku, v.size, v.color, v.price"
-_AVAILABLE = "v.stock * v.in_stock * p.enabled AS available"
+_ITEM = "v.id AS variant_id, v.product_id, p.name, p.slug, p.enabled, v.sku, v.size, v.color, v.price"
+_AVAILABLE = "v.stock * v.in_stock * p.enabled AS available, iif(v.in_stock AND p.enabled, v.restock_on, NULL) AS due"
 
 
 def customer_shopper(customer_id: int) -> str:
@@ -18,13 +18,19 @@ def customer_shopper(customer_id: int) -> str:
 
 def shortage(item: Row, quantity: int) -> str:
     """Why this many of an item cannot be bought, or nothing if they can."""
-    if not item.available:
+    if not item.available and not item.due:
         return f"{full_name(item)} is out of stock."
-    if quantity > item.available:
+    if quantity > item.available and not item.due:
         return f"We have only {item.available} of {full_name(item)} in stock."
     if quantity > MOST_OF_ONE_ITEM:
         return f"An order can hold at most {MOST_OF_ONE_ITEM} of {full_name(item)}."
     return ""
+
+
+def back_order_note(line: Row) -> str:
+    """Says how much of a cart's line would have to wait for stock, if any would."""
+    lacking = line.quantity - line.available
+    return f"{lacking} on back order, expected {day(line.due)}" if line.due and lacking > 0 else ""
 
 
 @dataclass(frozen=True)

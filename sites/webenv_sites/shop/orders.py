@@ -1,10 +1,12 @@
 """Placing and cancelling orders, for the storefront and the back office alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from webenv.world import Database, Row
 from webenv_sites.kit import Refusal
+from webenv_sites.shop import notices
+from webenv_sites.shop.order_lines import move_stock, order_lines
 from webenv_sites.shop.pricing import Totals
 from webenv_sites.shop.summaries import refresh_product
 
@@ -45,14 +47,12 @@ def order_addresses(db: Database, order_id: int) -> dict[str, Row]:
     return {address.kind: address for address in db.find("order_addresses", order_id=order_id)}
 
 
-def order_records(db: Database, order_id: int) -> dict[str, list[Row]]:
-    """What has happened to it, by table and oldest first."""
-    tables = ("invoices", "shipments", "refunds", "order_events")
-    return {table: db.all(f"SELECT * FROM {table} WHERE order_id = ? ORDER BY id", order_id) for table in tables}
+def order_discounts(db: Database, order_id: int) -> list[Row]:
+    return db.all("SELECT * FROM order_discounts WHERE order_id = ? ORDER BY position", order_id)
 
 
 def place_order(db: Database, new: NewOrder, now: str) -> Row:
-    """Record a pending order, and take its items out of stock. The caller has checked that there are enough."""
+    """Record a pending order, and take its items out of stock. Any that are lacking go on back order."""
     if not new.lines:
         raise Refusal("Your cart is empty.")
     order_id = (db.value("SELECT max(id) FROM orders") or 0) + 1
@@ -67,15 +67,20 @@ def place_order(db: Database, new: NewOrder, now: str) -> Row:
         shipping_method=new.shipping_method,
         payment=new.payment,
         gift_message=new.gift_message,
-        **asdict(new.totals),
+        **new.totals.columns,
     )
+    db.insert_many("order_discounts", new.totals.discount_rows(order_id))
     for line in new.lines:
-        db.insert("order_items", order_id=order_id, **{column: line[column] for column in _ITEM_COLUMNS})
+        taken = min(line.quantity, db.value("SELECT stock FROM variants WHERE id = ?", line.variant_id))
+        item = {column: line[column] for column in _ITEM_COLUMNS}
+        db.insert("order_items", order_id=order_id, backordered=line.quantity - taken, **item)
+        move_stock(db, line, -taken)
     db.insert("order_addresses", order_id=order_id, kind="shipping", **new.shipping_address)
     db.insert("order_addresses", order_id=order_id, kind="billing", **new.billing_address)
     db.insert("order_events", order_id=order_id, status="pending", created_at=now)
-    _move_stock(db, order_id, -1)
-    return db.one("SELECT * FROM orders WHERE id = ?", order_id)
+    order = db.one("SELECT * FROM orders WHERE id = ?", order_id)
+    notices.placed(db, order)
+    return order
 
 
 def set_status(db: Database, order: Row, status: str, now: str) -> None:
@@ -83,15 +88,25 @@ def set_status(db: Database, order: Row, status: str, now: str) -> None:
     db.insert("order_events", order_id=order.id, status=status, created_at=now)
 
 
+def advance(db: Database, order: Row, now: str) -> None:
+    """Give an order that was just invoiced, shipped or refunded the status that its records call for."""
+    lines = order_lines(db, order.id)
+    if db.value("SELECT refunded > 0 AND refunded = total FROM orders WHERE id = ?", order.id):
+        status = "refunded"
+    else:
+        status = "processing" if any(line.outstanding for line in lines) else "complete"
+    if status != order.status:
+        set_status(db, order, status, now)
+    if status == "refunded":
+        for line in lines:
+            refresh_product(db, line.product_id)
+
+
 def cancel_order(db: Database, order: Row, now: str, *, allowed: Sequence[str] = ("pending",)) -> None:
     """Cancel an order that is in one of the allowed statuses, and put its items back in stock."""
     if order.status not in allowed:
         raise Refusal(f"Order {order.number} cannot be cancelled: its status is {STATUSES[order.status]}.")
     set_status(db, order, "cancelled", now)
-    _move_stock(db, order.id, +1)
-
-
-def _move_stock(db: Database, order_id: int, direction: int) -> None:
-    for item in db.find("order_items", order_id=order_id):
-        db.run("UPDATE variants SET stock = stock + ? WHERE id = ?", direction * item.quantity, item.variant_id)
-        refresh_product(db, item.product_id)
+    for item in order_items(db, order.id):
+        move_stock(db, item, item.quantity - item.backordered)
+    notices.cancelled(db, order, now)

@@ -28,12 +28,17 @@ def _has_senders_email(db: Database, message: Row) -> bool:
 BOOKKEEPING = {
     "checkouts",
     "customer_search",
+    "customer_merges",
+    "order_discounts",
     "order_events",
     "cart_items.added_at",
     "compare_items.added_at",
     "wishlist_items.added_at",
     "newsletter_subscribers.subscribed_at",
+    "orders.refunded",
     "orders.updated_at",
+    "returns.decided_at",
+    "returns.received_at",
 }
 
 DEFAULTS: dict[str, object] = {
@@ -56,5 +61,6 @@ DEFAULTS: dict[str, object] = {
     "price_rules.ends_on": None,
     "price_rules.min_subtotal": 0,
     "price_rules.starts_on": None,
+    "refund_items.restocked": 0,
     "wishlist_items.note": "",
 }

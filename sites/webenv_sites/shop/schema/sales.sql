@@ -27,6 +27,25 @@ CREATE TABLE staff (
     role TEXT NOT NULL CHECK (role IN ('manager', 'support', 'merchandiser'))
 );
 
+-- Only staff see these.
+CREATE TABLE customer_notes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    customer_id INTEGER NOT NULL REFERENCES customers,
+    staff_id INTEGER NOT NULL REFERENCES staff,
+    body TEXT NOT NULL,
+    created_at TEXT NOT NULL
+);
+CREATE INDEX customer_notes_by_customer ON customer_notes (customer_id);
+
+-- Bookkeeping: the accounts that were merged into a customer's, and are gone.
+CREATE TABLE customer_merges (
+    id INTEGER PRIMARY KEY,
+    customer_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    email TEXT NOT NULL,
+    merged_at TEXT NOT NULL
+);
+
 CREATE TABLE addresses (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     customer_id INTEGER NOT NULL REFERENCES customers ON DELETE CASCADE,
@@ -138,7 +157,8 @@ CREATE TABLE orders (
     discount INTEGER NOT NULL,
     shipping INTEGER NOT NULL,
     tax INTEGER NOT NULL,
-    total INTEGER NOT NULL CHECK (total = subtotal - discount + shipping + tax)
+    total INTEGER NOT NULL CHECK (total = subtotal - discount + shipping + tax),
+    refunded INTEGER NOT NULL DEFAULT 0  -- Bookkeeping: the sum of its refunds, which a trigger keeps.
 );
 CREATE INDEX orders_by_customer ON orders (customer_id, placed_at);
 CREATE INDEX orders_by_date ON orders (placed_at);
@@ -156,10 +176,22 @@ CREATE TABLE order_items (
     size TEXT,
     color TEXT,
     price INTEGER NOT NULL,
-    quantity INTEGER NOT NULL CHECK (quantity > 0)
+    quantity INTEGER NOT NULL CHECK (quantity > 0),
+    backordered INTEGER NOT NULL DEFAULT 0 CHECK (backordered >= 0)  -- The units that wait for stock.
 );
+CREATE INDEX order_items_waiting ON order_items (variant_id) WHERE backordered > 0;
 CREATE INDEX order_items_by_order ON order_items (order_id);
 CREATE INDEX order_items_by_product ON order_items (product_id);
+
+-- Bookkeeping: the rules that an order's discount is made of.
+CREATE TABLE order_discounts (
+    order_id INTEGER NOT NULL REFERENCES orders,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,  -- The coupon's code, or the name of a rule that applied by itself.
+    is_coupon INTEGER NOT NULL,
+    amount INTEGER NOT NULL,
+    PRIMARY KEY (order_id, position)
+) WITHOUT ROWID;
 
 CREATE TABLE order_addresses (
     order_id INTEGER NOT NULL REFERENCES orders,
@@ -192,32 +224,3 @@ CREATE TABLE order_comments (
     created_at TEXT NOT NULL
 );
 CREATE INDEX order_comments_by_order ON order_comments (order_id);
-
-CREATE TABLE invoices (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    number TEXT NOT NULL UNIQUE,
-    order_id INTEGER NOT NULL UNIQUE REFERENCES orders,
-    total INTEGER NOT NULL,
-    created_at TEXT NOT NULL
-);
-CREATE INDEX invoices_by_date ON invoices (created_at);
-
-CREATE TABLE shipments (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    order_id INTEGER NOT NULL REFERENCES orders,
-    carrier TEXT NOT NULL,
-    tracking_number TEXT NOT NULL,
-    shipped_at TEXT NOT NULL,
-    delivered_at TEXT
-);
-CREATE INDEX shipments_by_order ON shipments (order_id);
-
-CREATE TABLE refunds (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    order_id INTEGER NOT NULL REFERENCES orders,
-    amount INTEGER NOT NULL CHECK (amount > 0),
-    reason TEXT NOT NULL,
-    created_at TEXT NOT NULL
-);
-CREATE INDEX refunds_by_order ON refunds (order_id);
-CREATE INDEX refunds_by_date ON refunds (created_at);

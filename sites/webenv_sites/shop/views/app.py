@@ -4,10 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from webenv_sites.kit import MEDIA, Logins, Visit, WebApp, help_routes
+from webenv_sites.shop.billing import refund_parts
 from webenv_sites.shop.cards import card_name, expiry_text, has_expired
-from webenv_sites.shop.cart import shortage
+from webenv_sites.shop.cart import back_order_note, shortage
 from webenv_sites.shop.catalogue import category_tree, full_name, options_text
+from webenv_sites.shop.order_lines import progress
 from webenv_sites.shop.orders import STATUSES
+from webenv_sites.shop.pricing import discount_rows
+from webenv_sites.shop.references import return_number
+from webenv_sites.shop.returns import RETURN_DAYS, RETURN_STATUSES
 from webenv_sites.shop.views import (
     account,
     address_book,
@@ -19,6 +24,7 @@ from webenv_sites.shop.views import (
     logins,
     orders,
     product,
+    returns,
     wishlist,
 )
 from webenv_sites.shop.views.visitor import cart_of, shopper
@@ -26,7 +32,11 @@ from webenv_sites.shop.views.visitor import cart_of, shopper
 _FOLDER = Path(__file__).parent.parent
 MANUAL = _FOLDER / "manual"
 LOGINS = Logins(store="shop", table="customers", realm="shop")
-_VIEWS = (listings, product, cart, checkout, orders, wishlist, compare, account, address_book, content, logins)
+_VIEWS = (listings, product, cart, checkout, orders, returns, wishlist, compare, account, address_book, content, logins)
+_HELPERS = (
+    back_order_note, card_name, discount_rows, expiry_text, full_name, has_expired, options_text, progress,
+    refund_parts, return_number, shortage,
+)  # fmt: skip
 
 
 def _frame(visit: Visit) -> dict[str, Any]:
@@ -49,9 +59,8 @@ STOREFRONT_APP = WebApp(
     helpers={
         "frame": _frame,
         "STATUSES": STATUSES,
-        **{
-            helper.__name__: helper
-            for helper in (card_name, expiry_text, has_expired, full_name, options_text, shortage)
-        },
+        "RETURN_STATUSES": RETURN_STATUSES,
+        "RETURN_DAYS": RETURN_DAYS,
+        **{helper.__name__: helper for helper in _HELPERS},
     },
 )

@@ -9,12 +9,13 @@ from webenv_sites.kit import Fields, Form, Router, Visit
 from webenv_sites.kit.fields import Integer, Text
 from webenv_sites.shop import catalogue
 from webenv_sites.shop.cart import MOST_OF_ONE_ITEM, shortage
+from webenv_sites.shop.checkout import Checkout
 from webenv_sites.shop.pricing import Tariff
 from webenv_sites.shop.views.visitor import cart_of, checkout_of
 
 router = Router()
 
-_COUPON: Fields = {"coupon": Text("Coupon code", longest=40)}
+_COUPON: Fields = {"coupon": Text("Coupon code", required=False, longest=40)}
 
 
 def _field_name(line: Row) -> str:
@@ -25,37 +26,62 @@ def _quantity_fields(lines: list[Row]) -> Fields:
     return {_field_name(line): Integer("Quantity", most=MOST_OF_ONE_ITEM, default=line.quantity) for line in lines}
 
 
-def _render(visit: Visit, quantities: Form | None = None, coupon: Form | None = None) -> Response:
-    lines, tariff = cart_of(visit).lines(), Tariff(visit.db)
-    goods = checkout_of(visit).goods(visit.db, visit.user, visit.today)
+def _render(visit: Visit, form: Form, lines: list[Row], checkout: Checkout) -> Response:
+    tariff = Tariff(visit.db)
+    subtotal = sum(line.price * line.quantity for line in lines)
+    goods = replace(checkout.goods(visit.db, visit.user, visit.today), subtotal=subtotal)
     return visit.render(
         "cart.html",
         lines={_field_name(line): line for line in lines},
-        quantities=quantities or Form(_quantity_fields(lines)),
-        coupon_form=coupon or Form(_COUPON),
+        form=form,
         coupon=goods.coupon,
-        coupon_problem=goods.coupon and tariff.coupon_problem(goods),
+        coupon_notice=tariff.coupon_notice(goods),
         totals=tariff.totals(goods),
     )
 
 
 @router.form("/cart")
 def cart_page(visit: Visit) -> Response:
-    cart = cart_of(visit)
+    """The quantities and the coupon are one form, so that no button loses what was typed for the other."""
+    cart, checkout = cart_of(visit), checkout_of(visit)
+    held = cart.lines()
     # A line that was added in another tab is not on the form, and stays as it is.
-    lines = [line for line in cart.lines() if not visit.is_post or visit.posted.all(_field_name(line))]
-    form = visit.form(_quantity_fields(lines))
+    lines = [line for line in held if not visit.is_post or visit.posted.all(_field_name(line))]
+    form = visit.form({**_quantity_fields(lines), **_COUPON})
     for line in lines:
         quantity = form[_field_name(line)]
         if form.submitted and quantity and (problem := shortage(line, quantity)):
             form.reject(_field_name(line), problem)
+    if form.accepted:
+        for line in lines:
+            cart.set_quantity(line.variant_id, form[_field_name(line)])
+        message = _change_coupon(visit, form, checkout)
     if not form.accepted:
-        return _render(visit, quantities=form)
-    for line in lines:
-        cart.set_quantity(line.variant_id, form[_field_name(line)])
+        return _render(visit, form, held, checkout)
     if visit.posted.get("then") == "checkout":
         return visit.redirect("/checkout")
-    return visit.redirect("/cart", "Your cart has been updated.")
+    if notice := Tariff(visit.db).coupon_notice(checkout_of(visit).goods(visit.db, visit.user, visit.today)):
+        visit.flash(notice, "error")
+    return visit.redirect("/cart", message or "Your cart has been updated.")
+
+
+def _change_coupon(visit: Visit, form: Form, checkout: Checkout) -> str:
+    """Apply the code that was typed, or remove the cart's. Returns what was done, in words."""
+    if visit.posted.get("then") == "remove-coupon":
+        checkout.save(visit.db, coupon=None)
+        return "The coupon has been removed."
+    if not form["coupon"]:
+        if visit.posted.get("then") == "apply-coupon":
+            form.reject("coupon", "Enter a coupon code.")
+        return ""
+    tariff = Tariff(visit.db)
+    goods = replace(checkout.goods(visit.db, visit.user, visit.today), coupon=form["coupon"])
+    if problem := tariff.coupon_problem(goods):
+        form.reject("coupon", problem)
+        return ""
+    coupon = tariff.totals(goods).coupon
+    checkout.save(visit.db, coupon=coupon)
+    return f"Coupon {coupon} has been applied."
 
 
 @router.post("/cart/add/{product_id:int}")
@@ -79,25 +105,3 @@ def remove(visit: Visit, variant_id: int) -> Response:
 def empty(visit: Visit) -> Response:
     cart_of(visit).empty()
     return visit.redirect("/cart", "Your cart has been emptied.")
-
-
-@router.form("/cart/coupon")
-def apply_coupon(visit: Visit) -> Response:
-    if not visit.is_post:
-        return visit.redirect("/cart")
-    form, checkout = visit.form(_COUPON), checkout_of(visit)
-    goods = replace(checkout.goods(visit.db, visit.user, visit.today), coupon=form["coupon"])
-    tariff = Tariff(visit.db)
-    if problem := tariff.coupon_problem(goods):
-        form.reject("coupon", problem)
-    if not form.accepted:
-        return _render(visit, coupon=form)
-    coupon = tariff.totals(goods).coupon
-    checkout.save(visit.db, coupon=coupon)
-    return visit.redirect("/cart", f"Coupon {coupon} has been applied.")
-
-
-@router.post("/cart/coupon/remove")
-def remove_coupon(visit: Visit) -> Response:
-    checkout_of(visit).save(visit.db, coupon=None)
-    return visit.redirect("/cart", "The coupon has been removed.")

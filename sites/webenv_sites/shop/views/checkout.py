@@ -38,7 +38,10 @@ def shipping(visit: Visit) -> Response:
     if form.accepted:
         _remember(visit, checkout, form)
         return visit.redirect("/checkout/payment")
-    return visit.render("checkout.html", form=form, lines=lines, totals=pricing.Tariff(visit.db).totals(goods))
+    tariff = pricing.Tariff(visit.db)
+    return visit.render(
+        "checkout.html", form=form, lines=lines, totals=tariff.totals(goods), coupon_notice=tariff.coupon_notice(goods)
+    )
 
 
 @router.form("/checkout/payment")
@@ -52,9 +55,14 @@ def payment(visit: Visit) -> Response:
             raise Refusal("Your order has changed since this page was opened. Check it, then place it again.")
         order = checkout.complete(visit.db, visit.me, visit.clock.now)
         return visit.redirect(f"/checkout/done/{order.number}")
-    method = visit.find("shipping_methods", code=checkout.shipping_method)
     return visit.render(
-        "payment.html", checkout=checkout, lines=lines, totals=totals, addresses=addresses, method=method
+        "payment.html",
+        checkout=checkout,
+        lines=lines,
+        totals=totals,
+        addresses=addresses,
+        method=visit.find("shipping_methods", code=checkout.shipping_method),
+        coupon_notice=pricing.Tariff(visit.db).coupon_notice(checkout.goods(visit.db, visit.me, visit.today)),
     )
 
 

@@ -9,6 +9,7 @@ from webenv_sites.kit import (
     PAGE,
     Fields,
     Filters,
+    NotFound,
     Redirect,
     Refusal,
     Router,
@@ -20,7 +21,9 @@ from webenv_sites.kit import (
 )
 from webenv_sites.kit.fields import Choice, Date, Text
 from webenv_sites.shop.catalogue import FIRST_PICTURE
-from webenv_sites.shop.orders import STATUSES, cancel_order, order_addresses, order_items, order_number, order_records
+from webenv_sites.shop.order_lines import order_lines, order_records, record_lines
+from webenv_sites.shop.orders import STATUSES, cancel_order, order_addresses, order_discounts, order_items, order_number
+from webenv_sites.shop.returns import returnable_lines
 from webenv_sites.shop.views.visitor import cart_of, own
 
 router = Router(login=True)
@@ -33,11 +36,11 @@ _FILTERS: Fields = {
     "page": PAGE,
 }
 _ORDERS = (
-    "SELECT *, (SELECT name FROM order_addresses WHERE order_id = orders.id AND kind = 'shipping') AS ship_to"
-    " FROM orders"
+    "SELECT *, total - refunded AS net,"
+    " (SELECT name FROM order_addresses WHERE order_id = orders.id AND kind = 'shipping') AS ship_to FROM orders"
 )
 _NEWEST_FIRST = "placed_at DESC, id DESC"
-_AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
+_AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total", "refunded", "net")
 
 
 def _query(visit: Visit, filters: Filters) -> tuple[Any, ...]:
@@ -84,16 +87,17 @@ def _order(visit: Visit, number: int) -> Row:
 
 
 def _contents(visit: Visit, order: Row) -> dict[str, Any]:
-    return {
-        "order": order,
-        "items": visit.db.all(
-            f"SELECT i.*, p.slug, p.enabled, {FIRST_PICTURE} AS picture"
-            " FROM order_items i JOIN products p ON p.id = i.product_id WHERE order_id = ? ORDER BY i.id",
-            order.id,
-        ),
-        "addresses": order_addresses(visit.db, order.id),
-        "method": visit.find("shipping_methods", code=order.shipping_method),
-    }
+    db = visit.db
+    return {"order": order, "addresses": order_addresses(db, order.id), "discounts": order_discounts(db, order.id)}
+
+
+def _items(visit: Visit, order: Row) -> list[Row]:
+    """The order's lines, with what the catalogue says of their goods today."""
+    goods = (
+        f"SELECT p.slug, p.enabled, v.restock_on, {FIRST_PICTURE} AS picture"
+        " FROM variants v JOIN products p ON p.id = v.product_id WHERE v.id = ?"
+    )
+    return [Row({**line, **visit.db.one(goods, line.variant_id)}) for line in order_lines(visit.db, order.id)]
 
 
 @router.get("/orders/{number:int}")
@@ -101,17 +105,29 @@ def detail(visit: Visit, number: int) -> Response:
     db, order = visit.db, _order(visit, number)
     if visit.path != f"/orders/{order.number}":
         raise Redirect(f"/orders/{order.number}")
-    records = order_records(db, order.id)
-    messages = db.all("SELECT * FROM order_comments WHERE order_id = ? AND notify_customer ORDER BY id", order.id)
-    return visit.render("orders/detail.html", messages=messages, **records, **_contents(visit, order))
+    messages = "SELECT * FROM order_comments WHERE order_id = ? AND notify_customer ORDER BY created_at, id"
+    return visit.render(
+        "orders/detail.html",
+        items=_items(visit, order),
+        method=visit.find("shipping_methods", code=order.shipping_method),
+        messages=db.all(messages, order.id),
+        can_return=bool(returnable_lines(db, order, visit.today)),
+        **order_records(db, order.id),
+        **_contents(visit, order),
+    )
 
 
 @router.get("/orders/{number:int}/invoice")
-def invoice(visit: Visit, number: int) -> Response:
+@router.get("/orders/{number:int}/invoice/{invoice_number:int}")
+def invoice(visit: Visit, number: int, invoice_number: int | None = None) -> Response:
+    """Without a number, the order's first."""
     order = _order(visit, number)
-    return visit.render(
-        "orders/invoice.html", invoice=visit.find("invoices", order_id=order.id), **_contents(visit, order)
-    )
+    sql = "SELECT * FROM invoices WHERE order_id = ?1 AND (?2 IS NULL OR number = ?2) ORDER BY id"
+    found = visit.db.first(sql, order.id, None if invoice_number is None else order_number(invoice_number))
+    if not found:
+        raise NotFound
+    lines = record_lines(visit.db, "invoice", found)
+    return visit.render("orders/invoice.html", invoice=found, lines=lines, **_contents(visit, order))
 
 
 @router.post("/orders/{number:int}/cancel")
