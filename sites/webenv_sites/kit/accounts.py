@@ -85,13 +85,14 @@ def add_account(visit: Visit, form: Form, fields: Fields, **columns: object) -> 
 
 
 def change_password(visit: Visit) -> Form:
-    """The form for it. If that is `accepted`, the new password has been saved."""
+    """The form for it. If that is `accepted`, the new password is saved and other browsers are signed out."""
     form = visit.form(_CHANGE_PASSWORD)
     _check_repeated(form)
     check_current_password(visit, form, "current")
     if form.accepted:
         password_hash = hash_password(visit.me.username, form["password"])
         visit.db.update(visit.session.logins.table, visit.me.id, password_hash=password_hash)
+        visit.session.end_others(visit.me)
     return form
 
 

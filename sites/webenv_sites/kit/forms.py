@@ -3,21 +3,36 @@
 from collections.abc import Mapping
 from typing import Any
 
+from webenv.world import Row
 from webenv_sites.kit.bodies import Sent
 from webenv_sites.kit.fields import Field, File, Invalid
+from webenv_sites.kit.sessions import token
 from webenv_sites.kit.urls import address, pairs
 
 Fields = Mapping[str, Field]
 
 
-class Form:
-    """Fields with their first values or, once `sent`, with what was entered. `form["name"]` is a parsed value."""
+def _shown_name(name: str) -> str:
+    return f"{name}.shown"
 
-    def __init__(self, fields: Fields, sent: Sent | None = None, initial: Mapping[str, Any] | None = None) -> None:
+
+class Form:
+    """Fields with their first values or, once `sent`, with what was entered. `form["name"]` is a parsed value.
+
+    If `initial` is a `Row`, the form edits that record. Its page then says what each field showed, and a field that
+    comes back unedited has the record's value of now, so that saving never undoes what others did in the meantime.
+    Any other mapping only suggests values, and what is sent holds.
+    """
+
+    def __init__(
+        self, fields: Fields, sent: Sent | None = None, initial: Mapping[str, Any] | Row | None = None
+    ) -> None:
+        first = dict(initial or {})
+        self._of_record = first.keys() & fields.keys() if isinstance(initial, Row) else set()
         self.fields = fields
         self.submitted = sent is not None
         self.errors: dict[str, str] = {}
-        self.values = {name: (initial or {}).get(name, field.default) for name, field in fields.items()}
+        self.values = {name: first.get(name, field.default) for name, field in fields.items()}
         self._first_shown = {name: field.show(self.values[name]) for name, field in fields.items()}
         self.entered = dict(self._first_shown)
         if sent is not None:
@@ -25,7 +40,7 @@ class Form:
 
     def _read(self, sent: Sent) -> None:
         for name, field in self.fields.items():
-            self.entered[name] = field.take(sent, name)
+            self.entered[name] = self._merged(name, field.take(sent, name), sent.all(_shown_name(name)))
             try:
                 self.values[name] = field.read(self.entered[name])
             except Invalid as problem:
@@ -33,6 +48,25 @@ class Form:
             # Read as empty, a file would silently clear an optional field.
             if name in sent.files and not isinstance(field, File):
                 self.errors[name] = "This field does not take a file."
+
+    def _merged(self, name: str, entered: Any, shown: list[str]) -> Any:
+        """The visitor's edit, applied to the record as it is now."""
+        if not shown or name not in self._of_record:
+            return entered
+        current = self._first_shown[name]
+        if not isinstance(entered, list):
+            return current if shown == [token(entered)] else entered
+        kept = [value for value in current if value in entered or token(value) not in shown]
+        return kept + [value for value in entered if value not in current and token(value) not in shown]
+
+    def shown(self, name: str) -> list[tuple[str, str]]:
+        """The hidden fields that tell, when the form comes back, what this field of a record showed."""
+        if name not in self._of_record:
+            return []
+        value = self._first_shown[name]
+        # The empty text makes a list with nothing chosen send a field too.
+        texts = ["", *value] if isinstance(value, list) else [value]
+        return [(_shown_name(name), token(text)) for text in texts]
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]

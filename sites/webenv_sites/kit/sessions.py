@@ -63,6 +63,11 @@ class Session:
         self._db.insert("sessions", token=self._token, realm=self.logins.realm, user_id=user.id if user else None)
         self.user = user
 
+    def end_others(self, user: Row) -> None:
+        """Sign this user out of every browser but this one."""
+        sql = "UPDATE sessions SET ended = 1 WHERE realm = ? AND user_id = ? AND token != ?"
+        self._db.run(sql, self.logins.realm, user.id, self._token)
+
     def flash(self, kind: str, message: str) -> None:
         self._db.insert("flashes", token=self.token, kind=kind, message=message)
 

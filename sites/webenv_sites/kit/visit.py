@@ -91,8 +91,8 @@ class Visit:
         raise NotFound
 
     def form(self, fields: Fields, initial: Mapping[str, Any] | Row | None = None) -> Form:
-        """The form as it was posted or, on a GET, with its initial values."""
-        form = Form(fields, self.posted if self.is_post else None, dict(initial or {}))
+        """The form as it was posted or, on a GET, with its initial values. A `Row` is a record to edit."""
+        form = Form(fields, self.posted if self.is_post else None, initial)
         self._forms.append(form)
         return form
 
