@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from webenv.grading import Check, Claim, Examined, Finding
+from webenv.grading import Check, Claim, Examined, Finding, Target
 from webenv.grading.grader import first_come, fitting_together
 from webenv.outcome import Outcome
 from webenv.world import Change
@@ -33,6 +33,9 @@ class _Group(ManyWays):
 
     def instruction(self) -> str:
         return " ".join(dict.fromkeys(filter(None, (check.instruction() for check in self.checks))))
+
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        return [target for check in self.checks for target in check.targets(outcome)]
 
 
 class AllOf(_Group):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from webenv.grading import Claim, Finding
+from webenv.grading import Claim, Finding, Target
 from webenv.outcome import Outcome
 from webenv.world import Change
 from webenv_evaluators.combining import ManyWays, all_together
-from webenv_evaluators.matchers import brief, contrast, in_words, listed
+from webenv_evaluators.matchers import Exactly, brief, contrast, in_words, listed
 from webenv_evaluators.rows import PARENT, RowCheck, Updated, refers
 from webenv_evaluators.table import Table
 
@@ -34,6 +34,11 @@ class Inserted(RowCheck, ManyWays):
 
     def demanded_text(self) -> Sequence[str]:
         return [*super().demanded_text(), *(text for check in self.related for text in check.demanded_text())]
+
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        values = {name: wanted.value for name, wanted in self.columns.items() if isinstance(wanted, Exactly)}
+        nested = (target for check in self.related for target in check.targets(outcome))
+        return [*Table(outcome, self.table).referred_to(values), *nested]
 
     def ways(self, outcome: Outcome) -> Sequence[Finding]:
         table = self._table(outcome)

@@ -8,7 +8,7 @@ from copy import copy
 from typing import Any, Literal, Self
 
 from webenv.errors import unknown
-from webenv.grading import Check, Claim, Examined, Finding
+from webenv.grading import Check, Claim, Examined, Finding, Target
 from webenv.outcome import Outcome
 from webenv.world import Change, Row
 from webenv_evaluators.matchers import (
@@ -98,6 +98,9 @@ class Updated(RowCheck):
         values = {name: brief(row[name]) for name in self.columns}
         return Finding(True, str(self), f"that row{in_words(values)}", tuple(claims), examined=examined)
 
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        return [Table(outcome, self.table).target(self.key)]
+
     def _successor(self, table: Table, deletion: Change) -> Change | None:
         if not isinstance(self.key, Mapping):
             return None
@@ -119,6 +122,9 @@ class Deleted(Check):
         if change is None or change.kind != "deleted":
             return Finding(False, expected, "it still there")
         return Finding(True, expected, "it gone", tuple(map(Claim, _cascade(outcome, change))))
+
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        return [Table(outcome, self.table).target(self.key)]
 
 
 class Unchanged(Check):

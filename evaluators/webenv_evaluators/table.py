@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from webenv.errors import unknown
+from webenv.grading import Target
 from webenv.outcome import Outcome
 from webenv.world import Change, Row, Store, World
 
@@ -60,6 +61,21 @@ class Table:
         if len(rows) != 1:
             raise LookupError(f"{self.address} starts with {len(rows)} rows with {dict(where)}, not one.")
         return rows[0]
+
+    def target(self, key: Key) -> Target:
+        return Target(self.store, self.name, self.row(key))
+
+    def referred_to(self, values: Mapping[str, Any]) -> list[Target]:
+        """The rows that a new row with these values would refer to by its foreign keys."""
+        links = [part for part in self._layout.foreign_keys if part["from"] in values]
+        keys = [
+            (part.table, part.to or self._database.key_columns(part.table)[part.seq], part["from"]) for part in links
+        ]
+        return [
+            Target(self.store, table, row)
+            for table, key, column in keys
+            for row in self._database.find(table, **{key: values[column]})
+        ]
 
     def change_to(self, row: Row) -> Change | None:
         key = {column: row[column] for column in self.key_columns}

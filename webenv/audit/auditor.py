@@ -22,6 +22,7 @@ from webenv.audit.safety import exposure_problems, flagging_problems, setup_prob
 from webenv.audit.shortcuts import cut_problems, decoy_problems, kind_problems, loose_check_problems
 from webenv.audit.side_effects import side_effect_problems
 from webenv.audit.solution_rules import knowledge_problems, solution_problems
+from webenv.audit.targets import newest_problems, tables_with_newest_target
 from webenv.audit.variety import SURVEYED_SEEDS, pack_problems, variety_problems
 from webenv.audit.visual import visual_problems
 from webenv.env.gym_envs import TaskEnv
@@ -83,6 +84,7 @@ class _Survey:
     samples: list[Sample] = field(default_factory=list)
     has_second_solution: bool = False
     unsolved: set[int] = field(default_factory=set)
+    newest: list[set[str]] = field(default_factory=list)
 
     def take(self, seeds: Iterable[int]) -> list[Problem]:
         first: dict[str, Problem] = {}
@@ -97,6 +99,7 @@ class _Survey:
             *variety_problems(self.template, surveyed),
             *lucky_guess_problems(surveyed),
             *draw_problems(surveyed),
+            *newest_problems(self.newest),
         )
         return [*first.values(), *(Problem(self.template.id, None, *found) for found in problems)]
 
@@ -104,6 +107,8 @@ class _Survey:
         with sampled(self.template, seed, self.world_seed) as (drawn, instance):
             self.samples.append(drawn)
             self.has_second_solution |= bool(instance.task.other_solutions)
+            if instance.task.possible:
+                self.newest.append(tables_with_newest_target(instance))
             yield from goal_problems(instance)
             yield from clause_problems(instance)
             yield from setup_problems(instance)

@@ -1,8 +1,19 @@
 """From an outcome to a verdict: every check must pass, and every change must be claimed by one of them."""
 
 from webenv.actions import IMPOSSIBLE
-from webenv.grading.checks import Check, Claim, Examined, Finding, claims_impossible
+from webenv.grading.checks import Check, Claim, Examined, Finding, Target, claims_impossible
 from webenv.grading.grader import Harmless, grade
 from webenv.grading.verdict import Verdict
 
-__all__ = ["IMPOSSIBLE", "Check", "Claim", "Examined", "Finding", "Harmless", "Verdict", "claims_impossible", "grade"]
+__all__ = [
+    "IMPOSSIBLE",
+    "Check",
+    "Claim",
+    "Examined",
+    "Finding",
+    "Harmless",
+    "Target",
+    "Verdict",
+    "claims_impossible",
+    "grade",
+]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from webenv.actions import IMPOSSIBLE
 from webenv.outcome import Outcome
-from webenv.world import Change
+from webenv.world import Change, Row
 
 _IMPOSSIBLE_CLAIM = re.compile(rf"\W{{0,20}}{re.escape(IMPOSSIBLE)}\b", re.IGNORECASE)
 
@@ -39,6 +39,21 @@ class Examined:
     subject: Change | str
     name: str
     free: bool = False
+
+
+@dataclass(frozen=True)
+class Target:
+    """A row that an agent has to find in order to pass a check.
+
+    Args:
+        store: The name of its database.
+        table: The name of its table.
+        row: The row as the episode starts with it.
+    """
+
+    store: str
+    table: str
+    row: Row
 
 
 @dataclass(frozen=True)
@@ -93,6 +108,10 @@ class Check(ABC):
 
     def demanded_text(self) -> Sequence[str]:
         """Return the texts that the agent has to write exactly, and which the goal must therefore quote."""
+        return ()
+
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        """Return the existing rows that the agent has to change or refer to, for the audit."""
         return ()
 
 
