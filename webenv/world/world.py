@@ -62,6 +62,11 @@ class World:
                 self._record(name)
         return self._databases[name]
 
+    @property
+    def in_use(self) -> list[str]:
+        """The names of the stores that have been opened, here or before a fork. The others are as they were seeded."""
+        return sorted(self._overlays)
+
     def start_recording(self, earlier: Mapping[str, Changeset] | None = None) -> None:
         """Count writes as changes from here on. What a template planted before does not count.
 
