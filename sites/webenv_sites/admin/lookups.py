@@ -6,10 +6,12 @@ from collections.abc import Callable
 from webenv.world import Database
 from webenv_sites.admin.grid import Criterion, among, words
 from webenv_sites.kit import Where, match_words
-from webenv_sites.shop.orders import STATUSES
+from webenv_sites.shop.orders import STATUSES, order_number
 
 STANDING = "standing"
 ORDER_STATUSES = {**STATUSES, STANDING: "All but cancelled and refunded"}
+NET = "iif(o.status = 'cancelled', 0, o.total - o.refunded)"
+"""What the store keeps of `orders o`. Every figure for revenue or spending sums this."""
 GROUPS = ("General", "Wholesale", "Retailer")
 YES_NO = {1: "Yes", 0: "No"}
 
@@ -49,6 +51,30 @@ def by_customer(customer_id: str) -> Callable[[Where, str], None]:
         else:
             matches = "SELECT rowid FROM customer_search WHERE customer_search MATCH ?"
             where.add(f"{customer_id} IN ({matches})", match_words(text, prefix=True))
+
+    return narrow
+
+
+def by_number_or(number: str, otherwise: Callable[[Where, str], None]) -> Callable[[Where, str], None]:
+    """Finds an order or an invoice by its number, with or without the leading zeros."""
+
+    def narrow(where: Where, text: str) -> None:
+        if digits := re.fullmatch("#?0*([0-9]{1,9})", text):
+            where.add(f"{number} = ?", order_number(digits[1]))
+        else:
+            otherwise(where, text)
+
+    return narrow
+
+
+def by_order(order_id: str, *, numbers: bool = True) -> Callable[[Where, str], None]:
+    """Finds what belongs to an order by its customer or, with `numbers`, by its number."""
+    customer = by_customer("customer_id")
+
+    def narrow(where: Where, text: str) -> None:
+        found = Where()
+        (by_number_or("number", customer) if numbers else customer)(found, text)
+        where.add(f"{order_id} IN (SELECT id FROM orders WHERE {found})", *found.parameters)
 
     return narrow
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from webenv_sites.admin.grid import Column, Criterion, Grid, days
-from webenv_sites.admin.lookups import customer_name, looked_up, order_status
+from webenv_sites.admin.lookups import NET, customer_name, looked_up, order_status
 from webenv_sites.kit import Fields
 from webenv_sites.kit.fields import Choice
 
@@ -71,6 +71,17 @@ def _money(key: str, label: str, sql: str) -> Column:
     return Column(key, label, f"sum({sql})", "money")
 
 
+def _paid_back(part: str) -> str:
+    """How much of an order's tax or shipping its refunds had. Most orders have none, and need no look-up."""
+    return f"iif(o.refunded, (SELECT sum({part}) FROM refunds WHERE order_id = o.id), 0)"
+
+
+def _after_refunds(charged: str, paid_back: str) -> tuple[Column, Column]:
+    """What was paid back of a figure, and what is left of it. Nothing was charged for a cancelled order."""
+    net = f"iif(o.status = 'cancelled', 0, {charged} - {paid_back})"
+    return _money("refunded", "Refunded", paid_back), _money("net", "Net", net)
+
+
 def _product_subjects(product_id: str) -> dict[str, Subject]:
     name = looked_up("products", "name", product_id)
     product = Column("name", "Product", name, link="/products/{id}", right="catalog")
@@ -86,7 +97,13 @@ def _product_subjects(product_id: str) -> dict[str, Subject]:
 
 
 _ORDER_COUNT = Column("orders", "Orders", "count(*)", "count")
-_TOTAL = _money("total", "Total", "o.total")
+_TOTALS = (_money("total", "Total", "o.total"), _money("refunded", "Refunded", "o.refunded"), _money("net", "Net", NET))
+_COUPON_DISCOUNT = "(SELECT amount FROM order_discounts WHERE order_id = o.id AND is_coupon)"
+# An order can be refunded in full by an adjustment, which names no units.
+_UNITS_BACK = (
+    "CASE WHEN o.status = 'refunded' THEN i.quantity WHEN o.refunded"
+    " THEN (SELECT coalesce(sum(quantity), 0) FROM refund_items WHERE item_id = i.id) ELSE 0 END"
+)
 _METHOD = "(SELECT name FROM shipping_methods WHERE code = o.shipping_method)"
 _CUSTOMER = (
     Column("name", "Customer", customer_name("o.customer_id"), link="/customers/{id}", right="customers"),
@@ -102,7 +119,8 @@ REPORTS = (
         table="orders o",
         figures=(
             _ORDER_COUNT,
-            *(_money(part, part.title(), f"o.{part}") for part in ("subtotal", "discount", "shipping", "tax", "total")),
+            *(_money(part, part.title(), f"o.{part}") for part in ("subtotal", "discount", "shipping", "tax")),
+            *_TOTALS,
         ),
     ),
     Report(
@@ -112,7 +130,14 @@ REPORTS = (
         right="finance",
         table="refunds r",
         date="r.created_at",
-        figures=(Column("refunds", "Refunds", "count(*)", "count"), _money("amount", "Amount", "r.amount")),
+        figures=(
+            Column("refunds", "Refunds", "count(*)", "count"),
+            _money("goods", "Goods", "r.subtotal - r.discount"),
+            _money("shipping", "Shipping", "r.shipping"),
+            _money("tax", "Tax", "r.tax"),
+            _money("adjustments", "Adjustments", "r.amount - r.subtotal + r.discount - r.shipping - r.tax"),
+            _money("amount", "Amount", "r.amount"),
+        ),
         criteria=(),
     ),
     Report(
@@ -122,7 +147,7 @@ REPORTS = (
         right="finance",
         table="orders o CROSS JOIN order_addresses a ON a.order_id = o.id AND a.kind = 'shipping'",
         subjects={"region": Subject("a.region", [Column("region", "Region", "a.region")])},
-        figures=(_ORDER_COUNT, _money("taxable", "Taxable", "o.subtotal - o.discount"), _money("tax", "Tax", "o.tax")),
+        figures=(_ORDER_COUNT, _money("taxable", "Taxable", "o.subtotal - o.discount"), _money("tax", "Tax", "o.tax"), *_after_refunds("o.tax", _paid_back("tax"))),
     ),
     Report(
         slug="shipping",
@@ -131,16 +156,16 @@ REPORTS = (
         right="finance",
         table="orders o",
         subjects={"method": Subject("o.shipping_method", [Column("method", "Method", _METHOD)])},
-        figures=(_ORDER_COUNT, _money("shipping", "Shipping", "o.shipping")),
+        figures=(_ORDER_COUNT, _money("shipping", "Shipping", "o.shipping"), *_after_refunds("o.shipping", _paid_back("shipping"))),
     ),
     Report(
         slug="coupons",
         title="Coupons",
-        summary="How often each coupon was used, and the discount on those orders.",
+        summary="How often each coupon was used, and what it took off.",
         right="finance",
         table="(SELECT * FROM orders WHERE coupon NOT NULL) o",
         subjects={"coupon": Subject("o.coupon", [Column("coupon", "Coupon", "o.coupon", "code")])},
-        figures=(_ORDER_COUNT, _money("discount", "Discount", "o.discount"), _TOTAL),
+        figures=(_ORDER_COUNT, _money("discount", "Discount", _COUPON_DISCOUNT), *_TOTALS),
     ),
     Report(
         slug="customers",
@@ -149,7 +174,7 @@ REPORTS = (
         right="finance",
         table="orders o",
         subjects={"customer": Subject("o.customer_id", _CUSTOMER)},
-        figures=(_ORDER_COUNT, _TOTAL),
+        figures=(_ORDER_COUNT, *_TOTALS),
         ranked_by="orders",
     ),
     Report(
@@ -162,6 +187,8 @@ REPORTS = (
         figures=(
             Column("units", "Units", "sum(i.quantity)", "count"),
             _money("sales", "Sales", "i.price * i.quantity"),
+            Column("returned", "Units refunded", f"sum({_UNITS_BACK})", "count"),
+            *_after_refunds("i.price * i.quantity", f"i.price * ({_UNITS_BACK})"),
         ),
         ranked_by="units",
     ),

@@ -1,6 +1,6 @@
 """Forms that ask how many units of each line a step is for."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webenv.world import Row
@@ -14,7 +14,7 @@ class LineFields:
     """A number field for each line that has units to give. A field is named for its line's variant."""
 
     verb: str
-    all_lines: Iterable[Row]
+    all_lines: Sequence[Row]
     limit: str
     """The lines' column that has the most that can be entered."""
     key: str = "id"

@@ -19,6 +19,7 @@ STATUSES = {
     "cancelled": "Cancelled",
     "refunded": "Refunded",
 }
+OPEN = ("pending", "processing", "on_hold", "suspected_fraud")
 _ITEM_COLUMNS = ("product_id", "variant_id", "name", "sku", "size", "color", "price", "quantity")
 
 

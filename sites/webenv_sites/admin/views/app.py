@@ -4,29 +4,38 @@ from pathlib import Path
 
 from webenv_sites.admin.roles import ROLES, may, refusal
 from webenv_sites.admin.views import (
+    back_orders,
     content,
     customers,
     dashboard,
+    merges,
+    order_documents,
     order_forms,
     orders,
     product_editor,
     products,
     reports,
+    returns,
     reviews,
     rules,
     staff,
     variants,
 )
 from webenv_sites.kit import MEDIA, Logins, Visit, WebApp, help_routes, login_routes
-from webenv_sites.shop.catalogue import options_text
+from webenv_sites.shop.billing import refund_parts
+from webenv_sites.shop.catalogue import full_name, options_text
+from webenv_sites.shop.order_lines import progress
 from webenv_sites.shop.orders import STATUSES
+from webenv_sites.shop.pricing import discount_rows
+from webenv_sites.shop.references import return_number
+from webenv_sites.shop.returns import RETURN_STATUSES
 
 _FOLDER = Path(__file__).parent.parent
 MANUAL = _FOLDER / "manual"
 LOGINS = Logins(store="shop", table="staff", realm="admin")
 _VIEWS = (
-    dashboard, orders, order_forms, products, product_editor, variants, customers, reviews, rules, content, reports,
-    staff,
+    dashboard, orders, order_forms, order_documents, returns, back_orders, customers, merges,
+    products, product_editor, variants, reviews, rules, content, reports, staff,
 )  # fmt: skip
 
 # The sidebar's sections. Each link has its text, its address and the right that it needs.
@@ -34,6 +43,8 @@ _MENU = {
     "Sales": (
         ("Orders", "/orders", "orders"),
         ("Invoices", "/invoices", "orders"),
+        ("Returns", "/returns", "orders"),
+        ("Back orders", "/back-orders", "orders"),
         ("Customers", "/customers", "customers"),
     ),
     "Catalog": (
@@ -68,7 +79,8 @@ ADMIN_APP = WebApp(
         "menu": _menu,
         "may": may,
         "refusal": refusal,
-        "options_text": options_text,
+        **{each.__name__: each for each in (discount_rows, full_name, options_text, progress, refund_parts, return_number)},
+        "RETURN_STATUSES": RETURN_STATUSES,
         "ROLES": ROLES,
         "STATUSES": STATUSES,
     },

@@ -6,10 +6,10 @@ from starlette.responses import Response
 
 from webenv.world import Row
 from webenv_sites.admin.grid import BulkAction, Column, Grid, add_grid, among, days, quantities, words
-from webenv_sites.admin.lookups import GROUPS, by_customer, customer_name
+from webenv_sites.admin.lookups import GROUPS, NET, by_customer, customer_name, looked_up
 from webenv_sites.admin.roles import Area
 from webenv_sites.kit import Fields, Visit
-from webenv_sites.kit.fields import Choice, Email, Phone, Text
+from webenv_sites.kit.fields import Choice, Email, LongText, Phone, Text
 from webenv_sites.kit.places import CITIES
 from webenv_sites.shop.addresses import address_book
 
@@ -24,6 +24,7 @@ _ACCOUNT: Fields = {
     "phone": Phone("Phone", required=False),
     "customer_group": Choice("Group", options=GROUPS, default=GROUPS[0]),
 }
+_NOTE: Fields = {"body": LongText("Note", longest=2000, hint="Only staff see it.")}
 
 
 def _move(visit: Visit, customer: Row, group: str) -> None:
@@ -61,17 +62,27 @@ _CUSTOMERS = Grid(
 add_grid(router, "/customers", lambda visit: _CUSTOMERS)
 
 
-@router.get("/customers/{customer_id:int}")
+@router.form("/customers/{customer_id:int}")
 def customer_page(visit: Visit, customer_id: int) -> Response:
     db, customer = visit.db, visit.find("customers", id=customer_id)
+    form = visit.form(_NOTE)
+    if form.accepted:
+        db.insert("customer_notes", customer_id=customer.id, staff_id=visit.me.id, created_at=visit.now, **form.values)
+        return visit.redirect(visit.path, "Note added.")
+    notes = f"SELECT *, {looked_up('staff', 'name', 'staff_id')} AS author FROM customer_notes WHERE customer_id = ?"
+    returns = "SELECT count(*) FROM orders o CROSS JOIN returns ON order_id = o.id WHERE customer_id = ?"
     orders = f"SELECT *, {customer_name('customer_id')} AS customer FROM orders WHERE customer_id = ?"
     figures = (
-        "SELECT count(*) AS orders, coalesce(sum(total * (status NOT IN ('cancelled', 'refunded'))), 0) AS spent"
-        " FROM orders WHERE customer_id = ?"
+        "SELECT count(*) AS orders, coalesce(sum(refunded), 0) AS refunded,"
+        f" coalesce(sum({NET}), 0) AS spent FROM orders o WHERE customer_id = ?"
     )
     return visit.render(
         "customer.html",
         customer=customer,
+        form=form,
+        notes=db.all(f"{notes} ORDER BY created_at DESC, id DESC", customer.id),
+        merges=db.find("customer_merges", customer_id=customer.id),
+        return_count=db.value(returns, customer.id),
         figures=db.one(figures, customer.id),
         latest=db.all(f"{orders} ORDER BY placed_at DESC, id DESC LIMIT 5", customer.id),
         addresses=address_book(db, customer.id),

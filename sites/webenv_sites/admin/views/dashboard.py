@@ -6,16 +6,16 @@ from typing import Any
 
 from starlette.responses import Response
 
-from webenv_sites.admin.lookups import STANDING, customer_name, looked_up
+from webenv_sites.admin.lookups import NET, STANDING, customer_name, looked_up
 from webenv_sites.admin.roles import may
 from webenv_sites.kit import Router, Visit
 from webenv_sites.kit.fields import Choice
+from webenv_sites.shop.orders import OPEN
 
 router = Router(login=True)
 
 _FILTERS = {"days": Choice("Range", options=(7, 30, 90), required=False, default=30)}
 _STANDING_SINCE = "o.placed_at >= ? AND o.status NOT IN ('cancelled', 'refunded')"
-_OPEN = ("pending", "processing", "on_hold", "suspected_fraud")
 _GRID_LINES = 4
 
 
@@ -34,7 +34,7 @@ def dashboard(visit: Visit) -> Response:
         "dashboard.html",
         filters=filters,
         report_query={"from": first, "to": last, "status": STANDING},
-        sales=_sales(visit, first, filters["days"]) if may(visit, "finance") else None,
+        takings=_sales(visit, first, filters["days"]) if may(visit, "finance") else None,
         **(_orders(visit) if may(visit, "orders") else {}),
         **(_insights(visit, first) if may(visit, "insights") else {}),
         waiting_reviews=visit.db.value("SELECT count(*) FROM reviews WHERE status = 'pending'"),
@@ -42,7 +42,7 @@ def dashboard(visit: Visit) -> Response:
 
 
 def _sales(visit: Visit, first: date, length: int) -> dict[str, Any]:
-    sql = "SELECT date(placed_at) AS date, count(*) AS orders, sum(total) AS revenue FROM orders o"
+    sql = f"SELECT date(placed_at) AS date, count(*) AS orders, sum({NET}) AS revenue FROM orders o"
     busy = {row.date: Day(**row) for row in visit.db.all(f"{sql} WHERE {_STANDING_SINCE} GROUP BY 1", str(first))}
     dates = (str(first + timedelta(offset)) for offset in range(length))
     days = [busy.get(each, Day(each, 0, 0)) for each in dates]
@@ -68,7 +68,8 @@ def _orders(visit: Visit) -> dict[str, Any]:
     count = "SELECT count(*) FROM orders WHERE status = ?"
     latest = f"SELECT *, {customer_name('customer_id')} AS customer FROM orders ORDER BY placed_at DESC, id DESC"
     return {
-        "open_orders": {status: visit.db.value(count, status) for status in _OPEN},
+        "open_orders": {status: visit.db.value(count, status) for status in OPEN},
+        "open_returns": visit.db.value("SELECT count(*) FROM returns WHERE status = 'requested'"),
         "latest": visit.db.all(f"{latest} LIMIT 5"),
     }
 

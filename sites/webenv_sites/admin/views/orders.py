@@ -1,7 +1,5 @@
 """The lists of orders and invoices, and the page of each."""
 
-import re
-from collections.abc import Callable
 from typing import Any
 
 from starlette.responses import Response
@@ -9,11 +7,14 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.admin import fulfilment
 from webenv_sites.admin.grid import BulkAction, Column, Grid, add_grid, amounts, days, words
-from webenv_sites.admin.lookups import by_customer, by_product, customer_name, looked_up, order_status
+from webenv_sites.admin.lookups import by_customer, by_number_or, by_order, by_product, customer_name, looked_up, order_status
 from webenv_sites.admin.roles import Area
-from webenv_sites.kit import Fields, NotFound, Redirect, Visit, Where
+from webenv_sites.kit import Fields, NotFound, Redirect, Visit
 from webenv_sites.kit.fields import Checkbox, LongText
-from webenv_sites.shop.orders import STATUSES, order_addresses, order_items, order_number, order_records
+from webenv_sites.shop import notices
+from webenv_sites.shop.billing import invoice_portion
+from webenv_sites.shop.order_lines import order_lines, order_records, record_lines
+from webenv_sites.shop.orders import STATUSES, order_addresses, order_discounts, order_number
 
 router = Area("orders")
 
@@ -23,26 +24,11 @@ _STEPS = (
     BulkAction("release", "Release", "released", fulfilment.release, "orders"),
     BulkAction("cancel", "Cancel", "cancelled", fulfilment.cancel, "orders", "Cancel the selected orders for good?"),
 )
+_ALLOCATE = BulkAction("allocate", "Allocate stock", "given stock", fulfilment.allocate, "orders")
 _COMMENT: Fields = {
     "body": LongText("Comment", longest=2000),
     "notify_customer": Checkbox("Notify the customer", hint="Otherwise only staff see it."),
 }
-
-
-def _by_number_or(number: str, otherwise: Callable[[Where, str], None]) -> Callable[[Where, str], None]:
-    def narrow(where: Where, text: str) -> None:
-        if digits := re.fullmatch("#?0*([0-9]{1,9})", text):
-            where.add(f"{number} = ?", order_number(digits[1]))
-        else:
-            otherwise(where, text)
-
-    return narrow
-
-
-def _invoices_by_customer(where: Where, text: str) -> None:
-    of_customer = Where()
-    by_customer("customer_id")(of_customer, text)
-    where.add(f"i.order_id IN (SELECT id FROM orders WHERE {of_customer})", *of_customer.parameters)
 
 
 ORDERS = Grid(
@@ -57,10 +43,11 @@ ORDERS = Grid(
         Column("customer", "Customer", customer_name("o.customer_id")),
         Column("email", "Email", looked_up("customers", "email", "o.customer_id")),
         Column("total", "Total", "o.total", "money"),
+        Column("refunded", "Refunded", "o.refunded", "money"),
         Column("status", "Status", "o.status", "badge", labels=STATUSES),
     ),
     sort="placed-desc",
-    search=words("q", "Search by order number or customer", _by_number_or("o.number", by_customer("o.customer_id"))),
+    search=words("q", "Search by order number or customer", by_number_or("o.number", by_customer("o.customer_id"))),
     criteria=(
         *days("o.placed_at", "Placed"),
         *amounts("total", "Total", "o.total"),
@@ -84,7 +71,7 @@ _INVOICES = Grid(
         Column("total", "Total", "i.total", "money"),
     ),
     sort="issued-desc",
-    search=words("q", "Search by invoice number or customer", _by_number_or("i.number", _invoices_by_customer)),
+    search=words("q", "Search by invoice number or customer", by_number_or("i.number", by_order("i.order_id", numbers=False))),
     criteria=(*days("i.created_at", "Issued"), *amounts("total", "Total", "i.total")),
 )
 add_grid(router, "/orders", lambda visit: ORDERS)
@@ -104,7 +91,7 @@ def _contents(visit: Visit, order: Row) -> dict[str, Any]:
     return {
         "order": order,
         "customer": visit.find("customers", id=order.customer_id),
-        "items": order_items(visit.db, order.id),
+        "discounts": order_discounts(visit.db, order.id),
         "addresses": order_addresses(visit.db, order.id),
     }
 
@@ -116,16 +103,21 @@ def order_page(visit: Visit, number: int) -> Response:
     form = visit.form(_COMMENT)
     if form.accepted:
         db.insert("order_comments", order_id=order.id, staff_id=visit.me.id, created_at=visit.now, **form.values)
+        if form["notify_customer"]:
+            notices.commented(db, order, form["body"], visit.now)
         return visit.redirect(visit.path, "Comment sent to the customer." if form["notify_customer"] else "Note added.")
-    records = order_records(db, order.id)
+    lines = order_lines(db, order.id)
     comments = f"SELECT *, {looked_up('staff', 'name', 'staff_id')} AS author FROM order_comments WHERE order_id = ?"
     return visit.render(
         "order.html",
         form=form,
-        steps=fulfilment.open_steps(visit, order),
+        lines=lines,
+        steps=fulfilment.open_steps(visit, order, lines),
+        uninvoiced=invoice_portion(db, order, fulfilment.uninvoiced(lines)),
+        note_count=db.value("SELECT count(*) FROM customer_notes WHERE customer_id = ?", order.customer_id),
         method=visit.find("shipping_methods", code=order.shipping_method),
-        comments=db.all(f"{comments} ORDER BY id DESC", order.id),
-        **records,
+        comments=db.all(f"{comments} ORDER BY created_at DESC, id DESC", order.id),
+        **order_records(db, order.id),
         **_contents(visit, order),
     )
 
@@ -133,7 +125,7 @@ def order_page(visit: Visit, number: int) -> Response:
 @router.post("/orders/{number:int}/steps/{key}")
 def take_step(visit: Visit, number: int, key: str) -> Response:
     order = numbered(visit, "orders", number)
-    for step in _STEPS:
+    for step in (*_STEPS, _ALLOCATE):
         if step.key == key:
             step.apply(visit, order)
             return visit.redirect(f"/orders/{order.number}", f"Order {order.number} has been {step.done}.")
@@ -144,4 +136,5 @@ def take_step(visit: Visit, number: int, key: str) -> Response:
 def invoice_page(visit: Visit, number: int) -> Response:
     invoice = numbered(visit, "invoices", number)
     _insist_on_all_digits(visit, f"/invoices/{invoice.number}")
-    return visit.render("invoice.html", invoice=invoice, **_contents(visit, visit.find("orders", id=invoice.order_id)))
+    order, lines = visit.find("orders", id=invoice.order_id), record_lines(visit.db, "invoice", invoice)
+    return visit.render("invoice.html", invoice=invoice, lines=lines, **_contents(visit, order))

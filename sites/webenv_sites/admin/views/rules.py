@@ -38,6 +38,13 @@ _RULE: Fields = {
 _HUNDREDTHS = {"percent": 100, "fixed": 1}
 
 
+class _DiscountColumn(Column):
+    @property
+    def order(self) -> str:
+        """The percentages by their size, and then the sums of money by theirs."""
+        return "r.amount + 100 * (r.kind = 'fixed')"
+
+
 def _set_active(visit: Visit, rule: Row, active: int) -> None:
     visit.db.update("price_rules", rule.id, active=active)
 
@@ -55,7 +62,7 @@ _RULES = Grid(
     columns=(
         Column("name", "Rule", "r.name", link="/rules/{id}", right="rules"),
         Column("coupon", "Coupon", "r.coupon", "code"),
-        Column("discount", "Discount", "iif(kind = 'fixed', format('$%.2f', amount / 100.0), amount || '%')", "code"),
+        _DiscountColumn("discount", "Discount", "iif(kind = 'fixed', format('$%.2f', amount / 100.0), amount || '%')", "code"),
         Column("minimum", "Minimum", "nullif(r.min_subtotal, 0)", "money"),
         Column("starts", "First day", "r.starts_on", "day"),
         Column("ends", "Last day", "r.ends_on", "day"),

@@ -9,8 +9,7 @@ from webenv_sites.kit import Fields, Form, Router, Visit
 from webenv_sites.kit.fields import Integer, Text
 from webenv_sites.shop import catalogue
 from webenv_sites.shop.cart import MOST_OF_ONE_ITEM, shortage
-from webenv_sites.shop.checkout import Checkout
-from webenv_sites.shop.pricing import Tariff
+from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_sites.shop.views.visitor import cart_of, checkout_of
 
 router = Router()
@@ -26,10 +25,8 @@ def _quantity_fields(lines: list[Row]) -> Fields:
     return {_field_name(line): Integer("Quantity", most=MOST_OF_ONE_ITEM, default=line.quantity) for line in lines}
 
 
-def _render(visit: Visit, form: Form, lines: list[Row], checkout: Checkout) -> Response:
+def _render(visit: Visit, form: Form, lines: list[Row], goods: Cart) -> Response:
     tariff = Tariff(visit.db)
-    subtotal = sum(line.price * line.quantity for line in lines)
-    goods = replace(checkout.goods(visit.db, visit.user, visit.today), subtotal=subtotal)
     return visit.render(
         "cart.html",
         lines={_field_name(line): line for line in lines},
@@ -52,36 +49,30 @@ def cart_page(visit: Visit) -> Response:
         quantity = form[_field_name(line)]
         if form.submitted and quantity and (problem := shortage(line, quantity)):
             form.reject(_field_name(line), problem)
-    if form.accepted:
-        for line in lines:
-            cart.set_quantity(line.variant_id, form[_field_name(line)])
-        message = _change_coupon(visit, form, checkout)
-    if not form.accepted:
-        return _render(visit, form, held, checkout)
-    if visit.posted.get("then") == "checkout":
-        return visit.redirect("/checkout")
-    if notice := Tariff(visit.db).coupon_notice(checkout_of(visit).goods(visit.db, visit.user, visit.today)):
-        visit.flash(notice, "error")
-    return visit.redirect("/cart", message or "Your cart has been updated.")
-
-
-def _change_coupon(visit: Visit, form: Form, checkout: Checkout) -> str:
-    """Apply the code that was typed, or remove the cart's. Returns what was done, in words."""
-    if visit.posted.get("then") == "remove-coupon":
-        checkout.save(visit.db, coupon=None)
-        return "The coupon has been removed."
-    if not form["coupon"]:
-        if visit.posted.get("then") == "apply-coupon":
-            form.reject("coupon", "Enter a coupon code.")
-        return ""
+    goods, then = checkout.goods(visit.db, visit.user, visit.today), visit.posted.get("then")
+    subtotal = sum(line.price * form.values.get(_field_name(line), line.quantity) for line in held)
+    wanted = replace(goods, subtotal=subtotal, coupon=form["coupon"] or goods.coupon)
     tariff = Tariff(visit.db)
-    goods = replace(checkout.goods(visit.db, visit.user, visit.today), coupon=form["coupon"])
-    if problem := tariff.coupon_problem(goods):
-        form.reject("coupon", problem)
-        return ""
-    coupon = tariff.totals(goods).coupon
-    checkout.save(visit.db, coupon=coupon)
-    return f"Coupon {coupon} has been applied."
+    if then == "remove-coupon":
+        wanted = replace(wanted, coupon=None)
+    elif form["coupon"] and (refusal := tariff.coupon_problem(wanted)):
+        form.reject("coupon", refusal)
+    elif then == "apply-coupon" and not form["coupon"]:
+        form.reject("coupon", "Enter a coupon code.")
+    if not form.accepted:
+        return _render(visit, form, held, goods)
+    for line in lines:
+        cart.set_quantity(line.variant_id, form[_field_name(line)])
+    honoured = tariff.totals(wanted).coupon
+    checkout.save(visit.db, coupon=honoured or wanted.coupon)
+    if then == "checkout":
+        return visit.redirect("/checkout")
+    if notice := tariff.coupon_notice(wanted):
+        visit.flash(notice, "error")
+    if then == "remove-coupon":
+        return visit.redirect("/cart", "The coupon has been removed.")
+    message = f"Coupon {honoured} has been applied." if form["coupon"] else "Your cart has been updated."
+    return visit.redirect("/cart", message)
 
 
 @router.post("/cart/add/{product_id:int}")
