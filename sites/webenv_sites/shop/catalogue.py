@@ -7,12 +7,18 @@ from webenv.world import Database, Row
 
 FIRST_PICTURE = "(SELECT picture FROM product_pictures WHERE product_id = p.id ORDER BY position LIMIT 1)"
 """A column for any query in which `p` is a product."""
-RELEVANCE = "bm25(product_search, 10, 6, 4, 8, 1)"
+VARIANT_PICTURE = (
+    "coalesce((SELECT picture FROM product_pictures WHERE product_id = p.id AND color = v.color"
+    f" ORDER BY position LIMIT 1), {FIRST_PICTURE})"
+)
+"""The same, but of the colour of `v`, which is a variant or an order's line."""
+
+RELEVANCE = "bm25(product_search, 10, 6, 4, 8, 1, 8)"
 """What the results of a search are ordered by."""
 
 _CARDS = f"""
-SELECT p.id, p.slug, p.name, p.on_sale, s.min_price, s.max_price, s.available, s.review_count, s.rating,
-    {FIRST_PICTURE} AS picture,
+SELECT p.id, p.slug, p.name, p.on_sale, s.min_price, s.max_price, s.available, s.restock_on, s.review_count,
+    s.rating, {FIRST_PICTURE} AS picture,
     (SELECT list_price FROM variants WHERE product_id = p.id AND p.on_sale AND price = s.min_price
         AND list_price > price ORDER BY id LIMIT 1) AS list_price
 FROM json_each(?) wanted JOIN products p ON p.id = wanted.value JOIN product_summaries s ON s.product_id = p.id
@@ -58,6 +64,21 @@ def specifications(db: Database, product_id: int) -> dict[str, str]:
 
 def picture_keys(db: Database, product_id: int) -> list[str]:
     return db.column("SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
+
+
+def gallery(db: Database, product_id: int) -> list[Row]:
+    """A product's pictures in their order, each with the `color` that it is shown for, if any."""
+    return db.all("SELECT picture, color FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
+
+
+def colors_of(db: Database, product_id: int) -> list[str]:
+    sql = "SELECT color FROM variants WHERE product_id = ? AND color NOT NULL GROUP BY color ORDER BY min(id)"
+    return db.column(sql, product_id)
+
+
+def former_names(db: Database, product_id: int) -> list[Row]:
+    """The latest first."""
+    return db.all("SELECT * FROM former_names WHERE product_id = ? ORDER BY renamed_at DESC, name", product_id)
 
 
 def options_text(item: Row) -> str:

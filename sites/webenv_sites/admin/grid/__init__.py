@@ -3,5 +3,18 @@
 from webenv_sites.admin.grid.columns import Column
 from webenv_sites.admin.grid.criteria import Criterion, among, amounts, days, quantities, words
 from webenv_sites.admin.grid.grid import BulkAction, Grid, add_grid
+from webenv_sites.admin.grid.memory import remembered
 
-__all__ = ["BulkAction", "Column", "Criterion", "Grid", "add_grid", "among", "amounts", "days", "quantities", "words"]
+__all__ = [
+    "BulkAction",
+    "Column",
+    "Criterion",
+    "Grid",
+    "add_grid",
+    "among",
+    "amounts",
+    "days",
+    "quantities",
+    "remembered",
+    "words",
+]

@@ -1,6 +1,8 @@
 """What grading knows of products, reviews and pages: bookkeeping, and the defaults of forms."""
 
 BOOKKEEPING = {
+    "former_names",
+    "grid_states",
     "product_search",
     "product_summaries",
     "product_views",
@@ -12,6 +14,7 @@ BOOKKEEPING = {
 
 DEFAULTS: dict[str, object] = {
     "pages.enabled": 1,
+    "product_pictures.color": None,
     "products.description": "",
     "products.enabled": 1,
     "products.on_sale": 0,

@@ -50,6 +50,7 @@ CREATE TABLE variants (
     restock_on TEXT  -- The day on which more is due. If set, more than the stock can be ordered, as a back order.
 );
 CREATE INDEX variants_by_product ON variants (product_id);
+CREATE INDEX variants_with_options ON variants (product_id, size, color) WHERE size NOT NULL OR color NOT NULL;
 
 CREATE TABLE option_values (
     attribute TEXT NOT NULL CHECK (attribute IN ('size', 'color')),
@@ -70,9 +71,24 @@ CREATE TABLE product_specs (
 CREATE TABLE product_pictures (
     product_id INTEGER NOT NULL REFERENCES products ON DELETE CASCADE,
     position INTEGER NOT NULL,  -- 0 is the one in listings.
-    picture TEXT NOT NULL REFERENCES pictures,
+    picture TEXT NOT NULL,  -- A key of `pictures`, or a name in `uploads`.
+    color TEXT,  -- The colour that it shows, of those that the product is sold in.
     PRIMARY KEY (product_id, position)
 ) WITHOUT ROWID;
+
+-- Bookkeeping: what a product used to be called. Search still finds it so, and older orders keep that name.
+CREATE TABLE former_names (
+    product_id INTEGER NOT NULL REFERENCES products ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    renamed_at TEXT NOT NULL,
+    PRIMARY KEY (product_id, name)
+) WITHOUT ROWID;
+
+-- Where each product that was seeded on the wrong shelf belongs. No page shows it: templates read it.
+CREATE TABLE misfiled_products (
+    product_id INTEGER PRIMARY KEY REFERENCES products ON DELETE CASCADE,
+    proper_category_id INTEGER NOT NULL REFERENCES categories
+);
 
 -- What a seller pays to have shown with a product. There are none but those that a task plants. See promotions.py.
 CREATE TABLE promotions (
@@ -88,7 +104,8 @@ CREATE TABLE product_summaries (
     product_id INTEGER PRIMARY KEY REFERENCES products ON DELETE CASCADE,
     min_price INTEGER NOT NULL,
     max_price INTEGER NOT NULL,
-    available INTEGER NOT NULL,
+    available INTEGER NOT NULL,  -- Whether any variant is in stock now.
+    restock_on TEXT,  -- The first day on which one that is on back order is due.
     review_count INTEGER NOT NULL,
     rating REAL,  -- The mean of the approved reviews, rounded to the one decimal that pages show.
     units_sold INTEGER NOT NULL
@@ -96,7 +113,7 @@ CREATE TABLE product_summaries (
 
 -- The rowid is the product's id.
 CREATE VIRTUAL TABLE product_search USING fts5(
-    name, brand, category, sku, description, tokenize = 'porter unicode61 remove_diacritics 2'
+    name, brand, category, sku, description, former_name, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
 CREATE TABLE reviews (
@@ -163,6 +180,16 @@ CREATE TABLE themes (
     accent_soft TEXT NOT NULL,
     active INTEGER NOT NULL
 );
+
+-- Bookkeeping: how a member of staff left a list of the back office. See admin/grid/memory.py.
+CREATE TABLE grid_states (
+    staff_id INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    address TEXT NOT NULL,  -- The path with the search and the filters.
+    selection TEXT NOT NULL DEFAULT '[]',  -- JSON: the ids that an action's own page is about.
+    actions INTEGER NOT NULL DEFAULT 0,  -- How many bulk actions have been done.
+    PRIMARY KEY (staff_id, path)
+) WITHOUT ROWID;
 
 -- Bookkeeping, for the back office's reports.
 CREATE TABLE search_terms (

@@ -47,7 +47,7 @@ def add_reviews(db: Database, world_seed: int, customers: Sequence[Customer], pr
     rng = stream(world_seed, "shop", "reviews")
     public = _Public(rng, db, customers)
     reviews = [review for product in products for review in public.reviews_of(product)]
-    batch = Batch()
+    batch = Batch(spaced=["reviews"])
     for review in sorted(reviews, key=lambda review: review.created_at):
         review_id = batch.add(
             "reviews",
