@@ -14,6 +14,7 @@ from webenv_sites.kit.media import MEDIA
 from webenv_sites.kit.paging import PAGE, Page, paginate
 from webenv_sites.kit.queries import Where, match_words
 from webenv_sites.kit.routing import Router
+from webenv_sites.kit.searching import Matches, search_index
 from webenv_sites.kit.sessions import Logins, token
 from webenv_sites.kit.stores import site_store
 from webenv_sites.kit.templating import counted, day, markdown, moment
@@ -29,6 +30,7 @@ __all__ = [
     "Form",
     "HttpError",
     "Logins",
+    "Matches",
     "NotFound",
     "Page",
     "Redirect",
@@ -50,6 +52,7 @@ __all__ = [
     "match_words",
     "moment",
     "paginate",
+    "search_index",
     "site_store",
     "token",
     "url",
