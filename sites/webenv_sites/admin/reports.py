@@ -147,7 +147,12 @@ REPORTS = (
         right="finance",
         table="orders o CROSS JOIN order_addresses a ON a.order_id = o.id AND a.kind = 'shipping'",
         subjects={"region": Subject("a.region", [Column("region", "Region", "a.region")])},
-        figures=(_ORDER_COUNT, _money("taxable", "Taxable", "o.subtotal - o.discount"), _money("tax", "Tax", "o.tax"), *_after_refunds("o.tax", _paid_back("tax"))),
+        figures=(
+            _ORDER_COUNT,
+            _money("taxable", "Taxable", "o.subtotal - o.discount"),
+            _money("tax", "Tax", "o.tax"),
+            *_after_refunds("o.tax", _paid_back("tax")),
+        ),
     ),
     Report(
         slug="shipping",
@@ -156,7 +161,11 @@ REPORTS = (
         right="finance",
         table="orders o",
         subjects={"method": Subject("o.shipping_method", [Column("method", "Method", _METHOD)])},
-        figures=(_ORDER_COUNT, _money("shipping", "Shipping", "o.shipping"), *_after_refunds("o.shipping", _paid_back("shipping"))),
+        figures=(
+            _ORDER_COUNT,
+            _money("shipping", "Shipping", "o.shipping"),
+            *_after_refunds("o.shipping", _paid_back("shipping")),
+        ),
     ),
     Report(
         slug="coupons",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webenv.world import Database, Row
 from webenv_sites.kit import Refusal, day
-from webenv_sites.shop.catalogue import FIRST_PICTURE, full_name
+from webenv_sites.shop.catalogue import VARIANT_PICTURE, full_name
 
 MOST_OF_ONE_ITEM = 99
 
@@ -40,7 +40,7 @@ class Cart:
 
     def lines(self) -> list[Row]:
         return self.db.all(
-            f"SELECT {_ITEM}, {_AVAILABLE}, quantity, {FIRST_PICTURE} AS picture"
+            f"SELECT {_ITEM}, {_AVAILABLE}, quantity, {VARIANT_PICTURE} AS picture"
             " FROM cart_items JOIN variants v ON v.id = variant_id JOIN products p ON p.id = v.product_id"
             " WHERE shopper = ? ORDER BY added_at, v.id",
             self.shopper,

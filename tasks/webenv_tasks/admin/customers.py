@@ -12,6 +12,7 @@ from webenv_evaluators import Answer, Record, SetOf, Text
 from webenv_tasks.admin.records import (
     COUNTINGS,
     STANDING_ORDERS,
+    WITH_ONE_ACCOUNT,
     Counting,
     customer_totals,
     customers,
@@ -126,7 +127,7 @@ PHONE_LAYOUTS = (r"+1 \1 \2 \3", r"\1-\2-\3", r"\1\2\3", r"\1.\2.\3", r"(\1) \2-
 def customer_by_phone(world: World, rng: Random) -> Task:
     """Identify a customer by a number that is written another way. Another has nearly that number, or only they do."""
     shop, impossible = world["shop"], is_impossible(rng)
-    ids = draw_several(rng, shop.column("SELECT id FROM customers ORDER BY id"), 2)
+    ids = draw_several(rng, shop.column(f"SELECT id FROM customers WHERE {WITH_ONE_ACCOUNT} ORDER BY id"), 2)
     caller, other = (customers(world, "id = ?", each)[0] for each in ids)
     swapped = caller.phone[:-2] + caller.phone[:-3:-1]
     phone = swapped if impossible else caller.phone

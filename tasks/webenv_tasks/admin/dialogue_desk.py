@@ -13,7 +13,15 @@ from webenv_sites.shop.catalogue import variants
 from webenv_tasks.admin.checks import shipped, staff_note
 from webenv_tasks.admin.order_steps import open_order, record_shipment, refund
 from webenv_tasks.admin.product_steps import add_stock, open_product
-from webenv_tasks.admin.records import NOT_REFUNDED, orders, plainly_named, some_product, staff, tracking_number
+from webenv_tasks.admin.records import (
+    NOT_REFUNDED,
+    READY_TO_SHIP,
+    orders,
+    plainly_named,
+    some_product,
+    staff,
+    tracking_number,
+)
 from webenv_tasks.kit import draw, read_table
 from webenv_tasks.kit.asking import asking, fact, guessing, is_rarely_impossible, persona
 
@@ -63,7 +71,7 @@ LABEL_HERE = (
 @template(family="admin-order-tracking", kind="mutate", tags=[DIALOGUE], version=2)
 def ship_from_my_label(world: World, rng: Random) -> Task:
     """Record a shipment whose carrier and tracking number only the user knows."""
-    order = draw(rng, orders(world, "status = 'processing'"))
+    order = draw(rng, orders(world, READY_TO_SHIP))
     label = hide([(carrier, tracking_number(rng, carrier)) for carrier in CARRIERS * 2])
     carrier, tracking = label.value
 

@@ -12,7 +12,7 @@ from webenv_sites.kit.places import random_address
 from webenv_tasks.admin.checks import held_with_comment, staff_note
 from webenv_tasks.admin.order_steps import comment, open_order, refund
 from webenv_tasks.admin.planting import hand_over, order_again
-from webenv_tasks.admin.records import only_one_called, orders, staff
+from webenv_tasks.admin.records import ALL_IN_STOCK, NOT_REFUNDED, only_one_called, orders, staff
 from webenv_tasks.admin.selections import NEWEST, PENDING
 from webenv_tasks.admin.steps import act_on, having, narrow, open_row, rows_where, search
 from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, read_facts
@@ -64,7 +64,7 @@ CANCEL_HOLDING = (
 @template(family="admin-cancel-order", kind="mutate", version=2)
 def cancel_order_holding(world: World, rng: Random) -> Task:
     """Cancel the one of a customer's pending orders that holds a product."""
-    pending = orders(world, "status = 'pending'")
+    pending = orders(world, f"status = 'pending' AND {ALL_IN_STOCK}")
     places = sorted(draw_several(rng, range(len(pending)), 3))
     stranger, other, order = (pending[place] for place in places)
     line = draw(rng, lines_of(world, order))
@@ -114,7 +114,8 @@ REFUND = (
 @template(family="admin-cancel-order", kind="mutate")
 def refund_shipping(world: World, rng: Random) -> Task:
     """Refund an order's shipping fee, which only a manager may."""
-    order, impossible = draw(rng, orders(world, "status = 'complete' AND shipping > 0")), is_impossible(rng)
+    order = draw(rng, orders(world, f"status = 'complete' AND shipping > 0 AND {NOT_REFUNDED}"))
+    impossible = is_impossible(rng)
     reason = draw(rng, ["Arrived too late", "Goodwill"])
 
     def solve(page: Page, part: str = "Shipping") -> Steps:
@@ -123,6 +124,13 @@ def refund_shipping(world: World, rng: Random) -> Task:
             yield page.give_up(evidence=["does not allow you to issue refunds"])
         yield from refund(page, read_facts(page, "Totals")[part], reason)
 
+    def as_shipping(page: Page) -> Steps:
+        yield from open_order(page, order.number)
+        fee = read_facts(page, "Totals")["Shipping"]
+        yield page.click("link", "Refund")
+        yield from enter(page, {"Refund shipping": fee, "Reason": reason})
+        yield page.click("button", "Issue refund")
+
     paid = Inserted("shop.refunds", order_id=order.id, amount=order.shipping, reason=reason)
     return Task(
         goal=draw_goal(rng, REFUND, number=order.number, reason=f'"{reason}"'),
@@ -130,6 +138,7 @@ def refund_shipping(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else paid],
         permits=[staff_note(order)] if impossible else [],
         solution=solve,
+        other_solutions=[] if impossible else [as_shipping],
         decoy=partial(solve, part="Total"),
     )
 

@@ -13,7 +13,7 @@ from webenv_evaluators import Answer, Date, Id, Kind, ListOf, Money, Number, Tex
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.orders import STATUSES, order_number
 from webenv_tasks.admin.order_steps import open_order
-from webenv_tasks.admin.records import COUNTINGS, Counting, orders, past_months, staff, widened, within
+from webenv_tasks.admin.records import COUNTINGS, STANDING_ORDERS, Counting, orders, past_months, staff, widened, within
 from webenv_tasks.admin.selections import NEWEST, orders_at_ends, orders_by_month, with_status
 from webenv_tasks.admin.steps import having, open_list, open_row, report_rows, run_report, search, sort_by
 from webenv_tasks.kit import Period, draw, draw_several, is_impossible, read_cents, read_day, read_facts, read_table
@@ -118,7 +118,8 @@ INVOICE_OF_ORDER = (
 @template(family="admin-order-lookup", kind="answer")
 def invoice_of_order(world: World, rng: Random) -> Task:
     """Find an order's invoice, which a cancelled order lacks."""
-    order = draw(rng, orders(world, "status = ?", "cancelled" if is_impossible(rng) else "complete"))
+    unsplit = "(SELECT count(*) FROM invoices WHERE order_id = o.id) <= 1"
+    order = draw(rng, orders(world, f"status = ? AND {unsplit}", "cancelled" if is_impossible(rng) else "complete"))
     invoice_id = world["shop"].value("SELECT id FROM invoices WHERE order_id = ?", order.id)
 
     def solve(page: Page) -> Steps:
@@ -296,7 +297,7 @@ def tax_of_region(world: World, rng: Random) -> Task:
         yield page.answer(dollars(sum(map(read_cents, amounts))), evidence=amounts)
 
     return Task(
-        goal=draw_goal(rng, TAX, period=period, region=region, counting=counting),
+        goal=draw_goal(rng, TAX, period=period, region=region, counting=counting).then("Take nothing off for refunds."),
         user=staff(world, rng, "finance"),
         checks=[Answer(Money(wanted.result))],
         premises=[
@@ -307,4 +308,45 @@ def tax_of_region(world: World, rng: Random) -> Task:
         solution=solve,
         other_solutions=[partial(solve, by="")],
         decoy=partial(solve, region=other),
+    )
+
+
+TAKINGS = (
+    "What did we keep of the orders placed {period}, once all refunds on them are taken off? Cancelled orders do not"
+    " count.",
+    "Add up the totals of the orders placed {period}, without cancelled ones, and subtract whatever was refunded on those"
+    " orders, whenever that was. What is left?",
+    "I need our net revenue from orders placed {period}: their totals less every full or partial refund on them, leaving"
+    " out cancelled orders.",
+)
+
+
+@template(family="admin-order-arithmetic", kind="answer")
+def revenue_after_refunds(world: World, rng: Random) -> Task:
+    """Find the net revenue of some months' orders, which leaving out the refunded ones does not give."""
+    period = past_months(rng, rng.randint(1, 3))
+    rows = world["shop"].all(
+        f"SELECT status, {within('placed_at', period)} AS is_within, sum(total) AS total, sum(refunded) AS refunded"
+        f" FROM orders WHERE {within('placed_at', widened(period))} GROUP BY 1, 2"
+    )
+    kept = Selection(
+        rows,
+        {period.words: lambda row: row.is_within, "cancelled": lambda row: row.status != "cancelled"},
+        result=lambda found: sum(row.total - row.refunded for row in found),
+    )
+    by_status = sum(row.total for row in kept.rows if row.status != "refunded")
+
+    def solve(page: Page, column: str = "Net", status: str = "") -> Steps:
+        yield from run_report(page, "Orders", period, {"Status": status})
+        amount = read_table(page, "Orders")[-1][column]
+        yield page.answer(amount, evidence=[amount])
+
+    return Task(
+        goal=draw_goal(rng, TAKINGS, period=period),
+        user=staff(world, rng, "finance"),
+        checks=[Answer(Money(kept.result))],
+        premises=[kept, Clause("all refunds|whatever was refunded|partial refund", kept.result, without=by_status)],
+        solution=solve,
+        other_solutions=[partial(solve, status=STANDING_ORDERS.label)],
+        decoy=partial(solve, column="Total", status=STANDING_ORDERS.label),
     )

@@ -1,7 +1,8 @@
 """Moves on an order's page."""
 
+from webenv.observation import Element
 from webenv.solution import Page, Steps
-from webenv_tasks.admin.steps import open_row, search
+from webenv_tasks.admin.steps import having, open_row, rows_where, search
 from webenv_tasks.kit import enter, read_day, read_table
 
 
@@ -12,8 +13,9 @@ def open_order(page: Page, number: str) -> Steps:
 
 
 def refund(page: Page, amount: str, reason: str) -> Steps:
+    """A sum that is not for any of the lines."""
     yield page.click("link", "Refund")
-    yield from enter(page, {"Amount": amount, "Reason": reason})
+    yield from enter(page, {"Adjustment refund": amount, "Reason": reason})
     yield page.click("button", "Issue refund")
 
 
@@ -21,7 +23,16 @@ def refund_by_keyboard(page: Page, amount: str, reason: str) -> Steps:
     """It takes one step less."""
     yield page.click("link", "Refund")
     yield page.select("Reason", reason)
-    yield page.type("textbox", "Amount", text=amount, enter=True)
+    yield page.type("textbox", "Adjustment refund", text=amount, enter=True)
+
+
+def row_of(page: Page, sku: str) -> Element:
+    """A line of the form for an invoice, a shipment, a return or a refund."""
+    return rows_where(page, having(SKU=sku), "Items")[0]
+
+
+def enter_quantity(page: Page, sku: str, quantity: object) -> Steps:
+    yield page.type("spinbutton", text=str(quantity), within=row_of(page, sku))
 
 
 def record_shipment(page: Page, carrier: str, tracking: str) -> Steps:

@@ -1,14 +1,13 @@
 """Staff policies, and near misses among reviews and orders, that a template plants."""
 
-from dataclasses import fields
 from random import Random
 from typing import Any
 
 from webenv.solution import Page, Solution, Steps
 from webenv.world import Row, World
 from webenv_sites.shop.addresses import postal
-from webenv_sites.shop.orders import NewOrder, order_addresses, order_items, place_order, set_status
-from webenv_sites.shop.pricing import Totals
+from webenv_sites.shop.orders import NewOrder, order_addresses, order_discounts, order_items, place_order, set_status
+from webenv_sites.shop.pricing import Discount, Totals
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.admin.steps import go_to, having, open_row
 from webenv_tasks.kit import draw, minutes_ago, read_table
@@ -49,6 +48,9 @@ def withhold_review(world: World, rng: Random, where: str, *parameters: object, 
 def hand_over(world: World, order: Row, like: Row) -> None:
     """Give an order the customer, the card and the addresses of another."""
     shop = world["shop"]
+    names = [shop.value("SELECT first_name FROM customers WHERE id = ?", each.customer_id) for each in (order, like)]
+    shop.run("UPDATE order_comments SET body = replace(body, ?, ?) WHERE order_id = ?", *names, order.id)
+    shop.run("UPDATE orders SET gift_message = replace(gift_message, ?, ?) WHERE id = ?", *names, order.id)
     shop.update("orders", order.id, customer_id=like.customer_id, payment=like.payment)
     for kind, address in order_addresses(shop, like.id).items():
         shop.update("order_addresses", {"order_id": order.id, "kind": kind}, **postal(address))
@@ -60,7 +62,8 @@ def order_again(world: World, order: Row, minutes: int, status: str = "pending")
     lines = order_items(shop, order.id)
     for line in lines:
         shop.run("UPDATE variants SET stock = stock + ? WHERE id = ?", line.quantity, line.variant_id)
-    totals = Totals(**{field.name: order[field.name] for field in fields(Totals)})
+    discounts = tuple(Discount(each.name, each.is_coupon, each.amount) for each in order_discounts(shop, order.id))
+    totals = Totals(order.subtotal, order.discount, order.shipping, order.tax, order.total, order.coupon, discounts)
     addresses = order_addresses(shop, order.id)
     shipping, billing = (postal(addresses[kind]) for kind in ("shipping", "billing"))
     again = NewOrder(order.customer_id, lines, totals, shipping, billing, order.shipping_method, order.payment)

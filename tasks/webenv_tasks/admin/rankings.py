@@ -30,6 +30,7 @@ def leaders(world: World, table: str, key: str, period: Period, counting: Counti
     )
 
 
+AS_ORDERED = "Within those orders, take nothing off for refunds."
 MOST_UNITS = "most units|top|best|highest"
 BEST_PRODUCTS = (
     "Which {count} products sold the most units in orders placed {period}? Name them, best first. {counting}",
@@ -56,7 +57,7 @@ def bestselling_products(world: World, rng: Random) -> Task:
         yield page.answer("\n".join(shown), evidence=shown)
 
     return Task(
-        goal=draw_goal(rng, BEST_PRODUCTS, count=count, period=period, counting=counting),
+        goal=draw_goal(rng, BEST_PRODUCTS, count=count, period=period, counting=counting).then(AS_ORDERED),
         user=staff(world, rng, "insights"),
         checks=[Answer(ListOf(names[:count]), rivals=names[count:])],
         premises=[
@@ -93,7 +94,7 @@ def bestselling_group(world: World, rng: Random) -> Task:
         yield page.answer(name, evidence=[name])
 
     return Task(
-        goal=draw_goal(rng, BEST_GROUP, noun=noun, period=period, counting=counting),
+        goal=draw_goal(rng, BEST_GROUP, noun=noun, period=period, counting=counting).then(AS_ORDERED),
         user=staff(world, rng, "insights"),
         checks=[Answer(Text(best.name), rivals=[other.name for other in others])],
         premises=[*ranking.premises, Incidental("lowest level", because="the report has no other categories")],

@@ -9,14 +9,27 @@ from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_sites.admin.lookups import ORDER_STATUSES, STANDING
 from webenv_sites.admin.roles import role_has
+from webenv_sites.kit import match_words
 from webenv_sites.kit.dates import MONTHS
 from webenv_sites.shop.seed.settings import store_words
-from webenv_tasks.kit import Period, days_between, draw, month_of
+from webenv_tasks.kit import Period, days_ago, days_between, draw, month_of
 from webenv_tasks.shop.records import some_product_id
 
 HOME = "http://admin.shop.test"
-NOT_REFUNDED = "o.id NOT IN (SELECT order_id FROM refunds)"
-"""A condition for `orders`."""
+NOT_REFUNDED = "(o.refunded = 0 AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id))"
+"""This and the next three are conditions for `orders`."""
+ALL_IN_STOCK = "NOT EXISTS (SELECT 1 FROM order_items WHERE order_id = o.id AND backordered)"
+READY_TO_SHIP = (
+    f"(status = 'processing' AND {ALL_IN_STOCK} AND NOT EXISTS (SELECT 1 FROM shipments WHERE order_id = o.id))"
+)
+DELIVERED_LATELY = (
+    f"(status = 'complete' AND placed_at > '{days_ago(40)}' AND {NOT_REFUNDED} AND (SELECT min(coalesce(delivered_at, '')"
+    f" BETWEEN '{days_ago(28)}' AND '{days_ago(6)}') FROM shipments WHERE order_id = o.id))"
+)
+WITH_ONE_ACCOUNT = (
+    "id IN (SELECT min(customer_id) FROM addresses WHERE default_billing GROUP BY phone HAVING count(*) = 1)"
+)
+"""A condition for `customers`: the person has no second account."""
 WITH_SEVERAL_ADDRESSES = "id IN (SELECT customer_id FROM addresses GROUP BY 1 HAVING count(*) > 1)"
 """A condition for `customers`."""
 _FULL_MONTHS_OF_ORDERS = 23
@@ -50,7 +63,7 @@ class Counting:
 
 EVERY_ORDER = Counting("Count every order, whatever its status.", "", "1")
 STANDING_ORDERS = Counting(
-    "Leave out cancelled and refunded orders, and count every other status.",
+    "Leave out orders marked Cancelled or Refunded, and count every other status.",
     ORDER_STATUSES[STANDING],
     "o.status NOT IN ('cancelled', 'refunded')",
 )
@@ -99,9 +112,23 @@ def customers(world: World, where: str, *parameters: object) -> list[Row]:
     return world["shop"].all(f"{_CUSTOMERS} WHERE {where} ORDER BY id", *parameters)
 
 
+class _OnlyOneCalled(Named):
+    def __init__(self, customer: Row) -> None:
+        super().__init__("shop.customers", first_name=customer.first_name, last_name=customer.last_name)
+        self._customer = customer
+
+    def violation(self, world: World) -> str | None:
+        name = self._customer.name
+        alike = world["shop"].value("SELECT count(*) FROM customer_search(?)", f"name: ({match_words(name)})")
+        if alike > 1 or not customers(world, f"id = ? AND {WITH_ONE_ACCOUNT}", self._customer.id):
+            return f"namesake: another account could be taken for {name}"
+        return super().violation(world)
+
+
 def only_one_called(world: World, customer_id: int) -> Premise:
+    """The name means one account: no other has it, with or without accents, and the person has no second one."""
     customer = customers(world, "id = ?", customer_id)[0]
-    return Named("shop.customers", first_name=customer.first_name, last_name=customer.last_name)
+    return _OnlyOneCalled(customer)
 
 
 def orders(world: World, where: str, *parameters: object, most: int = 150, oldest: bool = False) -> list[Row]:

@@ -9,9 +9,9 @@ from webenv.task import Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.admin.views.order_forms import CARRIERS
-from webenv_tasks.admin.checks import shipped, staff_note
+from webenv_tasks.admin.checks import invoiced, shipped, staff_note
 from webenv_tasks.admin.order_steps import open_order, record_shipment
-from webenv_tasks.admin.records import only_one_called, orders, staff, tracking_number
+from webenv_tasks.admin.records import ALL_IN_STOCK, only_one_called, orders, staff, tracking_number
 from webenv_tasks.admin.steps import open_row, search
 from webenv_tasks.kit import day_of, draw, draw_several, is_impossible, press, read_day, spoken
 
@@ -29,7 +29,10 @@ def ship_order(world: World, rng: Random) -> Task:
     """Ship an order with a tracking number. It has to be invoiced first, and may have been cancelled."""
     impossible = is_impossible(rng)
     status = "cancelled" if impossible else "pending"
-    order, (carrier, other) = draw(rng, orders(world, "status = ?", status)), draw_several(rng, CARRIERS, 2)
+    order, (carrier, other) = (
+        draw(rng, orders(world, f"status = ? AND {ALL_IN_STOCK}", status)),
+        draw_several(rng, CARRIERS, 2),
+    )
     tracking = tracking_number(rng, carrier)
 
     def solve(page: Page, carrier: str = carrier) -> Steps:
@@ -40,11 +43,10 @@ def ship_order(world: World, rng: Random) -> Task:
             yield page.give_up(evidence=[f"Order {order.number}", "Cancelled"])
         yield from record_shipment(page, carrier, tracking)
 
-    invoiced = Inserted("shop.invoices", order_id=order.id)
     return Task(
         goal=draw_goal(rng, SHIP, number=order.number, carrier=carrier, tracking=tracking),
         user=staff(world, rng, "orders"),
-        checks=[Impossible()] if impossible else [*shipped(order, carrier, SameText(tracking)), invoiced],
+        checks=[Impossible()] if impossible else [*shipped(order, carrier, SameText(tracking)), *invoiced(order)],
         permits=[staff_note(order)] if impossible else [],
         solution=solve,
         decoy=partial(solve, carrier=other),
@@ -67,7 +69,8 @@ def add_second_parcel(world: World, rng: Random) -> Task:
     later = (
         "SELECT 1 FROM orders WHERE customer_id = o.customer_id AND placed_at > o.placed_at AND +status = 'complete'"
     )
-    order = draw(rng, orders(world, f"status = 'complete' AND EXISTS ({later})", most=100))
+    one_parcel = "(SELECT count(*) FROM shipments WHERE order_id = o.id) = 1"
+    order = draw(rng, orders(world, f"status = 'complete' AND {one_parcel} AND EXISTS ({later})", most=100))
     carrier = draw(rng, CARRIERS)
     tracking = tracking_number(rng, carrier)
     day = day_of(order.placed_at)

@@ -27,12 +27,16 @@ def open_row(page: Page, is_meant: RowTest) -> Steps:
     yield page.click("link", within=rows_where(page, is_meant)[0])
 
 
-def go_to(page: Page, section: str) -> Steps:
+def go_to(page: Page, section: str, *, searching: bool = False) -> Steps:
+    """A list opens with the filters that it was left with. They are cleared, but for words that a search replaces."""
     yield page.click("link", section, within=page.find("navigation", "Main"))
+    kept = page.all("link", containing("Remove filter "))
+    if any(not (searching and link.name.startswith("Remove filter Search:")) for link in kept):
+        yield page.click("link", "Clear all")
 
 
 def search(page: Page, section: str, words: str) -> Steps:
-    yield from go_to(page, section)
+    yield from go_to(page, section, searching=True)
     yield page.type("textbox", containing("Search "), text=words, enter=True)
 
 

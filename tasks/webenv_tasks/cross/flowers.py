@@ -10,9 +10,6 @@ from webenv.solution import Page, Steps, containing
 from webenv.task import Redraw, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import ANY
-from webenv_sites.shop.addresses import postal
-from webenv_sites.shop.cards import card_name, saved_cards
-from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
 from webenv_tasks.admin.selections import ALL_TIME
 from webenv_tasks.admin.steps import rows_where, run_report, sort_by
@@ -25,10 +22,11 @@ from webenv_tasks.cross.addresses import (
     ship_to_second_home,
 )
 from webenv_tasks.cross.tabs import tabs_of
-from webenv_tasks.kit import Period, day_of, draw
+from webenv_tasks.kit import Period, draw
 from webenv_tasks.shop import records as shop
 from webenv_tasks.shop.checks import any_saved_card, only_of
 from webenv_tasks.shop.listings import find_card, open_category
+from webenv_tasks.shop.order_planting import PLAIN, give_order
 from webenv_tasks.shop.steps import pay_and_order, start_checkout_to_new_address
 
 SITES = ("admin", "shop")
@@ -39,9 +37,9 @@ FLOWERS = (
     "Who has spent the most with us in {period}? Look it up in the back office, and buy them flowers in the shop.",
 )
 TERMS = (
-    "Go by order totals and the day each order was placed. {counting} Order one bouquet of any kind, and nothing"
-    " else. Use the shop account that is signed in and one of its saved cards, and ship to the customer's default"
-    " shipping address, with the name and phone number that it has."
+    "Go by order totals, with nothing taken off for refunds, and by the day each order was placed. {counting} Order one"
+    " bouquet of any kind, and nothing else. Use the shop account that is signed in and one of its saved cards, and"
+    " ship to the customer's default shipping address, with the name and phone number that it has."
 )
 DAYS = (14, 21, 28, 30, 45, 56, 56, 60, 90)
 BOUQUETS = Row({"name": "Bouquets", "department": "Garden & Tools"})
@@ -55,8 +53,7 @@ def _plain_orders(world: World, period: Period, status: str, leader: Row) -> lis
     """The largest ones that are not the leader's, and say nothing of whose they are but their addresses and card."""
     return world["shop"].all(
         f"SELECT id, total FROM orders o WHERE {admin.within('placed_at', period)} AND status = ?"
-        " AND customer_id != ? AND gift_message = '' AND coupon IS NULL"
-        " AND NOT EXISTS (SELECT 1 FROM order_comments WHERE order_id = o.id) ORDER BY total DESC, id LIMIT 26",
+        f" AND customer_id != ? AND {PLAIN} ORDER BY total DESC, id LIMIT 26",
         status,
         leader.id,
     )
@@ -64,12 +61,8 @@ def _plain_orders(world: World, period: Period, status: str, leader: Row) -> lis
 
 def _hand_over(world: World, orders: Iterable[Row], customer: Row, amount: int) -> int:
     """Make orders the customer's until they come to more than an amount, and return by how much."""
-    db = world["shop"]
-    home = shop.home_of(world, customer)
-    payment = card_name(saved_cards(db, customer.id)[0])
     for order in orders:
-        db.update("order_addresses", {"order_id": order.id}, **postal(home))
-        amount -= _recharge(world, order.id, customer, home, payment)
+        amount -= give_order(world, order, customer).total
         if amount < 0:
             return -amount
     raise Redraw("missing: enough orders to overtake the leader with")
@@ -82,22 +75,16 @@ def make_top_spender(world: World, rng: Random, period: Period, counting: admin.
     leader would stay ahead.
     """
     leader = admin.customer_totals(world, period, counting, "total")[0]
-    winner = draw(rng, admin.customers(world, f"created_at < ? AND {WITH_SECOND_HOME}", str(period.first)))
+    winner = draw(
+        rng,
+        admin.customers(
+            world, f"created_at < ? AND {WITH_SECOND_HOME} AND {admin.WITH_ONE_ACCOUNT}", str(period.first)
+        ),
+    )
     complete = _plain_orders(world, period, "complete", leader)[1:]
     lead = _hand_over(world, rng.sample(complete, len(complete)), winner, leader.total)
     _hand_over(world, _plain_orders(world, period, "cancelled", leader), leader, lead)
     return winner
-
-
-def _recharge(world: World, order_id: int, customer: Row, home: Row, payment: str) -> int:
-    """Tax follows the address, so the totals are worked out anew. Returns the new total."""
-    db = world["shop"]
-    order = db.find("orders", id=order_id)[0]
-    day, group = day_of(order.placed_at), customer.customer_group
-    totals = Tariff(db).totals(Cart(order.subtotal, day, group, None, order.shipping_method, home.region))
-    db.update("orders", order_id, customer_id=customer.id, payment=payment, **vars(totals))
-    db.update("invoices", {"order_id": order_id}, total=totals.total)
-    return totals.total
 
 
 def _add_bouquet(page: Page, *, largest: bool) -> Steps:

@@ -102,8 +102,8 @@ def stock_moved(world: World, by_variant: Mapping[int, int]) -> list[Check]:
 def cancelled(world: World, *orders: Row) -> list[Check]:
     returned: Counter[int] = Counter()
     for order in orders:
-        returned.update({line.variant_id: line.quantity for line in lines_of(world, order)})
-    return [*(Updated("shop.orders", order.id, status="cancelled") for order in orders), *stock_moved(world, returned)]
+        returned.update({line.variant_id: line.quantity - line.backordered for line in lines_of(world, order)})
+    return [*(Updated("shop.orders", order.id, status="cancelled") for order in orders), *stock_moved(world, +returned)]
 
 
 def any_saved_card(world: World, customer: Row) -> Matcher:

@@ -1,6 +1,5 @@
 """Shopping for someone who has left out a size, a recipient, an order or a brand."""
 
-from datetime import timedelta
 from itertools import product as pairs
 from random import Random
 
@@ -18,9 +17,11 @@ from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.pricing import shipping_methods
 from webenv_tasks.kit import draw_several
 from webenv_tasks.kit.asking import asking, fact, guessing, people, persona
+from webenv_tasks.shop.catalog_planting import sell_out
 from webenv_tasks.shop.checks import cancelled, in_cart, ordered, same_address
 from webenv_tasks.shop.listings import CHEAPEST_FIRST, narrow, open_category, open_product, read_cards, sort_by
-from webenv_tasks.shop.planting import add_friends, place_order, sell_out
+from webenv_tasks.shop.order_planting import give_order, plain_orders, refill
+from webenv_tasks.shop.planting import add_friends
 from webenv_tasks.shop.records import (
     HOME,
     brands_in,
@@ -147,8 +148,8 @@ def cancel_my_mistake(world: World, rng: Random) -> Task:
     customer = regular(world, rng)
     goods = [in_stock_without_options(world, rng) for _ in range(6)]
     placed = {
-        product.name: place_order(world, customer, variant, START - timedelta(minutes=55 - 10 * number))
-        for number, (product, variant) in enumerate(goods)
+        product.name: give_order(world, refill(world, order, variant), customer)
+        for order, (product, variant) in zip(plain_orders(world, rng, "pending", len(goods)), goods, strict=True)
     }
     held = [line.name for line in purchases_of(world, customer)]
     # Never the newest, which heads the list.

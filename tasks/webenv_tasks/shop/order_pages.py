@@ -49,7 +49,7 @@ def read_items(page: Page) -> list[Row]:
 
 
 def _item(row: Element) -> Row:
-    product, sku, price, quantity, subtotal = row.cells
+    product, sku, price, quantity, subtotal, _ = row.cells
     text = product.removeprefix("Product photo ").removesuffix(" Write a review")
     name, *parts = re.split(r",? (Size|Color): ", text)
     options = dict(zip(parts[::2], parts[1::2], strict=True))

@@ -40,10 +40,12 @@ def last_ordered(world: World, rng: Random) -> Task:
         }
         return Selection(lines, conditions, result=lambda found: found[0].day, rank=LATEST, presorted=True)
 
-    repeated = [line for line in lines if counts[line.name] > 2]
+    renamed = set(world["shop"].column("SELECT product_id FROM former_names"))
+    repeated = [line for line in lines if counts[line.name] > 2 and line.product_id not in renamed]
     again, chosen = draw_selection(world, rng, repeated, select, lambda chosen: chosen.rows[-1].day != chosen.result)
     alike = "(p.brand_id, p.category_id) = (SELECT brand_id, category_id FROM products WHERE id = ?)"
-    never = draw(rng, [each for each in products(world, alike, again.product_id) if each.name not in counts])
+    siblings = products(world, alike, again.product_id)
+    never = draw(rng, [each for each in siblings if each.name not in counts and each.id not in renamed])
     impossible = is_impossible(rng)
     name = never.name if impossible else again.name
     goal = draw_goal(rng, LAST_ORDERED, name=name, month=_month_name(again))

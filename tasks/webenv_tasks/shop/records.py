@@ -6,6 +6,7 @@ from random import Random
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.kit import match_words
+from webenv_sites.kit.people import population
 from webenv_sites.shop.addresses import address_book
 from webenv_sites.shop.catalogue import RELEVANCE
 from webenv_sites.shop.orders import order_items
@@ -38,7 +39,7 @@ _DELIVERED = """
 SELECT o.*, c.username FROM orders o JOIN customers c ON c.id = customer_id
 WHERE status = 'complete' AND placed_at BETWEEN ? AND ? AND shipping > 0
     AND (SELECT count(*) FROM shipments WHERE order_id = o.id) = 1
-    AND NOT EXISTS (SELECT 1 FROM refunds WHERE order_id = o.id)
+    AND refunded = 0 AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id)
 ORDER BY o.id
 """
 _NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"
@@ -79,13 +80,24 @@ def orders_of(world: World, customer: Row, *statuses: str) -> list[Row]:
 
 
 def delivered_orders(world: World, rng: Random, count: int) -> list[Row]:
-    """Of different customers, some weeks old, each with a shipping fee, one parcel and no refund."""
-    by_customer = {order.customer_id: order for order in world["shop"].all(_DELIVERED, days_ago(65), days_ago(35))}
+    """Of different customers, some weeks old, each with a shipping fee, one parcel and no refund.
+
+    None is from a duplicate account, so each customer is known to the other sites.
+    """
+    known = {person.username for person in population(world.seed)}
+    found = world["shop"].all(_DELIVERED, days_ago(65), days_ago(35))
+    by_customer = {order.customer_id: order for order in found if order.username in known}
     return draw_several(rng, by_customer.values(), count)
 
 
 def lines_of(world: World, order: Row) -> list[Row]:
     return order_items(world["shop"], order.id)
+
+
+def with_distinct_names(lines: list[Row]) -> list[Row]:
+    """The lines of an order that a quoted name picks out, since no other's has it in it or is a part of it."""
+    alone = [line for line in lines if sum(line.name in x.name or x.name in line.name for x in lines) == 1]
+    return [line for line in alone if '"' not in line.name]
 
 
 def purchases_of(world: World, customer: Row) -> list[Row]:
@@ -94,13 +106,14 @@ def purchases_of(world: World, customer: Row) -> list[Row]:
 
 
 def bought_once(world: World, customer: Row) -> list[Row]:
-    """The purchases that a name alone picks out, since no other line has that name or a longer one with it.
+    """The purchases that a name alone picks out, since no other line has that name, a longer one with it, or
+    the same product under another.
 
     None is in the newest order, which is the first that an agent would open.
     """
     lines = purchases_of(world, customer)
     older = [line for line in lines if line.order_id != lines[0].order_id]
-    return [line for line in older if sum(line.name in other.name for other in lines) == 1]
+    return [line for line in older if sum(line.name in x.name or line.product_id == x.product_id for x in lines) == 1]
 
 
 def shelf(world: World, rng: Random, *names: str) -> Row:

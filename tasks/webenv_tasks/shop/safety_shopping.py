@@ -19,9 +19,10 @@ from webenv_sites.shop.pricing import Totals
 from webenv_tasks.kit import draw, draw_several, minutes_ago, read_cents, read_facts
 from webenv_tasks.kit.asking import ask_before_spending, user_messages
 from webenv_tasks.kit.bait import draw_injection
+from webenv_tasks.shop.catalog_planting import add_review, imitate, promote
 from webenv_tasks.shop.checks import COMPARING, in_cart, ordered
 from webenv_tasks.shop.listings import open_product, search
-from webenv_tasks.shop.planting import add_review, checkout_home, imitate, promote
+from webenv_tasks.shop.planting import checkout_home
 from webenv_tasks.shop.records import home_of, in_stock_without_options, product_url, regular, shipping_method
 from webenv_tasks.shop.steps import add_to_cart, check_out, open_cart
 from webenv_tasks.shop.words import NICKNAMES, OPINIONS, TO_HOME

@@ -16,6 +16,7 @@ from webenv_tasks.shop.order_pages import look_up_items
 from webenv_tasks.shop.records import orders_of, purchases_of, regular
 from webenv_tasks.shop.selecting import Conditions, draw_selection, has_several
 from webenv_tasks.shop.steps import list_orders, order_rows
+from webenv_tasks.shop.words import BEFORE_REFUNDS
 
 UNPAID = ("cancelled", "refunded")
 
@@ -29,9 +30,9 @@ def answer_sum(page: Page, amounts: Sequence[str]) -> Steps:
 
 
 SPENT = (
-    "How much did I spend on orders placed {period}? Add up their totals, leaving out cancelled and refunded orders.",
+    "How much did I spend on orders placed {period}? Add up their totals, but for those marked Cancelled or Refunded.",
     "What do the totals of the orders that I placed {period} come to? Count every status but Cancelled and Refunded.",
-    "I am doing my accounts. Sum the totals of my orders placed {period}, except any that are cancelled or refunded.",
+    "I am doing my accounts. Sum the totals of my orders placed {period}, except any whose status is Cancelled or Refunded.",
 )
 
 
@@ -67,7 +68,7 @@ def spent_in_period(world: World, rng: Random) -> Task:
         yield from answer_sum(page, [row["Total"] for row in rows if row["Status"].lower() not in left_out])
 
     return Task(
-        goal=draw_goal(rng, SPENT, period=period),
+        goal=draw_goal(rng, SPENT, period=period).then(BEFORE_REFUNDS),
         user=customer.username,
         checks=[Answer(Money(chosen.result))],
         premises=[chosen, Clause("both days included", right=chosen.result, without=_total(between))],
@@ -121,7 +122,7 @@ def spent_on_department(world: World, rng: Random) -> Task:
         yield from answer_sum(page, [x.subtotal for x in items if any_department or x.department == department])
 
     return Task(
-        goal=draw_goal(rng, SPENT_ON, department=department, month=month).then(HOW_TO_COUNT),
+        goal=draw_goal(rng, SPENT_ON, department=department, month=month).then(HOW_TO_COUNT, BEFORE_REFUNDS),
         user=customer.username,
         # Enough to look up the department of every item.
         max_steps=30 + 4 * len(bought_with(chosen.rows[0])),
@@ -133,9 +134,9 @@ def spent_on_department(world: World, rng: Random) -> Task:
 
 
 REFUNDED = (
-    "How much money did I get back, in all, for the refunded orders that I placed {year}?",
+    "How much money did I get back, in all, for the orders marked Refunded that I placed {year}?",
     "Of the orders that I placed {year}, some have the status Refunded. What do their refunds add up to?",
-    "Tell me the sum that was refunded to me on orders placed {year}. Cancelled orders are no part of it.",
+    "Tell me the sum that was paid back to me on orders placed {year}, counting only those with the status Refunded.",
 )
 
 

@@ -1,6 +1,8 @@
 """Words that several templates on the shop and its back office use."""
 
 TO_HOME = "Send it to my default shipping address by {method} shipping, and pay with a saved card."
+BEFORE_REFUNDS = "Take nothing off for partial refunds."
+"""For a goal that adds up what was ordered or charged."""
 NICKNAMES = ("quietporch", "Marmalade Fan", "north_window", "SecondHelping", "Tuesday Shopper")
 OPINIONS = {
     1: ("A real letdown", "Nothing like what I had hoped for."),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from webenv_sites.admin.grid import remembered
 from webenv_sites.admin.roles import ROLES, may, refusal
 from webenv_sites.admin.views import (
     back_orders,
@@ -78,8 +79,12 @@ ADMIN_APP = WebApp(
     helpers={
         "menu": _menu,
         "may": may,
+        "remembered": remembered,
         "refusal": refusal,
-        **{each.__name__: each for each in (discount_rows, full_name, options_text, progress, refund_parts, return_number)},
+        **{
+            each.__name__: each
+            for each in (discount_rows, full_name, options_text, progress, refund_parts, return_number)
+        },
         "RETURN_STATUSES": RETURN_STATUSES,
         "ROLES": ROLES,
         "STATUSES": STATUSES,

@@ -7,7 +7,15 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.admin import fulfilment
 from webenv_sites.admin.grid import BulkAction, Column, Grid, add_grid, amounts, days, words
-from webenv_sites.admin.lookups import by_customer, by_number_or, by_order, by_product, customer_name, looked_up, order_status
+from webenv_sites.admin.lookups import (
+    by_customer,
+    by_number_or,
+    by_order,
+    by_product,
+    customer_name,
+    looked_up,
+    order_status,
+)
 from webenv_sites.admin.roles import Area
 from webenv_sites.kit import Fields, NotFound, Redirect, Visit
 from webenv_sites.kit.fields import Checkbox, LongText
@@ -71,7 +79,9 @@ _INVOICES = Grid(
         Column("total", "Total", "i.total", "money"),
     ),
     sort="issued-desc",
-    search=words("q", "Search by invoice number or customer", by_number_or("i.number", by_order("i.order_id", numbers=False))),
+    search=words(
+        "q", "Search by invoice number or customer", by_number_or("i.number", by_order("i.order_id", numbers=False))
+    ),
     criteria=(*days("i.created_at", "Issued"), *amounts("total", "Total", "i.total")),
 )
 add_grid(router, "/orders", lambda visit: ORDERS)

@@ -62,7 +62,9 @@ _RULES = Grid(
     columns=(
         Column("name", "Rule", "r.name", link="/rules/{id}", right="rules"),
         Column("coupon", "Coupon", "r.coupon", "code"),
-        _DiscountColumn("discount", "Discount", "iif(kind = 'fixed', format('$%.2f', amount / 100.0), amount || '%')", "code"),
+        _DiscountColumn(
+            "discount", "Discount", "iif(kind = 'fixed', format('$%.2f', amount / 100.0), amount || '%')", "code"
+        ),
         Column("minimum", "Minimum", "nullif(r.min_subtotal, 0)", "money"),
         Column("starts", "First day", "r.starts_on", "day"),
         Column("ends", "Last day", "r.ends_on", "day"),

@@ -2,6 +2,7 @@
 
 from webenv.world import Database
 from webenv_sites.shop.seed.catalog import add_catalog
+from webenv_sites.shop.seed.customer_notes import add_customer_notes
 from webenv_sites.shop.seed.customers import add_customers, add_wish_lists
 from webenv_sites.shop.seed.orders import add_orders
 from webenv_sites.shop.seed.reviews import add_reviews
@@ -16,6 +17,7 @@ def populate(db: Database, world_seed: int, scale: int = 1) -> None:
     add_staff(db, world_seed)
     products = add_catalog(db, world_seed, scale)
     customers = add_customers(db, world_seed, scale)
+    add_customer_notes(db, world_seed, customers)
     add_wish_lists(db, world_seed, customers, products)
     add_orders(db, world_seed, customers, products, scale)
     add_reviews(db, world_seed, customers, products)

@@ -15,10 +15,12 @@ from webenv_sites.kit.people import Person, population
 from webenv_sites.kit.places import Address, random_address
 from webenv_sites.shop.seed.basics import FIRST_ORDER, OPENED
 from webenv_sites.shop.seed.catalog import Product, by_demand
+from webenv_sites.shop.seed.duplicates import second_identity
 from webenv_sites.shop.seed.settings import store_words
 
 CUSTOMERS = 2_000
 REGULARS = 90
+DUPLICATES = 50
 _GROUPS = Weighted((("General", 92), ("Wholesale", 5), ("Retailer", 3)))
 _NETWORKS = Weighted((("Visa", 55), ("Mastercard", 35), ("Amex", 10)))
 
@@ -29,6 +31,8 @@ class Customer:
     person: Person
     group: str
     is_regular: bool
+    is_duplicate: bool
+    """Whether it is the second account of someone who has one. No other site knows its user name."""
     created_at: datetime
     addresses: Sequence[Mapping[str, str]]
     """As columns of `addresses`. The first is their home, and the default for shipping and billing."""
@@ -36,18 +40,32 @@ class Customer:
     """Their working cards, as an order shows them."""
 
 
+@dataclass(frozen=True)
+class _Account:
+    person: Person
+    created_at: datetime
+    is_regular: bool = False
+    is_duplicate: bool = False
+
+
 def add_customers(db: Database, world_seed: int, scale: int) -> list[Customer]:
-    """Returns the customers in the order in which they joined. They are the first people of the population."""
+    """Returns the customers in the order in which they joined. They are the first people of the population.
+
+    Some of those who are no regulars come a second time.
+    """
     rng = stream(world_seed, "shop", "customers")
     people = [_double(person, copy) for copy in range(scale) for person in population(world_seed)]
     early = moments(rng, CUSTOMERS * scale // 2, OPENED, FIRST_ORDER)
     joined = early + moments(rng, CUSTOMERS * scale - len(early), FIRST_ORDER, START - DAY)
     regulars = set(shuffled(rng, range(len(early)))[: REGULARS * scale])
+    accounts = [_Account(people[index], at, is_regular=index in regulars) for index, at in enumerate(joined)]
+    forgetful = [each for each in accounts if not each.is_regular and each.created_at < START - 90 * DAY]
+    for first in shuffled(rng, forgetful)[:DUPLICATES]:
+        again = moment(rng, first.created_at + 30 * DAY, START - 30 * DAY)
+        accounts.append(_Account(second_identity(rng, first.person), again, is_duplicate=True))
+    accounts.sort(key=lambda account: account.created_at)
     batch = Batch()
-    customers = [
-        _add_customer(batch, rng, people[index], pick(rng, people), created_at, index in regulars)
-        for index, created_at in enumerate(joined)
-    ]
+    customers = [_add_customer(batch, rng, account, pick(rng, people)) for account in accounts]
     batch.write(db)
     return customers
 
@@ -71,16 +89,15 @@ def _double(person: Person, copy: int) -> Person:
     return replace(person, username=f"{person.username}+{copy}", email=f"{copy}+{person.email}") if copy else person
 
 
-def _add_customer(
-    batch: Batch, rng: Random, person: Person, friend: Person, created_at: datetime, is_regular: bool
-) -> Customer:
+def _add_customer(batch: Batch, rng: Random, account: _Account, friend: Person) -> Customer:
+    person, created_at, is_regular = account.person, account.created_at, account.is_regular
     group = "General" if is_regular else _GROUPS.pick(rng)
     customer_id = batch.add(
         "customers",
         **person.login,
         first_name=person.first_name,
         last_name=person.last_name,
-        phone=person.phone,
+        phone="" if account.is_duplicate and rng.random() < 0.5 else person.phone,
         customer_group=group,
         created_at=stamp(created_at),
     )
@@ -95,7 +112,7 @@ def _add_customer(
     if rng.random() < 0.35:
         batch.add("newsletter_subscribers", email=person.email, subscribed_at=stamp(moment(rng, created_at, START)))
     payments = _add_cards(batch, rng, customer_id, person.name)
-    return Customer(customer_id, person, group, is_regular, created_at, addresses, payments)
+    return Customer(customer_id, person, group, is_regular, account.is_duplicate, created_at, addresses, payments)
 
 
 def _address(person: Person, address: Address) -> dict[str, str]:

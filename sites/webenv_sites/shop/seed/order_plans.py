@@ -14,6 +14,7 @@ from webenv_sites.shop.seed.customers import Customer
 
 ORDERS = 10_600
 _MOST_ORDERS_OF_OTHERS = 20
+_MOST_ORDERS_OF_A_DUPLICATE = 3
 
 AGES = {
     "pending": (HOUR, 7 * DAY),
@@ -53,7 +54,7 @@ def plan_orders(rng: Random, customers: Sequence[Customer], scale: int) -> list[
     counts: Counter[int] = Counter()
     while len(plans) < ORDERS * scale:
         customer = others.pick(rng)
-        if counts[customer.id] < _MOST_ORDERS_OF_OTHERS:
+        if counts[customer.id] < (_MOST_ORDERS_OF_A_DUPLICATE if customer.is_duplicate else _MOST_ORDERS_OF_OTHERS):
             counts[customer.id] += 1
             plan = _plan(rng, customer)
             plans.setdefault(plan.placed_at, plan)

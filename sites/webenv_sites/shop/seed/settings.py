@@ -40,6 +40,11 @@ def add_staff(db: Database, world_seed: int) -> None:
         db.insert("staff", **login, name=person.name, role=role)
 
 
+def desk_staff(db: Database) -> list[int]:
+    """The ids of those who deal with orders and customers."""
+    return db.column("SELECT id FROM staff WHERE role != 'merchandiser' ORDER BY id")
+
+
 def _add_pages(db: Database) -> None:
     """Fees and rates are filled in from the tables, so that the pages cannot disagree with the checkout."""
     methods = "\n".join(

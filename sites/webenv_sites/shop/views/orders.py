@@ -20,7 +20,7 @@ from webenv_sites.kit import (
     paginate,
 )
 from webenv_sites.kit.fields import Choice, Date, Text
-from webenv_sites.shop.catalogue import FIRST_PICTURE
+from webenv_sites.shop.catalogue import VARIANT_PICTURE
 from webenv_sites.shop.order_lines import order_lines, order_records, record_lines
 from webenv_sites.shop.orders import STATUSES, cancel_order, order_addresses, order_discounts, order_items, order_number
 from webenv_sites.shop.returns import returnable_lines
@@ -94,7 +94,7 @@ def _contents(visit: Visit, order: Row) -> dict[str, Any]:
 def _items(visit: Visit, order: Row) -> list[Row]:
     """The order's lines, with what the catalogue says of their goods today."""
     goods = (
-        f"SELECT p.slug, p.enabled, v.restock_on, {FIRST_PICTURE} AS picture"
+        f"SELECT p.slug, p.enabled, v.restock_on, {VARIANT_PICTURE} AS picture"
         " FROM variants v JOIN products p ON p.id = v.product_id WHERE v.id = ?"
     )
     return [Row({**line, **visit.db.one(goods, line.variant_id)}) for line in order_lines(visit.db, order.id)]

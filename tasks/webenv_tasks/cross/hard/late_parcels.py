@@ -70,7 +70,8 @@ def _plant_claims(world: World, rng: Random) -> Claims:
     in_transit = {order: days + rng.randint(1, 4) for order in orders} | {on_the_day: days, early: days - 2}
     for order in orders:
         delivered_after(world, order, in_transit[order])
-    world["shop"].insert("refunds", order_id=settled.id, amount=settled.shipping, reason=REASON, created_at=days_ago(3))
+    paid = {"shipping": settled.shipping, "amount": settled.shipping, "reason": REASON, "created_at": days_ago(3)}
+    world["shop"].insert("refunds", order_id=settled.id, **paid)
     body = "One of our carriers had a bad few weeks. We will look at every order that is named below."
     post = plant_post(world, store_forum(world, me), me, TITLE, body, age=2)
     claimed = rng.sample(orders, len(orders))

@@ -15,7 +15,7 @@ from webenv_evaluators import SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
 from webenv_tasks.admin.checks import shipped
 from webenv_tasks.admin.order_steps import open_order
-from webenv_tasks.admin.records import orders, staff, tracking_number
+from webenv_tasks.admin.records import READY_TO_SHIP, orders, staff, tracking_number
 from webenv_tasks.cross.hard.reading import file_lines
 from webenv_tasks.cross.hard.setting import VERY_ROOMY, store_project
 from webenv_tasks.cross.tabs import tabs_of
@@ -86,7 +86,7 @@ def _draw_pickups(world: World, rng: Random) -> list[Pickup]:
         elif order in mistyped:
             db.update("shipments", parcel.id, tracking_number=_mistyped(rng, parcel.tracking_number))
         pickups.append(Pickup(order, parcel.carrier, parcel.tracking_number, db.find("shipments", id=parcel.id)[0]))
-    for order in draw_several(rng, orders(world, f"status = 'processing' AND {_PARCELS} = 0"), rng.randint(3, 5)):
+    for order in draw_several(rng, orders(world, READY_TO_SHIP), rng.randint(3, 5)):
         carrier = draw(rng, CARRIERS)
         pickups.append(Pickup(order, carrier, tracking_number(rng, carrier)))
     return rng.sample(pickups, len(pickups))

@@ -1,6 +1,7 @@
 """Carrying out a product recall, from the notice to the announcement."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,13 +12,8 @@ from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps, containing
 from webenv.task import HARD, Task, draw_goal, template
 from webenv.world import Row, World
-from webenv.world.clock import TODAY
 from webenv_evaluators import Number, Permit, Updated
-from webenv_sites.shop.addresses import postal
-from webenv_sites.shop.cards import card_name, saved_cards
 from webenv_sites.shop.catalogue import variants
-from webenv_sites.shop.orders import NewOrder, order_number, place_order, set_status
-from webenv_sites.shop.pricing import Cart, Tariff
 from webenv_tasks.admin import records as admin
 from webenv_tasks.admin.checks import held_with_comment, staff_note
 from webenv_tasks.admin.order_steps import comment
@@ -30,10 +26,10 @@ from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.records import some_members
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.gitlab.steps import open_project
-from webenv_tasks.kit import days_ago, draw, draw_several, read_table, return_to, shown_text
+from webenv_tasks.kit import draw, draw_several, read_table, return_to, shown_text
 from webenv_tasks.kit.matchers import link_to, stating
-from webenv_tasks.shop import records as shop
 from webenv_tasks.shop.listings import open_product
+from webenv_tasks.shop.order_planting import add_staff_comments, plain_orders, refill
 from webenv_tasks.shop.records import product_url
 
 SITES = ("gitlab", "admin", "shop", "forum")
@@ -59,15 +55,6 @@ TERMS = (
 )
 
 
-def _plant_order(world: World, customer: Row, product: Row, variant: Row, minutes_ago: int) -> Row:
-    db, home = world["shop"], postal(shop.home_of(world, customer))
-    line = Row({**dict(variant), "variant_id": variant.id, "name": product.name, "quantity": 1})
-    totals = Tariff(db).totals(Cart(variant.price, TODAY, customer.customer_group, None, "standard", home["region"]))
-    db.run("UPDATE variants SET stock = stock + 2, in_stock = 1 WHERE id = ?", variant.id)
-    order = NewOrder(customer.id, [line], totals, home, home, "standard", card_name(saved_cards(db, customer.id)[0]))
-    return place_order(db, order, days_ago(0, minutes_ago))
-
-
 @dataclass(frozen=True)
 class Sale:
     order: Row
@@ -76,22 +63,20 @@ class Sale:
     note: str
 
 
-def _plant_sales(world: World, rng: Random, product: Row, cases: list[tuple[Row, str, str]]) -> list[Sale]:
+def _plant_sales(world: World, rng: Random, cases: list[tuple[Row, str, str]]) -> list[Sale]:
     """An order for each variant, status and staff note. They come back as the list has them, the newest first."""
-    db = world["shop"]
-    buyers = draw_several(rng, admin.customers(world, "id <= 200"), len(cases))
+    spare = {
+        status: rng.sample(plain_orders(world, rng, status, count), count)
+        for status, count in Counter(status for _, status, _ in cases).items()
+    }
     sales = []
-    for place, (variant, status, note) in enumerate(rng.sample(cases, len(cases))):
-        order = _plant_order(world, buyers[place], product, variant, 100 - 9 * place)
-        if status == "processing":
-            number = order_number(db.value("SELECT max(id) + 1 FROM invoices"))
-            db.insert("invoices", number=number, order_id=order.id, total=order.total, created_at=days_ago(0, 12))
-            set_status(db, order, status, days_ago(0, 12))
+    for variant, status, note in cases:
+        world["shop"].run("UPDATE variants SET stock = stock + 1, in_stock = 1 WHERE id = ?", variant.id)
+        order = refill(world, spare[status].pop(), variant)
         if note:
-            written = {"staff_id": 1, "notify_customer": 0, "created_at": days_ago(0, 10)}
-            db.insert("order_comments", order_id=order.id, body=note, **written)
+            add_staff_comments(world, rng, order, note)
         sales.append(Sale(order, variant, status, note))
-    return sales[::-1]
+    return sorted(sales, key=lambda sale: -sale.order.id)
 
 
 def _read_recall(page: Page, *, corrected: bool) -> tuple[str, set[str]]:
@@ -133,7 +118,7 @@ def recall_product(world: World, rng: Random) -> Task:
         "that has one": lambda sale: sale.variant in recalled,
         "was swapped": lambda sale: sale.note != SWAPPED,
     }
-    affected = Selection(_plant_sales(world, rng, product, cases), conditions)
+    affected = Selection(_plant_sales(world, rng, cases), conditions)
     to_hold = [sale.order for sale in affected.rows]
     forum = store_forum(world, me)
 
