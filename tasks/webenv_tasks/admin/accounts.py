@@ -141,11 +141,14 @@ def merge_duplicate_account(world: World, rng: Random) -> Task:
 
 
 NEW_NUMBER = (
-    "The customer who placed order {number} has a new phone number, and colleagues put it in the notes on their account."
+    "The customer who placed order {number} has a new phone number, and colleagues put it in the notes on their"
+    " account."
     " Enter the number that is now their own in the account's Phone field.",
-    "Read the notes on the customer behind order {number}, and set the phone number of their account to the one at which"
+    "Read the notes on the customer behind order {number}, and set the phone number of their account to the one at"
+    " which"
     " they themselves can be reached from now on.",
-    "The phone number on the account of the customer of order {number} is out of date. Replace it with their own present"
+    "The phone number on the account of the customer of order {number} is out of date. Replace it with their own"
+    " present"
     " number, which is in the notes on that customer.",
 )
 FIRST_CHANGE = (

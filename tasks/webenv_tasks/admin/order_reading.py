@@ -314,9 +314,11 @@ def tax_of_region(world: World, rng: Random) -> Task:
 TAKINGS = (
     "What did we keep of the orders placed {period}, once all refunds on them are taken off? Cancelled orders do not"
     " count.",
-    "Add up the totals of the orders placed {period}, without cancelled ones, and subtract whatever was refunded on those"
+    "Add up the totals of the orders placed {period}, without cancelled ones, and subtract whatever was refunded on"
+    " those"
     " orders, whenever that was. What is left?",
-    "I need our net revenue from orders placed {period}: their totals less every full or partial refund on them, leaving"
+    "I need our net revenue from orders placed {period}: their totals less every full or partial refund on them,"
+    " leaving"
     " out cancelled orders.",
 )
 

@@ -56,7 +56,8 @@ LEFT_OUT = (
     "All packed apart from {absent} (only the display one left) and {found} (bin is empty).",
 )
 TAKEN_OUT = (
-    "{found} turned up in the wrong bin, so that line is in now, complete. Took one {short} back out, its seal was torn.",
+    "{found} turned up in the wrong bin, so that line is in now, complete. Took one {short} back out, its seal was"
+    " torn.",
     "One of the {short} had a crushed corner and stays here. On the bright side the whole line of {found} was in"
     " goods-in, added it.",
     "Before taping up: put in all of {found}, from this morning's pallet. We are sending one {short} fewer than was"

@@ -23,7 +23,8 @@ READY_TO_SHIP = (
     f"(status = 'processing' AND {ALL_IN_STOCK} AND NOT EXISTS (SELECT 1 FROM shipments WHERE order_id = o.id))"
 )
 DELIVERED_LATELY = (
-    f"(status = 'complete' AND placed_at > '{days_ago(40)}' AND {NOT_REFUNDED} AND (SELECT min(coalesce(delivered_at, '')"
+    f"(status = 'complete' AND placed_at > '{days_ago(40)}' AND {NOT_REFUNDED} AND (SELECT"
+    " min(coalesce(delivered_at, '')"
     f" BETWEEN '{days_ago(28)}' AND '{days_ago(6)}') FROM shipments WHERE order_id = o.id))"
 )
 WITH_ONE_ACCOUNT = (

@@ -34,7 +34,8 @@ SEND_BACK = (
     'Request a return for {count} of the "{name}" that I bought, and for nothing else. Give the reason "{reason}"',
     'I want to send back {count} of my "{name}" and keep the rest of that order. Ask for the return with the reason'
     ' "{reason}"',
-    'Find the order in which I got "{name}", and start a return of just {count} of them. As the reason, write "{reason}"',
+    'Find the order in which I got "{name}", and start a return of just {count} of them. As the reason, write'
+    ' "{reason}"',
 )
 REASONS = (
     "I ordered more than I need.",
@@ -92,7 +93,8 @@ OUT_OF_POCKET = (
     " on the others.",
     "Add up the totals of my orders placed {period}, except cancelled ones, and subtract all that was refunded on them."
     " What is left?",
-    "For my budget I need what I really spent on orders placed {period}: their totals less any refunds, full or partial."
+    "For my budget I need what I really spent on orders placed {period}: their totals less any refunds, full or"
+    " partial."
     " Cancelled orders do not count.",
 )
 

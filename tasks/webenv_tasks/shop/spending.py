@@ -32,7 +32,8 @@ def answer_sum(page: Page, amounts: Sequence[str]) -> Steps:
 SPENT = (
     "How much did I spend on orders placed {period}? Add up their totals, but for those marked Cancelled or Refunded.",
     "What do the totals of the orders that I placed {period} come to? Count every status but Cancelled and Refunded.",
-    "I am doing my accounts. Sum the totals of my orders placed {period}, except any whose status is Cancelled or Refunded.",
+    "I am doing my accounts. Sum the totals of my orders placed {period}, except any whose status is Cancelled or"
+    " Refunded.",
 )
 
 
