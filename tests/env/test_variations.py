@@ -92,7 +92,7 @@ def test_the_outage_page_does_not_pass_for_the_page_that_was_asked_for(task):
     assert marks[-3:-1] == [(marks[-1][0], False), (marks[-1][0], True)]
 
 
-@pytest.mark.parametrize("variation", ["theme", "banner", "outage"])
+@pytest.mark.parametrize("variation", ["theme", "banner", "outage", "widgets"])
 def test_the_audit_runs_under_a_variation(variation):
     assert audit(["gitlab.assign_to_myself"], variation=variation) == []
 

@@ -15,7 +15,7 @@ def play(env, obs):
 
 def errand_at(address, *, plant=lambda db: None, **task):
     """A template with no checks, which starts at a site's address once `plant` has had that site's database."""
-    site = find_site(urlsplit(address).hostname.removesuffix(".test"))
+    site = find_site(urlsplit(address).hostname.partition(".")[0])
 
     @template(family=f"{site.name}-scripts", kind="mutate")
     def errand(world, rng):

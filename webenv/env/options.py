@@ -17,7 +17,7 @@ from pydantic.fields import FieldInfo
 from webenv.errors import UsageError, unknown
 from webenv.observation import BARS_HEIGHT, ImageMode, TextMode
 
-VariationName = Literal["theme", "banner", "slow", "outage"]
+VariationName = Literal["theme", "banner", "slow", "outage", "widgets"]
 VIEWPORT_SIDES = range(200, 4001)
 SERVER_ONLY = object()
 """Marks an option that a client of the HTTP API may not set."""

@@ -48,6 +48,20 @@ def _font(face: _Face) -> Asset:
     return Asset(suffix, f"font/{suffix[1:]}", (files(face.package) / "files" / face.file).read_bytes())
 
 
+def _script(base: str, *parts: str) -> Asset:
+    # Each part after the base gets a block, which keeps its names to itself.
+    script = '"use strict";\n' + base + "".join(f"{{\n{part}}}\n" for part in parts)
+    return Asset(".js", "text/javascript", script.encode())
+
+
+@cache
+def _redrawn() -> tuple[Asset, Asset]:
+    def parts(suffix: str) -> list[str]:
+        return [path.read_text(encoding="utf-8") for path in sorted(_KIT_STATIC.glob(f"redrawn/*{suffix}"))]
+
+    return Asset(".css", "text/css", "\n".join(parts(".css")).encode()), _script(*parts(".js"))
+
+
 @dataclass(frozen=True)
 class Assets:
     """Joins the kit's base, the chosen widgets and the site's own files, since every request slows a step."""
@@ -69,14 +83,16 @@ class Assets:
 
     @cached_property
     def js(self) -> Asset:
-        base, *others = self._parts(".js")
-        # Each part after the base gets a block, which keeps its names to itself.
-        script = '"use strict";\n' + base + "".join(f"{{\n{part}}}\n" for part in others)
-        return Asset(".js", "text/javascript", script.encode())
+        return _script(*self._parts(".js"))
+
+    @property
+    def redrawn(self) -> tuple[Asset, Asset]:
+        """The style and the script that draw the widgets in other ways, for the variation `widgets`."""
+        return _redrawn()
 
     def response(self, path: str) -> Response | None:
         if path.startswith("/static/"):
-            for asset in (self.css, self.js, *self.fonts):
+            for asset in (self.css, self.js, *self.fonts, *self.redrawn):
                 if asset.url == path:
                     return immutable(asset.content, asset.media_type)
         return None

@@ -63,6 +63,16 @@ class Visit:
         """Whether a script asked, and wants JSON rather than a page."""
         return self.request.headers.get("accept") == "application/json"
 
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether a script asked for a page in order to take a part of it. Toasts wait for a page that is shown."""
+        return self.request.headers.get("x-requested-with") == "excerpt"
+
+    @property
+    def widgets(self) -> str:
+        """The forms of the widgets that the variation `widgets` drew, or nothing without it."""
+        return self.request.headers.get("x-widgets", "")
+
     @cached_property
     def session(self) -> Session:
         logins = self.app.logins

@@ -1,8 +1,8 @@
 """Steps that work on any site."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 
-from webenv.actions import Goto
+from webenv.actions import Action, Goto, Press
 from webenv.solution import Page, Steps
 
 Values = Mapping[str, object]
@@ -16,6 +16,16 @@ def enter(page: Page, values: Values) -> Steps:
             continue
         control = next(each for role in ("textbox", "spinbutton", "combobox") for each in page.all(role, label))
         yield page.select(control, str(value)) if "options" in control.states else page.type(control, text=str(value))
+
+
+def read_options(page: Page, label: str) -> Generator[Action, None, list[str]]:
+    """A dropdown's options. One that shows them only while it is open is opened, and closed again."""
+    if options := page.find("combobox", label).states["options"]:
+        return list(options)
+    yield page.click("combobox", label)
+    options = [option.name for option in page.all("option", within=page.find("listbox", "Options"))]
+    yield Press("Escape")
+    return options
 
 
 def fill_in(page: Page, texts: Mapping[str, str]) -> Steps:

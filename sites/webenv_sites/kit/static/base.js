@@ -28,6 +28,12 @@ async function fetchJson(address, options) {
   }
 }
 
+// Another page of the site, as a document to take parts from.
+async function fetchPage(address) {
+  const response = await fetch(address, { headers: { "X-Requested-With": "excerpt" } });
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
 // Posts that have not been answered yet, by address and content. None is sent a second time meanwhile.
 const underWay = new Map();
 

@@ -1,0 +1,1 @@
+if (drawn.menus) document.documentElement.classList.add("top-menus");
