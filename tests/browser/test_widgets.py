@@ -211,3 +211,9 @@ def test_an_editor_that_takes_pasted_text_late_or_never_gets_it_once(browse, on_
     script = f"text = event.clipboardData.getData(`text`); {on_paste}; return false"
     page = browse(f"""<iframe srcdoc="<div contenteditable aria-label=F onpaste='{script}'>Old</div>"></iframe>""")
     assert (page.do("type [{F}] [New] [0]").find("F").states["value"], page.error) == ("New", "")
+
+
+def test_a_choice_that_the_page_adds_to_is_an_error(browse):
+    page = browse("""<select multiple aria-label=Extras onchange="options[2].selected = true">
+        <option>Bow<option>Card<option>Insurance</select>""")
+    assert 'was changed by the page to "Bow, Insurance"' in page.do("select [{Extras}] [Bow]").error.replace("'", '"')

@@ -19,6 +19,11 @@ class Action:
         """The first word of the action's text, such as `click_at` for `ClickAt`."""
         return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
+    @property
+    def ids(self) -> set[int]:
+        """The ids of the elements that it acts on."""
+        return {id for name in ("id", "to") if (id := getattr(self, name, None)) is not None}
+
     def __str__(self) -> str:
         return " ".join([self.verb(), *(f"[{argument}]" for argument in self._arguments())])
 
@@ -202,3 +207,8 @@ class Invalid:
     """The result of parsing a text that is not an action. `reason` tells the agent what is wrong."""
 
     reason: str
+
+    @property
+    def ids(self) -> set[int]:
+        """No ids, since it acts on nothing."""
+        return set()

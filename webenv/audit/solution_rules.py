@@ -31,8 +31,7 @@ def solution_problems(run: Playthrough, name: str) -> Problems:
 
 def _unshown(run: Playthrough, name: str) -> Problems:
     for step, (observation, action) in enumerate(zip(run.observations, run.actions, strict=False), 1):
-        used = {vars(action).get(field) for field in ("id", "to")} - {None}
-        if used and used - {element.id for element in parse_tree(observation["text"])}:
+        if action.ids and action.ids - {element.id for element in parse_tree(observation["text"])}:
             yield "shown", f"{name} does `{action}` at step {step}, with an id that its observation did not have."
         if isinstance(action, Goto) and not _has_url(action.url, [observation["goal"], shown(run.observations[:step])]):
             yield "shown", f"{name} opens {action.url}, which neither the goal nor a page had shown. Follow links."

@@ -34,12 +34,12 @@ class Batch:
     @property
     def ids(self) -> set[int]:
         """The ids that the actions after the first use. By then, they may mean other elements than the agent saw."""
-        return {id for text in self._texts[1:] for id in _ids_in(text)}
+        return {id for text in self._texts[1:] for id in actions.parse(text).ids}
 
     @property
     def next_ids(self) -> set[int]:
         """Those of `ids` that the next action uses."""
-        return _ids_in(self._texts[len(self._observations)]) if self._observations else set()
+        return actions.parse(self._texts[len(self._observations)]).ids if self._observations else set()
 
     def begin(self, identities: Mapping[int, object]) -> None:
         self._identities = identities
@@ -73,8 +73,3 @@ class Batch:
             return last
         text = merge_texts((each["text"] for each in self._observations), self._are_diffs)
         return last | {"text": text, "error": self._error}
-
-
-def _ids_in(text: object) -> set[int]:
-    action = actions.parse(text)
-    return {id for name in ("id", "to") if (id := getattr(action, name, None)) is not None}

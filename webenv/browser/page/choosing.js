@@ -41,7 +41,8 @@ async function chooseNative(select, labels, subject) {
   }
   checkLater(subject, () => {
     const shown = [...select.selectedOptions].map(labelOf);
-    if (!select.isConnected || chosen.every((option) => shown.includes(labelOf(option)))) return null;
+    const took = shown.length === new Set(chosen).size && chosen.every((option) => shown.includes(labelOf(option)));
+    if (!select.isConnected || took) return null;
     // A list of commands goes back to its prompt once it has run one.
     return { [select.value ? "error" : "notice"]: `was changed by the page to ${quoted(shown.join(", "))}` };
   });
