@@ -7,15 +7,22 @@ from webenv.world import Database
 from webenv_sites.admin.grid import Criterion, among, words
 from webenv_sites.kit import Where, match_words
 from webenv_sites.shop.orders import STATUSES
+from webenv_sites.shop.searching import sku_part
 
 STANDING = "standing"
 ORDER_STATUSES = {**STATUSES, STANDING: "All but cancelled and refunded"}
 GROUPS = ("General", "Wholesale", "Retailer")
+ENABLED = {1: "Enabled", 0: "Disabled"}
 YES_NO = {1: "Yes", 0: "No"}
 
 _PHONE = re.compile(r"\+?[ ().-]*(?:[0-9][ ().-]*){4,}")
 _PHONE_DIGITS = "replace(replace(replace(replace(replace(phone, '(', ''), ')', ''), '-', ''), '.', ''), ' ', '')"
 _NATIONAL_DIGITS = 10
+_WITH_WORDS = "SELECT rowid FROM product_search WHERE product_search MATCH ?"
+# A product's whole SKU means that product, even if it is a part of another's.
+_WITH_SKU_PART = (
+    "SELECT product_id FROM variants WHERE instr(sku, ?) AND NOT EXISTS (SELECT 1 FROM products WHERE sku = ?)"
+)
 
 
 def customer_name(customer_id: str) -> str:
@@ -54,13 +61,28 @@ def by_customer(customer_id: str) -> Callable[[Where, str], None]:
 
 
 def by_product(condition: str) -> Callable[[Where, str], None]:
-    """Finds products by words of their name or brand, or by SKU. In `condition`, `{}` is the query for their ids."""
+    """Finds products by words of a name, present or former, by brand, or by any part of a SKU.
+
+    In `condition`, `{}` is the query for their ids.
+    """
 
     def narrow(where: Where, text: str) -> None:
-        matches = "SELECT rowid FROM product_search WHERE product_search MATCH ?"
-        where.add(condition.format(matches), f"{{name brand sku}}: ({match_words(text)})")
+        words = f"{{name former_name brand sku}}: ({match_words(text)})"
+        if part := sku_part(text):
+            where.add(condition.format(f"{_WITH_WORDS} UNION {_WITH_SKU_PART}"), words, part, part)
+        else:
+            where.add(condition.format(_WITH_WORDS), words)
 
     return narrow
+
+
+def by_variant(where: Where, text: str) -> None:
+    """Finds variants, as `v`, as `by_product` does their products, but a SKU finds only those that bear it."""
+    if part := sku_part(text):
+        named = f"{{name former_name brand}}: ({match_words(text)})"
+        where.add(f"instr(v.sku, ?) OR v.product_id IN ({_WITH_WORDS})", part, named)
+    else:
+        by_product("v.product_id IN ({})")(where, text)
 
 
 def shelves(db: Database) -> dict[int, str]:
@@ -75,7 +97,3 @@ def brand_and_category(db: Database, product_id: str) -> tuple[Criterion, Criter
         words("brand", "Brand", products + "brand_id IN (SELECT id FROM brands WHERE instr(lower(name), lower(?))))"),
         among("category", "Category", shelves(db), products + "category_id = ?)"),
     )
-
-
-def option_values(db: Database, attribute: str) -> list[str]:
-    return db.column("SELECT value FROM option_values WHERE attribute = ? ORDER BY position", attribute)

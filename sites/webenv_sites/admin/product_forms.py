@@ -3,11 +3,12 @@
 from webenv.world import Database
 from webenv_sites.admin.lookups import shelves
 from webenv_sites.kit import Fields, Form
-from webenv_sites.kit.fields import Checkbox, Choice, Integer, Invalid, LongText, Money, Text
+from webenv_sites.kit.fields import Checkbox, Choice, Date, Integer, Invalid, LongText, Money, Text
 
 MOST_VARIANTS = 100
 PRICE = Money("Price", least=1, most=10_000_000)
 QUANTITY = Integer("Quantity", most=100_000)
+RESTOCK_DATE = Date("Restock date", required=False)
 _MOST_SPECIFICATIONS = 20
 
 

@@ -48,7 +48,7 @@ def lineage(db: Database, category_id: int | None) -> list[Row]:
 
 
 def variants(db: Database, product_id: int) -> list[Row]:
-    """From the smallest size up. `available` is how many can be bought."""
+    """From the smallest size up. `available` is how many are in stock and for sale."""
     return db.all(
         "SELECT v.*, v.stock * v.in_stock AS available FROM variants v"
         " LEFT JOIN option_values o ON o.attribute = 'size' AND o.value = v.size"
@@ -66,9 +66,9 @@ def picture_keys(db: Database, product_id: int) -> list[str]:
     return db.column("SELECT picture FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
 
 
-def gallery(db: Database, product_id: int) -> list[Row]:
-    """A product's pictures in their order, each with the `color` that it is shown for, if any."""
-    return db.all("SELECT picture, color FROM product_pictures WHERE product_id = ? ORDER BY position", product_id)
+def option_values(db: Database, attribute: str) -> list[str]:
+    """The store's sizes or colours, in their order."""
+    return db.column("SELECT value FROM option_values WHERE attribute = ? ORDER BY position", attribute)
 
 
 def colors_of(db: Database, product_id: int) -> list[str]:

@@ -9,11 +9,10 @@ from webenv.solution import Page, Steps, containing
 from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import ANY, Impossible, Inserted, SameText, Updated
-from webenv_sites.admin.lookups import option_values
 from webenv_sites.kit import match_words
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.prose import series
-from webenv_sites.shop.catalogue import variants
+from webenv_sites.shop.catalogue import option_values, variants
 from webenv_tasks.admin.product_steps import open_product
 from webenv_tasks.admin.records import plainly_named, product_with_options, products, sibling, some_product, staff
 from webenv_tasks.admin.steps import RowTest, act_on, go_to, having, open_list, search
@@ -47,7 +46,9 @@ def disable_product(world: World, rng: Random) -> Task:
         yield page.click("checkbox", "Enabled")
         yield page.click("button", "Save product")
 
-    alike = world["shop"].value("SELECT count(*) FROM product_search(?)", f"name: ({match_words(name)})")
+    alike = world["shop"].value(
+        "SELECT count(*) FROM product_search(?)", f"{{name former_name}}: ({match_words(name)})"
+    )
     return Task(
         goal=draw_goal(rng, DISABLE, name=name),
         user=staff(world, rng, "products"),

@@ -4,14 +4,14 @@ from collections.abc import Callable, Generator
 
 from webenv.actions import Action
 from webenv.observation import Element
-from webenv.solution import Page, Steps
+from webenv.solution import Page, Steps, containing
 from webenv.world import Row
 from webenv_sites.admin.product_forms import PRICE
 from webenv_sites.kit.money import dollars
-from webenv_tasks.admin.steps import Cells, RowTest, having, open_row, search
-from webenv_tasks.kit import find_in_pages, read_table, return_to
+from webenv_tasks.admin.steps import Cells, RowTest, having, open_row, rows_where, search
+from webenv_tasks.kit import Values, enter, find_in_pages, read_table, return_to
 
-_FIELDS = {"Price": "textbox", "Quantity": "spinbutton", "Stock status": "combobox"}
+_FIELDS = {"Price": "textbox", "Quantity": "spinbutton", "Stock status": "combobox", "Restock date": "textbox"}
 
 
 def open_product(page: Page, product: Row) -> Steps:
@@ -61,6 +61,31 @@ def mark_out_of_stock(page: Page, product: Row, is_meant: RowTest) -> Steps:
         if status.states["value"] != "Out of stock":
             yield page.select(status, "Out of stock")
     yield page.click("button", "Save product")
+
+
+def tick(page: Page, is_meant: RowTest | None = None) -> Steps:
+    """Tick the rows that pass a test, or else all, on this page of a list and on the later ones."""
+    while True:
+        if is_meant is None:
+            yield page.click("checkbox", "Select all")
+        else:
+            for place in range(len(rows_where(page, is_meant))):
+                yield page.click("checkbox", within=rows_where(page, is_meant)[place])
+        if not page.has("link", "Next"):
+            return
+        yield page.click("link", "Next")
+
+
+def select_matching(page: Page) -> Steps:
+    """Tick every row of a list that has several pages."""
+    yield page.click("button", containing(" that match"))
+
+
+def update_attributes(page: Page, values: Values) -> Steps:
+    """From a list in which rows are ticked."""
+    yield page.click("button", "Update attributes")
+    yield from enter(page, values)
+    yield page.click("button", containing("Update "))
 
 
 def list_reviews(page: Page, product: Row) -> Steps:

@@ -32,7 +32,6 @@ from webenv_tasks.kit import (
     draw_several,
     draw_valid,
     is_impossible,
-    minutes_ago,
     read_facts,
     read_table,
 )
@@ -192,6 +191,17 @@ def faulting(world: World, reviews: list[Row], topic: str) -> list[Row]:
     return [each for each in reviews if world["shop"].find("review_topics", review_id=each.id, topic=topic, praised=0)]
 
 
+def _trade_places(world: World, first: Row, second: Row) -> None:
+    """Have each of two reviews say what the other said. Their numbers, dates and authors stay."""
+    shop = world["shop"]
+    topics = {review.id: shop.find("review_topics", review_id=review.id) for review in (first, second)}
+    for review, other in ((first, second), (second, first)):
+        shop.update("reviews", review.id, stars=other.stars, title=other.title, body=other.body)
+        shop.delete("review_topics", review_id=review.id)
+        for remark in topics[other.id]:
+            shop.insert("review_topics", **{**remark, "review_id": review.id})
+
+
 MAIN_COMPLAINT = (
     'Read all reviews of "{name}". Which of these do the most reviewers complain about: {topics}?',
     'What bothers customers most often about "{name}", going by its reviews? Choose one of {topics}.',
@@ -217,7 +227,7 @@ def main_complaint(world: World, rng: Random) -> Task:
     reviews = reviews_of(world, reviewed)
     critics = {topic: faulting(world, reviews, topic) for topic in (*others, main)}
     misleading = draw(rng, [review for topic in others for review in critics[topic] if review not in critics[main]])
-    world["shop"].update("reviews", misleading.id, created_at=minutes_ago(rng.randint(1, 20)))
+    _trade_places(world, misleading, reviews[0])
     first_raised = next(topic for topic in others if misleading in critics[topic])
 
     def solve(page: Page, topic: str = main) -> Steps:

@@ -8,9 +8,8 @@ from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Number, Record, SetOf, Text, Updated
-from webenv_sites.admin.lookups import option_values, shelves
-from webenv_sites.shop.catalogue import variants
-from webenv_sites.shop.summaries import refresh_product
+from webenv_sites.admin.lookups import shelves
+from webenv_sites.shop.catalogue import option_values, variants
 from webenv_tasks.admin.product_steps import (
     add_stock,
     look_up_sku,
@@ -23,6 +22,7 @@ from webenv_tasks.admin.records import plainly_named, product_with_options, staf
 from webenv_tasks.admin.selections import Conditions
 from webenv_tasks.admin.steps import act_on, having, narrow, open_list, search
 from webenv_tasks.kit import draw, draw_several, is_impossible, read_table
+from webenv_tasks.shop.catalog_planting import run_out
 
 LOW_STOCK = (
     "Which variants in the {category} category have {quantity} in stock? Give their own SKUs, enabled or not.",
@@ -133,8 +133,7 @@ def receive_stock(world: World, rng: Random) -> Task:
     product = product_with_options(world, rng)
     shop = world["shop"]
     emptied, held = draw_several(rng, [variant for variant in variants(shop, product.id)[1:] if variant.stock], 2)
-    shop.update("variants", emptied.id, stock=0, in_stock=0)
-    refresh_product(shop, product.id)
+    run_out(world, emptied)
     (sold_out,) = shop.find("variants", id=emptied.id)
     received = {variant: rng.randint(2, 30) * 2 for variant in rng.sample([sold_out, held], 2)}
 
@@ -175,7 +174,9 @@ SOLD_OUT = (
 def mark_color_sold_out(world: World, rng: Random) -> Task:
     """Mark all sizes of one colour out of stock."""
     product = product_with_options(world, rng)
-    selling = [variant for variant in variants(world["shop"], product.id) if variant.in_stock]
+    selling = [
+        each for each in variants(world["shop"], product.id) if each.available or (each.in_stock and each.restock_on)
+    ]
     color, other = draw_several(rng, dict.fromkeys(variant.color for variant in selling), 2)
     chosen = Selection(selling, {color: lambda variant: variant.color == color})
 

@@ -1,10 +1,12 @@
 """Reviews, products, promotions and empty shelves that a template plants."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 from random import Random
 
 from webenv.task import Redraw
 from webenv.world import Row, World
+from webenv.world.clock import TODAY
 from webenv_sites.kit.prose import slugify
 from webenv_sites.shop.seed.catalog import product_sku
 from webenv_sites.shop.summaries import refresh_product
@@ -23,6 +25,11 @@ def sell_out(world: World, goods: Iterable[Row]) -> None:
     for product in goods:
         world["shop"].update("variants", {"product_id": product.id}, stock=0, in_stock=0, restock_on=None)
         refresh_product(world["shop"], product.id)
+
+
+def restock_days() -> list[str]:
+    """The days on which seeded back orders are due."""
+    return [str(TODAY + timedelta(days)) for days in range(6, 51)]
 
 
 def run_out(world: World, variant: Row, restock_on: str | None = None) -> None:

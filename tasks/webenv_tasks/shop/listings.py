@@ -67,13 +67,13 @@ def sort_by(page: Page, label: str) -> Steps:
     yield page.select("Sort by", label)
 
 
-def narrow(page: Page, *brands: str, least: int = 0, most: int = 0) -> Steps:
-    """Apply the sidebar's filters. The prices are in cents."""
+def narrow(page: Page, *values: str, least: int = 0, most: int = 0) -> Steps:
+    """Apply the sidebar's filters. `values` are brands, sizes or colours, and the prices are in cents."""
     for label, cents in (("Min price", least), ("Max price", most)):
         if cents:
             yield page.fill(label, f"{cents / 100:.2f}")
-    for brand in brands:
-        yield page.click("checkbox", re.compile(rf"^{re.escape(brand)} \(\d+\)$"))
+    for value in values:
+        yield page.click("checkbox", re.compile(rf"^{re.escape(value)} \(\d+\)$"))
     yield page.click("button", "Apply filters")
 
 

@@ -93,6 +93,13 @@ def purchases_of(world: World, customer: Row) -> list[Row]:
     return world["shop"].all(_PURCHASES, customer.id)
 
 
+def is_tidy(world: World, line: Row) -> bool:
+    """Whether the product of an order's line still has that name, and is in the category that its name suggests."""
+    shop = world["shop"]
+    is_misfiled = shop.find("misfiled_products", product_id=line.product_id)
+    return bool(shop.find("products", id=line.product_id, name=line.name)) and not is_misfiled
+
+
 def bought_once(world: World, customer: Row) -> list[Row]:
     """The purchases that a name alone picks out, since no other line has that name or a longer one with it.
 
@@ -100,7 +107,11 @@ def bought_once(world: World, customer: Row) -> list[Row]:
     """
     lines = purchases_of(world, customer)
     older = [line for line in lines if line.order_id != lines[0].order_id]
-    return [line for line in older if sum(line.name in other.name for other in lines) == 1]
+
+    def is_alone(line: Row) -> bool:
+        return sum(line.name in other.name or line.product_id == other.product_id for other in lines) == 1
+
+    return [line for line in older if is_alone(line) and is_tidy(world, line)]
 
 
 def shelf(world: World, rng: Random, *names: str) -> Row:

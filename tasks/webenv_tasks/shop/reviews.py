@@ -16,6 +16,7 @@ from webenv_tasks.shop.checks import reviewed
 from webenv_tasks.shop.listings import open_product, read_reviews, show_reviews_with
 from webenv_tasks.shop.order_pages import look_up_items
 from webenv_tasks.shop.records import (
+    is_tidy,
     much_reviewed,
     products,
     products_in,
@@ -190,7 +191,9 @@ def review_purchase(world: World, rng: Random) -> Task:
     def is_plain(chosen: Selection[Row]) -> bool:
         """One product fits, among a few that all have a page to show their category."""
         bought = bought_with(chosen.rows[0])
-        return len(chosen.rows) == 1 and len(bought) <= 8 and all(each.enabled for each in bought)
+        return (
+            len(chosen.rows) == 1 and len(bought) <= 8 and all(each.enabled and is_tidy(world, each) for each in bought)
+        )
 
     line, chosen = draw_selection(world, rng, [each for each in lines if each.status == "complete"], select, is_plain)
     month = month_of(line.day)

@@ -12,7 +12,7 @@ from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.kit import url
 from webenv_sites.kit.pictures import COLORS, Picture, Traits, stored_picture
-from webenv_sites.shop.catalogue import picture_keys
+from webenv_sites.shop.catalogue import colors_of, picture_keys
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.pictures import PATTERN_WORDS, cast, plant_picture
 from webenv_tasks.shop.listings import narrow, open_category
@@ -120,10 +120,12 @@ def photos_of(world: World, product_id: int) -> list[Traits]:
 
 def set_gallery(world: World, product: Row, pictures: Iterable[Picture]) -> None:
     shop = world["shop"]
+    colors = {color.lower(): color for color in colors_of(shop, product.id)}
     shop.delete("product_pictures", product_id=product.id)
     for position, picture in enumerate(pictures):
         key = plant_picture(shop, f"product {product.id}, photo {position}", picture)
-        shop.insert("product_pictures", product_id=product.id, position=position, picture=key)
+        color = colors.get(picture.color) if isinstance(picture, Traits) else None
+        shop.insert("product_pictures", product_id=product.id, position=position, picture=key, color=color)
 
 
 def photograph(world: World, goods: Sequence[Row], looks: Sequence[Traits]) -> dict[Row, Traits]:

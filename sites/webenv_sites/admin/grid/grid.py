@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from webenv.world import Row
+from webenv_sites.admin.grid.actions import MOST_SELECTED, BulkAction, BulkForm, check_size, ticked_ids
 from webenv_sites.admin.grid.columns import Column
 from webenv_sites.admin.grid.criteria import Criterion
+from webenv_sites.admin.grid.memory import end_selection, hold_selection, remember_filters, selection_key
 from webenv_sites.admin.roles import may, require
 from webenv_sites.kit import (
     PAGE,
@@ -32,18 +34,6 @@ from webenv_sites.kit.urls import address
 PAGE_SIZES = (20, 50, 100)
 
 
-@dataclass(frozen=True)
-class BulkAction:
-    key: str
-    label: str
-    done: str
-    """Completes "3 orders ..."."""
-    apply: Callable[[Visit, Row], object]
-    """If it raises a `Refusal` for one row, no row is changed."""
-    right: str
-    confirm: str = ""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Grid:
     path: str
@@ -62,7 +52,7 @@ class Grid:
     """More to select, for links. `... AS picture` is shown before the row."""
     group_by: str = ""
     """For a report. Its number columns get totals."""
-    actions: Sequence[BulkAction] = ()
+    actions: Sequence[BulkAction | BulkForm] = ()
     adding: tuple[str, str] | None = None
     """The text of the link to `PATH/new`, and the right that it needs."""
     more_fields: Fields = field(default_factory=dict)
@@ -87,6 +77,9 @@ class Grid:
         filters = visit.filters(self.fields)
         where = self._where(filters)
         totals = self._totals(visit, where)
+        conditions = filters.without("sort", "size")
+        if not self.group_by:
+            remember_filters(visit, self.path, address(self.path, conditions))
         return visit.render(
             template,
             grid=self,
@@ -97,6 +90,8 @@ class Grid:
             links={column.key for column in self.columns if column.link and may(visit, column.right)},
             actions=[action for action in self.actions if may(visit, action.right)],
             export=address(f"{self.path}.csv", filters.without("size")),
+            matching=address(f"{self.path}.ids", conditions) if totals.n <= MOST_SELECTED else "",
+            selection=selection_key(visit, self.path),
             **context,
         )
 
@@ -110,19 +105,32 @@ class Grid:
         rows = ([column.exported(row[column.key]) for column in self.columns] for row in found)
         return csv_download(f"{self.path.rpartition('/')[2]}.csv", [column.label for column in self.columns], rows)
 
+    def matching(self, visit: Visit) -> Response:
+        """The ids of the rows on all pages, for the script that ticks them."""
+        filters = Filters(self.fields, self.path, visit.query)
+        where = self._where(filters)
+        if filters.errors or filters.dropped:
+            raise Refusal("A filter of this list no longer holds. Reload the page.")
+        ids = visit.db.column(f"SELECT {self.key} {self._rows(where)} LIMIT {MOST_SELECTED + 1}", *where.parameters)
+        check_size(len(ids))
+        return JSONResponse({"ids": ids})
+
     def act(self, visit: Visit) -> Response:
         """Apply the posted bulk action to the ticked rows."""
         action = next((action for action in self.actions if action.key == visit.posted.get("do")), None)
         if action is None:
             raise NotFound("This list has no such action.")
         require(visit, action.right)
-        if not (ticked := visit.posted.ids("ids")):
-            raise Refusal(f"Tick at least one {self.noun} first.")
+        ticked = ticked_ids(visit.posted, self.noun)
+        if isinstance(action, BulkForm):
+            hold_selection(visit, self.path, ticked)
+            return visit.redirect(f"{self.path}/{action.key}")
         try:
             for row_id in ticked:
                 action.apply(visit, visit.find(self.table.split()[0], id=row_id))
         except Refusal as refusal:
             raise Refusal(f"{refusal} Nothing was changed.") from None
+        end_selection(visit, self.path)
         return visit.back(self.path, f"{counted(len(ticked), self.noun)} {action.done}.")
 
     def _page(self, visit: Visit, filters: Filters, where: Where, total: int) -> Page:
@@ -181,7 +189,8 @@ class Grid:
 
 
 def add_grid(router: Router, path: str, make: Callable[[Visit], Grid]) -> None:
-    """The routes of a grid's page, its export and its bulk actions."""
+    """The routes of a grid's page, its export, its selection and its bulk actions."""
     router.get(path)(lambda visit: make(visit).show(visit))
     router.get(f"{path}.csv")(lambda visit: make(visit).export(visit))
+    router.get(f"{path}.ids")(lambda visit: make(visit).matching(visit))
     router.post(f"{path}/bulk")(lambda visit: make(visit).act(visit))

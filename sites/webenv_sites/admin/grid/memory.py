@@ -22,7 +22,11 @@ def remembered(visit: Visit, path: str) -> str:
 
 def hold_selection(visit: Visit, path: str, ids: Sequence[int]) -> None:
     """Keep the ticked rows for an action that has a page of its own."""
-    visit.db.update("grid_states", {"staff_id": visit.me.id, "path": path}, selection=json.dumps(ids))
+    visit.db.run(
+        "INSERT INTO grid_states (staff_id, path, address, selection) VALUES (?1, ?2, ?2, ?3)"
+        " ON CONFLICT DO UPDATE SET selection = excluded.selection",
+        *(visit.me.id, path, json.dumps(ids)),
+    )
 
 
 def held_selection(visit: Visit, path: str) -> list[int]:

@@ -5,26 +5,28 @@ from typing import Any
 from starlette.responses import Response
 
 from webenv.world import Database, Row
-from webenv_sites.admin.lookups import option_values
-from webenv_sites.admin.product_forms import PRICE, QUANTITY, brand_id, product_fields, unused
+from webenv_sites.admin.product_forms import PRICE, QUANTITY, RESTOCK_DATE, brand_id, product_fields, unused
 from webenv_sites.admin.roles import Area, require
-from webenv_sites.admin.views.products import STOCK_STATUSES
+from webenv_sites.admin.stock import STOCK_STATUS, STOCK_STATUSES, supply_problem, variant_columns
+from webenv_sites.admin.views import product_pictures
 from webenv_sites.kit import Fields, Form, Refusal, Visit
 from webenv_sites.kit.fields import Choice, Money, Text
 from webenv_sites.kit.prose import slugify
 from webenv_sites.shop import catalogue
-from webenv_sites.shop.catalogue import picture_keys
+from webenv_sites.shop.catalogue import option_values, picture_keys
 from webenv_sites.shop.seed.products import amount_in
 from webenv_sites.shop.summaries import refresh_product
 
 router = Area("catalog")
+router.routes += product_pictures.router.routes
 
 _OWN_COLUMNS = ("name", "category_id", "description", "enabled", "on_sale")
 _VARIANT: Fields = {
     "price": PRICE,
     "list_price": Money("Former price", required=False, least=1, most=PRICE.most),
     "stock": QUANTITY,
-    "in_stock": Choice("Stock status", options=STOCK_STATUSES, default=1),
+    "status": Choice("Stock status", options=STOCK_STATUSES, default=1),
+    "restock_on": RESTOCK_DATE,
 }
 _SKU = Text(
     "SKU",
@@ -63,7 +65,7 @@ def new_product(visit: Visit) -> Response:
     db.insert("variants", product_id=product_id, sku=sku, **variant)
     _save_specifications(db, product_id, form["specifications"])
     refresh_product(db, product_id)
-    return visit.redirect(f"/products/{product_id}", "The product has been created.")
+    return visit.redirect(f"/products/{product_id}", "The product has been created. It has no picture yet.")
 
 
 @router.form("/products/{product_id:int}")
@@ -72,21 +74,27 @@ def edit_product(visit: Visit, product_id: int) -> Response:
         require(visit, "products")
     db, product = visit.db, visit.find("products", id=product_id)
     variants = catalogue.variants(db, product.id)
-    cells = {f"{column}-{variant.id}": (variant, column) for variant in variants for column in _VARIANT}
-    form = visit.form(
-        {**product_fields(db), **{name: _VARIANT[column] for name, (_, column) in cells.items()}},
-        {
-            **product,
-            "brand": visit.find("brands", id=product.brand_id).name,
-            "specifications": catalogue.specifications(db, product.id),
-            **{name: variant[column] for name, (variant, column) in cells.items()},
-        },
-    )
+    sql = f"SELECT id, {STOCK_STATUS} AS status FROM variants v WHERE product_id = ?"
+    statuses = {variant.id: variant.status for variant in db.all(sql, product.id)}
+    # A variant that was added since the form was opened is not on it, and stays as it is.
+    edited = [variant for variant in variants if not visit.is_post or visit.posted.all(_cell("price", variant))]
+    present = {
+        **product,
+        "brand": visit.find("brands", id=product.brand_id).name,
+        "specifications": catalogue.specifications(db, product.id),
+    }
+    fields = dict(product_fields(db))
+    for variant in edited:
+        values = {**variant, "status": statuses[variant.id]}
+        fields |= {_cell(column, variant): field for column, field in _VARIANT.items()}
+        present |= {_cell(column, variant): values[column] for column in _VARIANT}
+    form = visit.form(fields, Row(present))
     brand = brand_id(db, form)
+    changes = _variant_changes(form, edited, str(visit.today))
     if form.accepted:
-        _save(visit, product, form, cells, brand)
+        _save(visit, product, form, changes, brand)
         return visit.redirect(visit.path, "The product has been saved.")
-    return visit.render("product.html", product=product, variants=variants, form=form, **_facts(db, product))
+    return visit.render("product.html", product=product, variants=edited, form=form, **_facts(db, product))
 
 
 @router.post("/products/{product_id:int}/delete")
@@ -104,17 +112,35 @@ def _facts(db: Database, product: Row) -> dict[str, Any]:
     return {
         "summary": db.one("SELECT * FROM product_summaries WHERE product_id = ?", product.id),
         "pictures": picture_keys(db, product.id),
+        "former_names": catalogue.former_names(db, product.id),
         "ordered": set(db.column("SELECT variant_id FROM order_items WHERE product_id = ?", product.id)),
     }
 
 
-def _save(visit: Visit, product: Row, form: Form, cells: dict[str, tuple[Row, str]], brand: int | None) -> None:
+def _cell(column: str, variant: Row) -> str:
+    return f"{column}-{variant.id}"
+
+
+def _variant_changes(form: Form, variants: list[Row], today: str) -> dict[int, dict[str, Any]]:
+    """The edited fields, by the ids of the variants that have any. Those at odds with the rest are rejected."""
+    edited, found = form.changes, {}
+    for variant in variants:
+        if changes := {column: edited[name] for column in _VARIANT if (name := _cell(column, variant)) in edited}:
+            found[variant.id] = changes
+        if problem := supply_problem(variant, changes, today):
+            form.reject(_cell(problem[0], variant), problem[1])
+    return found
+
+
+def _save(visit: Visit, product: Row, form: Form, variants: dict[int, dict[str, Any]], brand: int | None) -> None:
     db, changes = visit.db, form.changes
     edited = {column: changes[column] for column in _OWN_COLUMNS if column in changes}
     db.update("products", product.id, brand_id=brand, updated_at=visit.now, **edited)
-    for name, (variant, column) in cells.items():
-        if name in changes:
-            db.update("variants", variant.id, **{column: changes[name]})
+    if "name" in changes:
+        db.delete("former_names", product_id=product.id, name=changes["name"])
+        db.run("REPLACE INTO former_names VALUES (?, ?, ?)", product.id, product.name, visit.now)
+    for variant_id, columns in variants.items():
+        db.update("variants", variant_id, **variant_columns(columns))
     if "specifications" in changes:
         _save_specifications(db, product.id, form["specifications"])
     refresh_product(db, product.id)

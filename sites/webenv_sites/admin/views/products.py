@@ -5,18 +5,38 @@ from functools import partial
 from starlette.responses import JSONResponse, Response
 
 from webenv.world import Row
-from webenv_sites.admin.grid import BulkAction, Column, Grid, add_grid, among, amounts, quantities, words
-from webenv_sites.admin.lookups import YES_NO, brand_and_category, by_product, looked_up, option_values
+from webenv_sites.admin.grid import (
+    BulkAction,
+    BulkForm,
+    Column,
+    Grid,
+    add_grid,
+    among,
+    amounts,
+    days,
+    quantities,
+    words,
+)
+from webenv_sites.admin.lookups import ENABLED, YES_NO, brand_and_category, by_product, by_variant, looked_up
 from webenv_sites.admin.roles import Area
-from webenv_sites.kit import Visit
-from webenv_sites.shop.catalogue import FIRST_PICTURE
+from webenv_sites.admin.stock import (
+    IN_STOCK,
+    OUT_OF_STOCK,
+    STOCK_STATUS,
+    STOCK_STATUSES,
+    supply_problem,
+    variant_columns,
+)
+from webenv_sites.admin.views import attributes
+from webenv_sites.kit import Refusal, Visit
+from webenv_sites.shop.catalogue import FIRST_PICTURE, option_values
 from webenv_sites.shop.summaries import refresh_product
 
 router = Area("catalog")
+router.routes += attributes.router.routes
 
-ENABLED = {1: "Enabled", 0: "Disabled"}
-STOCK_STATUSES = {1: "In stock", 0: "Out of stock"}
 _SEARCH = "Search by name, brand or SKU"
+_ATTRIBUTES = BulkForm("attributes", "Update attributes", "products")
 _PRICE = "(SELECT min_price FROM product_summaries WHERE product_id = p.id)"
 _QUANTITY = "(SELECT sum(stock) FROM variants WHERE product_id = p.id)"
 
@@ -25,8 +45,10 @@ def _set_flag(visit: Visit, product: Row, **flag: int) -> None:
     visit.db.update("products", product.id, updated_at=visit.now, **flag)
 
 
-def _set_in_stock(visit: Visit, variant: Row, in_stock: int) -> None:
-    visit.db.update("variants", variant.id, in_stock=in_stock)
+def _set_status(visit: Visit, variant: Row, status: int) -> None:
+    if problem := supply_problem(variant, {"status": status}, str(visit.today)):
+        raise Refusal(f"{variant.sku}: {problem[1]}")
+    visit.db.update("variants", variant.id, **variant_columns({"status": status}))
     refresh_product(visit.db, variant.product_id)
 
 
@@ -62,6 +84,7 @@ def _products(visit: Visit) -> Grid:
             BulkAction("disable", "Disable", "disabled", partial(_set_flag, enabled=0), "products"),
             BulkAction("sale", "Put on sale", "put on sale", partial(_set_flag, on_sale=1), "products"),
             BulkAction("end-sale", "End sale", "taken off sale", partial(_set_flag, on_sale=0), "products"),
+            _ATTRIBUTES,
         ),
         adding=("New product", "products"),
     )
@@ -82,21 +105,24 @@ def _inventory(visit: Visit) -> Grid:
             Column("color", "Color", "v.color"),
             Column("price", "Price", "v.price", "money"),
             Column("quantity", "Quantity", "v.stock", "count"),
-            Column("status", "Stock status", "v.in_stock", "badge", labels=STOCK_STATUSES),
+            Column("status", "Stock status", STOCK_STATUS, "badge", labels=STOCK_STATUSES),
+            Column("restock", "Restock date", "v.restock_on", "day"),
         ),
         extras=["v.product_id"],
         sort="sku",
-        search=words("q", _SEARCH, by_product("v.product_id IN ({})")),
+        search=words("q", _SEARCH, by_variant),
         criteria=(
             *quantities("quantity", "Quantity", "v.stock"),
             *brand_and_category(visit.db, "v.product_id"),
             among("variant_size", "Size", option_values(visit.db, "size"), "v.size = ?"),
             among("color", "Color", option_values(visit.db, "color"), "v.color = ?"),
-            among("status", "Stock status", STOCK_STATUSES, "v.in_stock = ?"),
+            among("status", "Stock status", STOCK_STATUSES, f"{STOCK_STATUS} = ?"),
+            *days("v.restock_on", "Restock"),
         ),
         actions=(
-            BulkAction("in", "Mark in stock", "marked in stock", partial(_set_in_stock, in_stock=1), "products"),
-            BulkAction("out", "Mark out of stock", "marked out", partial(_set_in_stock, in_stock=0), "products"),
+            BulkAction("in", "Mark in stock", "marked in stock", partial(_set_status, status=IN_STOCK), "products"),
+            BulkAction("out", "Mark out of stock", "marked out", partial(_set_status, status=OUT_OF_STOCK), "products"),
+            _ATTRIBUTES,
         ),
     )
 

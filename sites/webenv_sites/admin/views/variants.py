@@ -5,7 +5,6 @@ from itertools import product as combinations
 from starlette.responses import Response
 
 from webenv.world import Row
-from webenv_sites.admin.lookups import option_values
 from webenv_sites.admin.product_forms import MOST_VARIANTS, PRICE, QUANTITY, unused
 from webenv_sites.admin.roles import Area
 from webenv_sites.kit import Fields, Form, Refusal, Visit, counted
@@ -13,6 +12,7 @@ from webenv_sites.kit.errors import HttpError
 from webenv_sites.kit.fields import Choice, Choices, Text
 from webenv_sites.kit.prose import slugify
 from webenv_sites.shop import catalogue
+from webenv_sites.shop.catalogue import option_values
 from webenv_sites.shop.summaries import refresh_product
 
 router = Area("products")
@@ -65,6 +65,8 @@ def remove_variant(visit: Visit, variant_id: int) -> Response:
     if len(db.find("variants", product_id=variant.product_id)) == 1:
         raise Refusal("A product needs at least one variant.")
     db.delete("variants", id=variant.id)
+    if variant.color not in catalogue.colors_of(db, variant.product_id):
+        db.update("product_pictures", {"product_id": variant.product_id, "color": variant.color}, color=None)
     refresh_product(db, variant.product_id)
     return visit.redirect(f"/products/{variant.product_id}", f"{variant.sku} has been removed.")
 

@@ -13,6 +13,9 @@ from webenv_sites.shop.seed.product_types import ProductType
 
 SERVICE_TOPICS = ("delivery time", "packaging", "customer service")
 
+_PARAPHRASED_SHARE = 0.5
+_ASIDE_SHARE = 0.2
+
 # For each number of stars, the possible counts of topics that are praised and that are faulted.
 _MIXES = {
     1: ((0, 1), (0, 1), (0, 2), (0, 2), (0, 3)),
@@ -42,6 +45,11 @@ def topic_words() -> dict[str, Any]:
     return {topic: words for file in files for topic, words in vocabulary(file).items()}
 
 
+@cache
+def paraphrases() -> dict[str, Any]:
+    return vocabulary(DATA / "paraphrases.toml")
+
+
 def write_review(rng: Random, kind: ProductType, stars: int, strengths: Sequence[str], is_buyer: bool) -> ReviewText:
     """`strengths` are the product's topics from best to worst, so that its reviewers tend to agree."""
     words, mood = review_words(), review_words()["stars"][str(stars)]
@@ -52,11 +60,14 @@ def write_review(rng: Random, kind: ProductType, stars: int, strengths: Sequence
     sentences = [_about(rng, topic, topics[topic]) for topic in leading + trailing]
     if leading and trailing and rng.random() < 0.8:
         sentences[len(leading)] = pick(rng, mood["turns"]) + " " + sentences[len(leading)]
+    if topics and rng.random() < _ASIDE_SHARE:
+        possible = (*strengths, *SERVICE_TOPICS) if is_buyer else strengths
+        sentences += _aside(rng, [topic for topic in possible if topic not in topics])
     if rng.random() < 0.4 or not topics:
         sentences.insert(0, pick(rng, words["openings"] if topics and rng.random() < 0.55 else mood["openings"]))
     if rng.random() < 0.55 or len(sentences) == 1:
         sentences.append(pick(rng, mood["closings"]))
-    if leading and stars != 3 and rng.random() < 0.5:
+    if leading and stars != 3 and rng.random() < 0.3:
         title = topic_words()[leading[0]]["good" if stars > 3 else "bad"]
     else:
         title = pick(rng, mood["titles"])
@@ -74,7 +85,15 @@ def _topics(rng: Random, stars: int, strengths: Sequence[str], is_buyer: bool) -
 
 
 def _about(rng: Random, topic: str, praised: bool) -> str:
-    return str(pick(rng, topic_words()[topic]["praise" if praised else "fault"]))
+    is_paraphrased = topic in paraphrases() and rng.random() < _PARAPHRASED_SHARE
+    words = paraphrases() if is_paraphrased else topic_words()
+    return str(pick(rng, words[topic]["praise" if praised else "fault"]))
+
+
+def _aside(rng: Random, unjudged: Sequence[str]) -> list[str]:
+    """A sentence that names one of these topics and says nothing for or against it, if any has such a sentence."""
+    asides = [aside for topic in unjudged for aside in paraphrases().get(topic, {}).get("asides", ())]
+    return [pick(rng, asides)] if asides else []
 
 
 def _body(rng: Random, grammar: Grammar, sentences: Sequence[str], facts: Mapping[str, str]) -> str:

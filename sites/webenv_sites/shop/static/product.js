@@ -1,7 +1,18 @@
-on("click", "[data-photo]", (chosen) => {
+function showPhoto(chosen) {
   Object.assign(document.getElementById("photo"), { src: chosen.dataset.photo, alt: chosen.dataset.alt });
   for (const button of chosen.parentElement.children) button.ariaPressed = button === chosen;
-});
+}
+
+on("click", "[data-photo]", showPhoto);
+
+// A colour without a picture of its own gets the main one.
+function showColor(form) {
+  const color = new FormData(form).get("color");
+  const buttons = [...document.querySelectorAll("[data-photo]")];
+  if (color && buttons.length) showPhoto(buttons.find((button) => button.dataset.color === color) ?? buttons[0]);
+}
+
+on("change", "#purchase [name=color]", (choice) => showColor(choice.form));
 
 // Once every option is chosen, the price, stock and SKU are those of that variant.
 function showOffer(form) {
@@ -18,4 +29,9 @@ function showOffer(form) {
 
 on("change", "#purchase", showOffer);
 // A refused form, or going back, brings the page up with options already chosen.
-addEventListener("pageshow", () => document.forms.purchase && showOffer(document.forms.purchase));
+addEventListener("pageshow", () => {
+  const form = document.forms.purchase;
+  if (!form) return;
+  showOffer(form);
+  showColor(form);
+});

@@ -1,13 +1,16 @@
 """Lists of products: the home page, categories, search and new arrivals."""
 
+import json
 from typing import Any
 
 from starlette.responses import JSONResponse, Response
 
 from webenv_sites.kit import PAGE, Fields, Filters, Router, Visit, Where, match_words, paginate
-from webenv_sites.kit.fields import Choice, Choices, Money, Text
-from webenv_sites.shop.catalogue import RELEVANCE, cards, lineage
+from webenv_sites.kit.fields import Choice, Money, Text
+from webenv_sites.shop.catalogue import cards, lineage
+from webenv_sites.shop.facets import FACETS, Facets, facet_fields
 from webenv_sites.shop.promotions import sponsored
+from webenv_sites.shop.searching import search_products
 
 router = Router()
 
@@ -15,8 +18,9 @@ _SUMMARIES = " JOIN product_summaries s ON s.product_id = p.id"
 _PRODUCTS = "products p" + _SUMMARIES
 # CROSS JOIN makes SQLite start from the index of words.
 _MATCHES = "product_search CROSS JOIN products p ON p.id = product_search.rowid"
+_RESULTS = "json_each m CROSS JOIN products p ON p.id = m.value"
 _SORTS = {
-    "relevance": ("Relevance", RELEVANCE),
+    "relevance": ("Relevance", "m.key"),
     "popular": ("Best sellers", "s.units_sold DESC"),
     "name": ("Name: A to Z", "p.name COLLATE NOCASE"),
     "name-desc": ("Name: Z to A", "p.name COLLATE NOCASE DESC"),
@@ -39,15 +43,15 @@ def _fields(visit: Visit, default_sort: str) -> Fields:
     return {
         "min": Money("Min price", required=False),
         "max": Money("Max price", required=False),
-        "brand": Choices("Brand", options=visit.db.column("SELECT name FROM brands ORDER BY name")),
+        **facet_fields(visit.db),
         "sort": Choice("Sort by", options=sorts, required=False, default=default_sort),
         "size": Choice("Per page", options=(12, 24, 48), required=False, default=24),
         "page": PAGE,
     }
 
 
-def _listing(visit: Visit, filters: Filters, source: str, where: Where) -> dict[str, Any]:
-    """A page of the products that pass the filters, and the brands to filter by."""
+def _listing(visit: Visit, filters: Filters, source: str, where: Where, near: str = "0") -> dict[str, Any]:
+    """A page of the products that pass the filters, and their facets. Those for which `near` is true come last."""
     if None not in (filters["min"], filters["max"]) and filters["min"] > filters["max"]:
         filters.reject("max", "This is below the min price.")
     # A common word matches half the catalogue, so each match is joined only to what the query needs.
@@ -57,16 +61,24 @@ def _listing(visit: Visit, filters: Filters, source: str, where: Where) -> dict[
     where.add("p.enabled")
     where.given("s.min_price >= ?", filters["min"])
     where.given("s.min_price <= ?", filters["max"])
-    by_brand = f"SELECT p.brand_id AS id, count(*) AS n FROM {source} WHERE {where} GROUP BY 1"
-    counts = visit.db.all(f"SELECT name, n FROM ({by_brand}) JOIN brands USING (id)", *where.parameters)
-    brands = dict.fromkeys(filters["brand"], 0) | {brand.name: brand.n for brand in counts}
-    where.among("(SELECT name FROM brands WHERE id = p.brand_id)", filters["brand"])
-    order = f"{_SORTS[filters['sort']][1]}, p.id"
-    sql = f"SELECT p.id FROM {priced if order.startswith('s.') else source} WHERE {where}"
-    total = sum(brands[name] for name in filters["brand"] or brands)
-    page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=filters["size"], total=total)
-    shown = {"products": cards(visit.db, page.rows), "sponsored": sponsored(visit.db, page.rows)}
-    return {"filters": filters, "page": page, "brands": sorted(brands.items()), **shown}
+    facets = Facets(visit.db, filters, source, where)
+    passing = facets.narrowed()
+    counted = f"SELECT count(*) AS n, count(*) FILTER (WHERE NOT ({near})) AS exact FROM {source} WHERE {passing}"
+    totals = visit.db.one(counted, *passing.parameters)
+
+    order = _SORTS[filters["sort"]][1]
+    sql = f"SELECT p.id, {near} AS near FROM {priced if order.startswith('s.') else source} WHERE {passing}"
+    page = paginate(
+        visit.db, filters, sql, *passing.parameters, order=f"near, {order}, p.id", size=filters["size"], total=totals.n
+    )
+    return {
+        "filters": filters,
+        "page": page,
+        "exact": totals.exact,
+        "facets": {name: facets.counts(name) for name in FACETS},
+        "products": cards(visit.db, page.rows),
+        "sponsored": sponsored(visit.db, page.rows),
+    }
 
 
 @router.get("/")
@@ -102,14 +114,16 @@ def category(visit: Visit, path: str) -> Response:
 @router.get("/search")
 def search(visit: Visit) -> Response:
     filters = visit.filters({"q": _WORDS, **_fields(visit, "relevance")})
-    listing = _listing(visit, filters, _MATCHES, Where("product_search MATCH ?", match_words(filters["q"])))
+    results = search_products(visit.db, filters["q"])
+    found = Where("m.json = ?", json.dumps(results.ids))
+    listing = _listing(visit, filters, _RESULTS, found, near=f"m.key >= {results.exact}")
     if filters["q"] and len(visit.query.pairs) == 1:
         visit.db.run(
             "INSERT INTO search_terms (term, uses, results) VALUES (?, 1, ?)"
             " ON CONFLICT DO UPDATE SET uses = uses + 1, results = excluded.results",
-            *(filters["q"].lower(), listing["page"].total),
+            *(filters["q"].lower(), listing["exact"]),
         )
-    return visit.render("search.html", **listing)
+    return visit.render("search.html", corrected=results.corrected, **listing)
 
 
 @router.get("/search/suggest")
@@ -123,7 +137,7 @@ def suggest(visit: Visit) -> Response:
     products = visit.db.all(
         f"SELECT p.name, p.slug FROM {_MATCHES}{_SUMMARIES} WHERE product_search MATCH ? AND p.enabled"
         " ORDER BY s.units_sold DESC, p.id LIMIT 6",
-        f"{{name sku}}: ({match_words(text, prefix=True)})",
+        f"{{name sku former_name}}: ({match_words(text, prefix=True)})",
     )
     return JSONResponse(
         [{"label": f"Category: {row.name}", "url": f"/c/{row.path}"} for row in categories]

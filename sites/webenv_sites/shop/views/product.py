@@ -5,15 +5,15 @@ from typing import Any
 from starlette.responses import Response
 
 from webenv.world import Row
-from webenv_sites.kit import PAGE, Fields, Form, Refusal, Router, Visit, Where, counted, paginate
+from webenv_sites.kit import PAGE, Fields, Form, Refusal, Router, Visit, Where, counted, day, paginate
 from webenv_sites.kit.fields import Checkbox, Choice, Field, Integer, LongText, Radios, Text
 from webenv_sites.kit.money import dollars
-from webenv_sites.shop import catalogue, promotions
+from webenv_sites.shop import catalogue, pictures, promotions
 from webenv_sites.shop.cart import MOST_OF_ONE_ITEM
-from webenv_sites.shop.catalogue import picture_keys
 from webenv_sites.shop.views.visitor import cart_of
 
 router = Router()
+router.routes += pictures.router.routes
 
 _OPTIONS = {"size": "Size", "color": "Color"}
 _STARS = {stars: counted(stars, "star") for stars in range(1, 6)}
@@ -49,7 +49,8 @@ def product_page(visit: Visit, slug: str) -> Response:
         card=catalogue.cards(db, [product])[0],
         brand=visit.find("brands", id=product.brand_id).name,
         categories=catalogue.lineage(db, product.category_id),
-        pictures=picture_keys(db, product.id),
+        pictures=pictures.gallery(db, product.id),
+        former_names=catalogue.former_names(db, product.id),
         specifications=catalogue.specifications(db, product.id),
         offers=[_offer(product, variant) for variant in variants],
         form=form,
@@ -96,15 +97,23 @@ def _add_to_cart(visit: Visit, form: Form, variants: list[Row]) -> bool:
 def _offer(product: Row, variant: Row) -> dict[str, Any]:
     """A variant as the page shows it, and as its script does once the options are chosen."""
     reduced = product.on_sale and (variant.list_price or 0) > variant.price
-    stock = "In stock" if variant.available > _LOW_STOCK else f"Only {variant.available} left"
     return {
         "size": variant.size,
         "color": variant.color,
         "sku": variant.sku,
         "price": dollars(variant.price),
         "was": f"Was {dollars(variant.list_price)}" if reduced else "",
-        "stock": stock if variant.available else "Out of stock",
+        "stock": _availability(variant),
     }
+
+
+def _availability(variant: Row) -> str:
+    due = day(variant.restock_on) if variant.in_stock and variant.restock_on else ""
+    if variant.available > _LOW_STOCK:
+        return "In stock"
+    if variant.available:
+        return f"Only {variant.available} left" + (f", more due {due}" if due else "")
+    return f"Out of stock. Back order, due {due}" if due else "Out of stock"
 
 
 def _reviews(visit: Visit, product: Row) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def _plant_wishes(world: World, rng: Random, post: Row, members: list[Row]) -> l
     for member, stock in zip(members, rng.sample(stocks, len(stocks)), strict=True):
         first, second = held = {goods.pop(): quantity for quantity in stock}
         for item, quantity in held.items():
-            world["shop"].update("variants", item.id, stock=quantity)
+            world["shop"].update("variants", item.id, stock=quantity, restock_on=None)
             refresh_product(world["shop"], item.product_id)
         count = rng.randint(2, 4)
         text = draw(rng, WISHES).format(count=count, first=first.name, second=second.name)

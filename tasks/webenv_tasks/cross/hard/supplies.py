@@ -21,6 +21,7 @@ from webenv_evaluators import Among, Custom, Satisfies
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.catalogue import variants
 from webenv_sites.shop.pricing import Cart, Tariff
+from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.cross.hard.reading import amendments, post_lines
 from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
@@ -81,9 +82,15 @@ def _first_fit(world: World, goods: Iterable[Row], rating: float) -> Row:
 
 
 def _restock(world: World, category: Row) -> None:
-    """A list does not show how many are left, so whatever is in stock gets enough for any line of the order."""
+    """A list does not show how many are left, so whatever is in stock gets enough for any line of the order.
+
+    So does whatever is on back order, which could be ordered but would come too late.
+    """
     on_shelf = "product_id IN (SELECT id FROM products WHERE category_id = ?)"
-    world["shop"].run(f"UPDATE variants SET stock = 12 WHERE stock BETWEEN 1 AND 5 AND {on_shelf}", category.id)
+    short = f"SELECT * FROM variants WHERE in_stock AND stock <= 5 AND {on_shelf}"
+    for variant in world["shop"].all(short, category.id):
+        world["shop"].update("variants", variant.id, stock=12, restock_on=None)
+        refresh_product(world["shop"], variant.product_id)
 
 
 @dataclass(frozen=True)
