@@ -37,13 +37,17 @@ from webenv_sites.kit.pictures.figures import (
     EMBLEM_SYMBOLS,
     WRITING_STYLES,
 )
-from webenv_sites.kit.pictures.shapes import sources
+from webenv_sites.kit.pictures.photo import photograph
+from webenv_sites.kit.pictures.shapes import drawing, sources
+from webenv_sites.kit.pictures.staging import COMPANIONS, IN_FRONT, LYING_ABOUT, MOST_HIDDEN, stage
 
 MUG = Traits("mug", "red")
 KEY = picture_row(MUG)["key"]
 NOTE = Writing("note", "Zoë's list", ("Milk\t$1.20", "Call (412) 555-0134"))
 CHART = Chart("bar", "Laps", ("Jan", "Feb", "Mar"), (12, 30, 21))
 FLAG = Emblem("flag", "red", "white", "plain", "star")
+SNAPSHOTS = SCENES[1:]
+CLUTTER = {name for names in (*COMPANIONS.values(), *IN_FRONT.values(), *LYING_ABOUT.values()) for name in names}
 FIGURES = (NOTE, CHART, FLAG, Tagged(MUG, "$4.50"), Measured(MUG, 12))
 
 
@@ -63,6 +67,12 @@ def pixels(traits, size=100):
 def changed(one, other):
     """Which pixels plainly differ."""
     return abs(one - other).max(axis=2) > 24
+
+
+def colored(traits, staging, size=100):
+    """The pixels that show the subject's colour, in a photo that is staged so."""
+    red, blue = (np.asarray(photograph(replace(traits, color=color), size, staging)) for color in ("red", "blue"))
+    return changed(red.astype(int), blue.astype(int))
 
 
 def python(code):
@@ -93,6 +103,7 @@ def test_keys_are_distinct_and_rows_hold_the_traits():
     assert Traits(**json.loads(picture_row(MUG)["traits"])) == MUG
     assert KEY == "23829a6f8c5ccb93", "Keys are in the sites' data, so every suite changes with them."
     assert (picture_url("ab"), picture_url("ab", small=True)) == ("/media/ab.jpg", "/media/ab-s.jpg")
+    assert picture_url("ab.png", small=True) == "/uploads/ab.png"
 
 
 def test_seed_data_does_not_load_pillow():
@@ -107,14 +118,23 @@ def test_another_process_draws_the_same_pixels():
 
 def test_every_drawing_has_a_name_in_the_traits():
     parts = {"scene": SCENES[1:], "outline": EMBLEM_SHAPES, "division": EMBLEM_DIVISIONS[1:], "symbol": EMBLEM_SYMBOLS}
-    assert set(sources()) == {*KINDS, "emblem disc", *(f"{name} {part}" for part in parts for name in parts[part])}
+    named = {*KINDS, *CLUTTER, "emblem disc", *(f"{name} {part}" for part in parts for name in parts[part])}
+    scenery = {
+        name for kind in KINDS[:40] for scene in SCENES for name in stage(Traits(kind, "red", scene=scene)).scenery
+    }
+    assert set(sources()) == named | scenery
+
+
+def test_no_clutter_is_a_kind_or_takes_the_colour_of_a_subject():
+    assert CLUTTER.isdisjoint(KINDS)
+    assert {shape.paint for name in CLUTTER for shape in drawing(name)}.isdisjoint(("body", "plain", "deep", "pale"))
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_colour_and_pattern_show_on_every_kind(kind):
-    red, blue = pixels(Traits(kind, "red")), pixels(Traits(kind, "blue"))
-    coloured = changed(red, blue)
-    assert coloured.mean() > 0.05
+    plain = Traits(kind, "red")
+    red, coloured = pixels(plain), colored(plain, stage(plain))
+    assert coloured.mean() > 0.045
     assert np.median(red[coloured], axis=0).argmax() == 0
     for pattern in PATTERNS[1:]:
         assert 0.04 < changed(red, pixels(Traits(kind, "red", pattern))).sum() / coloured.sum() < 0.5
@@ -129,13 +149,47 @@ def test_each_value_of_a_trait_looks_different(trait, values):
     assert [(a, b) for a, b in combinations(values, 2) if changed(pictures[a], pictures[b]).mean() < 0.05] == []
 
 
-@pytest.mark.parametrize(("count", "view"), list(product(range(2, 7), range(3))))
-def test_a_group_is_whole_and_countable(count, view):
-    red, blue = (pixels(Traits("ball", color, count=count, view=view), 200) for color in ("red", "blue"))
-    balls = changed(red, blue)
-    assert not (balls[[0, -1]].any() or balls[:, [0, -1]].any())
-    bands = np.flatnonzero(np.diff(balls.any(axis=1))).reshape(-1, 2)
-    assert sum(np.diff(balls[top:bottom].any(axis=0)).sum() // 2 for top, bottom in bands) == count
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_snapshot_hides_some_of_its_subject_and_never_much(kind):
+    shares = []
+    for place, scene in enumerate(SNAPSHOTS, KINDS.index(kind)):
+        traits = Traits(kind, COLORS[place % len(COLORS)], scene=scene, view=place % 3)
+        staging = stage(traits)
+        seen, whole = colored(traits, staging), colored(traits, replace(staging, in_front=()))
+        assert seen.mean() > 0.025
+        shares.append(1 - seen.sum() / whole.sum())
+    assert 0.02 < max(shares) <= MOST_HIDDEN
+
+
+@pytest.mark.parametrize(("count", "view", "scene"), list(product(range(2, 7), range(3), ("studio", "room", "beach"))))
+def test_each_of_a_group_stands_apart_within_the_picture_and_mostly_shows(count, view, scene):
+    traits = Traits("ball", "red", count=count, scene=scene, view=view)
+    staging = stage(traits)
+    alone = [colored(traits, replace(staging, subjects=(each,), in_front=())) for each in staging.subjects]
+    seen = colored(traits, staging)
+    assert (len(alone), staging.beside) == (count, ())
+    assert sum(alone).max() == 1
+    assert not (seen[[0, -1]].any() or seen[:, [0, -1]].any())
+    assert min((seen & ball).sum() / ball.sum() for ball in alone) >= 1 - MOST_HIDDEN
+
+
+@pytest.mark.parametrize("scene", SNAPSHOTS)
+def test_the_light_of_a_snapshot_is_uneven_and_leaves_its_middle_bright_and_white(scene):
+    for kind in KINDS:
+        light = np.frombuffer(stage(Traits(kind, "white", scene=scene)).light, np.uint8).reshape(9, 3)
+        assert light[4].min() > 240
+        assert 170 < light.min() < light[4].min() - 10
+
+
+def test_a_product_shot_has_nothing_beside_or_before_it_but_varies():
+    stagings = [stage(Traits("mug", color)) for color in COLORS]
+    assert not any(staging.beside or staging.in_front or staging.light for staging in stagings)
+    assert len({staging.scenery for staging in stagings}) > 2
+
+
+def test_photos_that_differ_only_in_pattern_are_staged_alike():
+    photo = Traits("tent", "green", scene="snow")
+    assert stage(photo) == stage(replace(photo, pattern="dotted")) != stage(replace(photo, color="blue"))
 
 
 @pytest.mark.parametrize(("small", "side"), [(False, 400), (True, 200)])

@@ -19,7 +19,15 @@ from webenv_sites.kit.pictures import Traits, picture_url
 from webenv_tasks.forum import visual_posting
 from webenv_tasks.forum.records import post_url
 from webenv_tasks.forum.visual_albums import hang, member_album
-from webenv_tasks.kit.pictures import CLEAR_COLORS, DEMANDS, colors_unlike, plant_picture, visual
+from webenv_tasks.kit.pictures import (
+    CLEAR_COLORS,
+    DEMANDS,
+    colors_unlike,
+    near_misses,
+    patterned,
+    plant_picture,
+    visual,
+)
 from webenv_tasks.shop.visual_choosing import COLUMNS, cart_neighbour
 
 TEMPLATES = [each for site in ("shop", "forum", "cross") for each in registry.templates(site) if VISUAL in each.tags]
@@ -44,6 +52,14 @@ def test_no_colour_that_a_goal_names_is_near_another():
     for color in CLEAR_COLORS:
         assert {color, *colors_unlike(color, among=CLEAR_COLORS)} == set(CLEAR_COLORS)
     assert {"navy", "teal", "blue"}.isdisjoint(colors_unlike("blue"))
+
+
+def test_the_first_near_misses_differ_in_one_trait_only():
+    for rng in map(Random, range(5)):
+        wanted = patterned(rng, "kite")
+        misses = near_misses(rng, wanted, 14)
+        assert [len(vars(miss).items() - vars(wanted).items()) for miss in misses] == [1] * 6 + [2] * 8
+        assert (misses[0].color, misses[1].pattern) == (wanted.color, wanted.pattern)
 
 
 def test_only_a_picture_whose_key_is_its_hash_may_be_cached():

@@ -161,6 +161,8 @@ def patterned(rng: Random, kind: str) -> Traits:
 def near_misses(rng: Random, wanted: Traits, count: int) -> list[Traits]:
     """Draw photos like one, in another colour or pattern. The first has its colour, and the second its pattern.
 
+    All six that differ from it in one trait only come before any that differs in both.
+
     Args:
         rng: The template's random stream.
         wanted: The target's photo.
@@ -170,4 +172,5 @@ def near_misses(rng: Random, wanted: Traits, count: int) -> list[Traits]:
     others = [look for look in rng.sample(looks, len(looks)) if look != wanted]
     same_color = next(look for look in others if look.color == wanted.color)
     same_pattern = next(look for look in others if look.pattern == wanted.pattern)
-    return list(dict.fromkeys([same_color, same_pattern, *others]))[:count]
+    close = [look for look in others if look.color == wanted.color or look.pattern == wanted.pattern]
+    return list(dict.fromkeys([same_color, same_pattern, *close, *others]))[:count]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
@@ -20,8 +21,14 @@ class Brush:
         self.pen = ImageDraw.Draw(canvas, "RGBA")
 
     def flat(self, shape: Shape, contours: list[Points]) -> None:
-        ring = np.concatenate(contours)
+        ring = contours[0] if len(contours) == 1 else np.concatenate(contours)
         self.pen.polygon(corners(ring), GLAZES.get(shape.paint) or self.paints[shape.paint])
+
+    def outlined(self, shape: Shape, contours: list[Points]) -> None:
+        lines = [corners(contour) for contour in contours]
+        self.pen.polygon(list(chain(*lines)), self.paints[shape.paint])
+        for line in lines:
+            self.pen.line(line, GLAZES["seam"], max(1, self.canvas.width // 400))
 
     def solid(self, shape: Shape, contours: list[Points], thickness: float) -> None:
         """Fill with light and shade, and edge in a darker tone, which sets white off from a pale backdrop."""
@@ -42,15 +49,16 @@ class Brush:
         for contour in contours:
             self.pen.line(corners(contour), mix(paint, BLACK, 0.42), max(1, self.canvas.width // 400))
 
-    def paint(self, shapes: Iterable[Shape], scale: complex, offset: complex, mirrored: bool = False) -> None:
+    def paint(
+        self, shapes: Iterable[Shape], scale: complex, offset: complex, mirrored: bool = False, lit: bool = True
+    ) -> None:
+        """Without `lit`, no shape is given light and shade, which takes most of the time."""
         for shape in shapes:
             contours = [(-c.conj() if mirrored else c) * scale + offset for c in shape.contours]
             if shape.paint in GLAZES or shape.thickness < 2:
                 self.flat(shape, contours)
-            elif shape.thickness < 9 and shape.paint != "body":
-                self.flat(shape, contours)
-                for contour in contours:
-                    self.pen.line(corners(contour), GLAZES["seam"], max(1, self.canvas.width // 400))
+            elif not lit or (shape.thickness < 9 and shape.paint != "body"):
+                self.outlined(shape, contours)
             else:
                 self.solid(shape, contours, shape.thickness * abs(scale))
 
@@ -62,8 +70,13 @@ def corners(points: Points) -> list[float]:
 def _light(mask: Image.Image, cell: int) -> Image.Image:
     """How brightly each pixel of a silhouette is lit. It is worked out on a coarse grid, which is far cheaper."""
     coarse = mask.convert("L").reduce(cell).filter(ImageFilter.BoxBlur(1)).filter(_RELIEF)
-    coarse = ImageChops.add(coarse, _DAYLIGHT.resize(coarse.size, Image.Resampling.BILINEAR))
+    coarse = ImageChops.add(coarse, _daylight(coarse.size))
     return coarse.resize(mask.size, Image.Resampling.BILINEAR, (0, 0, mask.width / cell, mask.height / cell))
+
+
+@lru_cache(maxsize=1024)
+def _daylight(size: tuple[int, int]) -> Image.Image:
+    return _DAYLIGHT.resize(size, Image.Resampling.BILINEAR)
 
 
 @lru_cache(maxsize=32)

@@ -41,6 +41,13 @@ _FIXED = {
     "pine": "#93b5b0",
     "oak": "#dfbd92",
     "wall": "#efebe4",
+    "plaster": "#e3dfd6",
+    "carpet": "#bdb9b3",
+    "card": "#c6a378",
+    "stone": "#aaa79f",
+    "bark": "#84705a",
+    "moss": "#7d9f68",
+    "cloth": "#a5a9a0",
 }
 WHITE, BLACK = (255, 255, 255), (12, 10, 20)
 # These let what is beneath show through.

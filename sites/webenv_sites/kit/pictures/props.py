@@ -3,18 +3,20 @@
 from PIL import Image
 
 from webenv_sites.kit.pictures.figures import Measured, Tagged
-from webenv_sites.kit.pictures.photo import SUPERSAMPLING, backdrop, brush_for, stand
+from webenv_sites.kit.pictures.photo import SUPERSAMPLING, brush_for, setting, stand
 from webenv_sites.kit.pictures.sheet import INK, Sheet
+from webenv_sites.kit.pictures.staging import pose, stage
 from webenv_sites.kit.pictures.traits import Traits
 
 _TAPE, _TAPE_WIDTH = "#f7d23e", 13
 
 
 def _staged(photo: Traits, size: int, centre: complex, room: float) -> tuple[Sheet, complex]:
-    """The object on its backdrop, and its width and height."""
-    sheet = Sheet(backdrop(photo.scene, photo.view, size * SUPERSAMPLING, from_above=False).copy())
-    room *= sheet.unit
-    return sheet, stand(brush_for(photo, sheet.canvas, room), photo, centre * sheet.unit, room) / sheet.unit
+    """The object before its scenery, and its width and height. Nothing covers it, and the light is even."""
+    sheet = Sheet(setting(photo, stage(photo), size * SUPERSAMPLING))
+    subject = pose(photo, centre / 100, room / 100)
+    stand(brush_for(photo, sheet.canvas, subject), subject)
+    return sheet, subject.extent * 100
 
 
 def draw_tagged(tagged: Tagged, size: int) -> Image.Image:

@@ -24,7 +24,7 @@ COLORS = (
     *("teal", "blue", "navy", "purple", "pink", "brown", "beige"),
 )
 PATTERNS = ("plain", "striped", "dotted", "checked")
-SCENES = ("studio", "table", "grass", "beach", "snow")
+SCENES = ("studio", "table", "grass", "beach", "snow", "room")
 COUNTS = range(1, 7)
 VIEWS = range(3)
 
@@ -36,7 +36,10 @@ class Picture:
 
 @dataclass(frozen=True)
 class Traits(Picture):
-    """`count` objects of one kind. View 0 is straight, 1 is mirrored and tilted, 2 is a close-up."""
+    """`count` objects of one kind. View 0 is straight, 1 is mirrored and tilted, 2 is a close-up.
+
+    The studio gives a clean product shot, and every other scene a snapshot with other things about.
+    """
 
     kind: str
     color: str
@@ -66,5 +69,7 @@ def picture_row(picture: Picture) -> dict[str, str]:
 
 
 def picture_url(key: str, small: bool = False) -> str:
-    """Where a site serves the picture."""
+    """Where a site serves the picture. A key with a file's suffix is the name of an upload, which has one size."""
+    if "." in key:
+        return f"/uploads/{key}"
     return f"/media/{key}-s.jpg" if small else f"/media/{key}.jpg"
