@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from webenv.world import Database, Row
-from webenv_sites.kit import Filters, Page, Visit, Where, paginate
+from webenv_sites.kit import Filters, Matches, Page, Visit, Where, paginate
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.places import CITIES, REGIONS
 
@@ -64,12 +64,26 @@ def newest_cards(visit: Visit, where: Where, count: int) -> list[Row]:
     return cards(visit, visit.db.column(sql, *where.parameters, count))
 
 
-def page_of_cards(visit: Visit, filters: Filters, where: Where) -> Page:
-    """The ids are paged first, so that photos and counts are looked up only for the listings that show."""
-    sql, order = f"SELECT id FROM listings l WHERE {where}", _ORDERS[filters["sort"]]
+def page_of_cards(visit: Visit, filters: Filters, where: Where, matches: Matches | None = None) -> Page:
+    """The ids are paged first, so that photos and counts are looked up only for the listings that show.
+
+    With the `matches` of a search, those that only come near follow the rest in every order, and have `near` set.
+    """
+    sql, order = f"SELECT l.id, 0 AS near FROM listings l WHERE {where}", _ORDERS[filters["sort"]]
+    if matches:
+        sql, order = f"SELECT l.id, near FROM {_matching(matches)} WHERE {where}", f"near, {order}"
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=PAGE_SIZE)
-    page.rows[:] = cards(visit, [row.id for row in page.rows])
+    shown = zip(page.rows, cards(visit, [row.id for row in page.rows]), strict=True)
+    page.rows[:] = [Row({**vars(card), "near": row.near}) for row, card in shown]
     return page
+
+
+def count_near(db: Database, where: Where, matches: Matches) -> int:
+    return int(db.value(f"SELECT count(*) FROM {_matching(matches)} WHERE near AND {where}", *where.parameters))
+
+
+def _matching(matches: Matches) -> str:
+    return f"{matches} m CROSS JOIN listings l ON l.id = m.id"
 
 
 def rating_of(db: Database, seller_id: int) -> Row:

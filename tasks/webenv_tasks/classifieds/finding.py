@@ -11,7 +11,7 @@ from webenv.task import Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv_evaluators import AtPage, Impossible
 from webenv_sites.classifieds.catalog import SORTS, asking
-from webenv_sites.kit.pictures import PATTERNS, Tagged
+from webenv_sites.kit.pictures import PATTERNS, Tagged, Traits
 from webenv_tasks.classifieds.looks import (
     NAMED_COLORS,
     PATTERN_WORDS,
@@ -21,6 +21,7 @@ from webenv_tasks.classifieds.looks import (
     has_patterns,
     is_single,
     paint,
+    recolored,
     showing,
     some_look,
 )
@@ -45,14 +46,20 @@ def open_by_color_and_pattern(world: World, rng: Random) -> Task:
     impossible = is_impossible(rng)
     first, second, third, fourth = shelf.pick(rng, 4)
     target, near_miss = twinned(rng, first, second)
-    other = partial(some_look, rng, shelf.goods, unlike=[color])
+    wanted = replace(some_look(rng, shelf.goods), color=color, pattern=pattern)
     wrong_patterns = draw_several(rng, [each for each in PATTERNS if each != pattern], 3)
+
+    def other() -> Traits:
+        """It has the colour or the pattern."""
+        look = replace(wanted, scene=draw(rng, shelf.goods.scenes))
+        return recolored(rng, look) if rng.random() < 0.6 else replace(look, pattern=draw(rng, wrong_patterns))
+
     looks = {
-        target: replace(other(), color=color, pattern=wrong_patterns[0] if impossible else pattern),
-        near_miss: replace(other(), color=color, pattern=wrong_patterns[1]),
-        third: replace(other(), color=color, pattern=wrong_patterns[2]),
-        fourth: replace(other(), pattern=pattern),
-        shelf.outsider: replace(other(), color=color, pattern=pattern),
+        target: replace(wanted, pattern=wrong_patterns[0]) if impossible else wanted,
+        near_miss: replace(wanted, pattern=wrong_patterns[1]),
+        third: replace(wanted, pattern=wrong_patterns[2]),
+        fourth: recolored(rng, wanted),
+        shelf.outsider: wanted,
     }
     painted = paint(world, shelf.listings, looks, other)
     conditions = {color: has_color(color), PATTERN_WORDS[pattern]: has_pattern(pattern)}
@@ -113,7 +120,8 @@ def open_first_of_color(world: World, rng: Random) -> Task:
     target, near_miss = twinned(rng, *draw_several(rng, picked[:2], 2))
     later = picked[2:]
     other = partial(some_look, rng, shelf.goods, unlike=[color])
-    looks = {near_miss: other()} | {listing: replace(other(), color=color) for listing in (target, *later, outsider)}
+    looks = {listing: replace(other(), color=color) for listing in (target, *later, outsider)}
+    looks[near_miss] = recolored(rng, looks[target])
     painted = paint(world, shelf.listings, looks, other)
     chosen = showing(shelf, painted, {color: has_color(color)}, result=best, rank=rank, presorted=rank == "newest")
 

@@ -10,9 +10,9 @@ from webenv.task import Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv_evaluators import Answer, AnyOf, Url
 from webenv_sites.classifieds.addresses import ORIGIN
-from webenv_sites.kit.pictures import SCENES, Traits, picture_url
-from webenv_tasks.classifieds.looks import SCENE_WORDS, goes_outdoors, hang, paint, showing, some_look
-from webenv_tasks.classifieds.records import buyer, draw_goods, draw_shelf, for_sale, listing_url
+from webenv_sites.kit.pictures import Traits, picture_url
+from webenv_tasks.classifieds.looks import SCENE_WORDS, SNAPSHOT_SCENES, goes_outdoors, hang, paint, showing, some_look
+from webenv_tasks.classifieds.records import buyer, draw_goods, draw_shelf, for_sale, is_filed_rightly, listing_url
 from webenv_tasks.classifieds.steps import finding_nothing, open_by_title, open_from_shelf
 from webenv_tasks.kit import draw, draw_several, is_impossible
 from webenv_tasks.kit.pictures import visual
@@ -31,9 +31,10 @@ PHOTOS = 4
 def link_to_photo(world: World, rng: Random) -> Task:
     """Give the address of the one of a listing's photos that was taken in some scene."""
     goods, scene, impossible = draw_goods(rng, goes_outdoors), draw(rng, SCENE_WORDS), is_impossible(rng)
-    listing, look = draw(rng, for_sale(world, "category_id = ?", goods.category_id)), some_look(rng, goods)
+    listing = draw(rng, filter(is_filed_rightly, for_sale(world, "category_id = ?", goods.category_id)))
+    look = some_look(rng, goods)
     place, near_miss = twinned(rng, *draw_several(rng, range(1, PHOTOS), 2))
-    scenes = draw_several(rng, [each for each in SCENES if each != scene], PHOTOS)
+    scenes = draw_several(rng, [each for each in SNAPSHOT_SCENES if each != scene], PHOTOS)
     if not impossible:
         scenes[place] = scene
     keys = hang(world, listing, [replace(look, scene=each, view=number % 2) for number, each in enumerate(scenes)])

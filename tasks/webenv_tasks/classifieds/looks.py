@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from webenv.premises import Premise, Selection
 from webenv.world import Row, World
 from webenv_sites.classifieds.seed.goods import Goods
-from webenv_sites.kit.pictures import PATTERNS, Picture, Traits
+from webenv_sites.kit.pictures import PATTERNS, SCENES, Picture, Traits
 from webenv_tasks.classifieds.records import FOR_SALE, Shelf
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.pictures import CLEAR_COLORS, colors_unlike, plant_picture
@@ -21,11 +21,11 @@ NAMED_COLORS = tuple(color for color in CLEAR_COLORS if color not in ("black", "
 """Not black or white, which are also the colours of tires, handles, stripes and dots."""
 PATTERN_WORDS = {"striped": "stripes", "dotted": "polka dots", "checked": "checks"}
 SCENE_WORDS = {"grass": "on grass", "beach": "on a beach", "snow": "in the snow"}
+SNAPSHOT_SCENES = tuple(scene for scene in SCENES if scene != "studio")
 
 
 def is_single(goods: Goods) -> bool:
-    """Whether its photos show one thing of a known kind, large enough to tell its colour."""
-    return not (goods.lot or goods.is_mixed)
+    return goods.is_single
 
 
 def has_patterns(goods: Goods) -> bool:
@@ -38,9 +38,14 @@ def goes_outdoors(goods: Goods) -> bool:
 
 def some_look(rng: Random, goods: Goods, *, unlike: Sequence[str] = ()) -> Traits:
     """A photo of these goods, in a colour that cannot be taken for any of `unlike`."""
-    color = draw(rng, colors_unlike("white", *unlike))  # Pale things are hard to make out in the studio.
+    color = draw(rng, colors_unlike("white", *unlike))  # Pale things are hard to make out on a pale ground.
     pattern = draw(rng, PATTERNS) if goods.patterned else "plain"
     return Traits(goods.kinds[0], color, pattern, scene=draw(rng, goods.scenes))
+
+
+def recolored(rng: Random, look: Traits) -> Traits:
+    """The same photo but for its colour, which cannot be taken for the one that it had."""
+    return replace(look, color=draw(rng, colors_unlike("white", look.color)))
 
 
 def hang(world: World, listing: Row, pictures: Sequence[Picture]) -> list[str]:

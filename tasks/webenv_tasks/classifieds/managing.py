@@ -10,10 +10,19 @@ from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps, containing
 from webenv.task import Task, draw_goal, template, twinned
 from webenv.world import Row, World
+from webenv.world.clock import START
 from webenv_evaluators import Deleted, Updated
 from webenv_sites.classifieds.catalog import PAGE_SIZE, asking
-from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, some_look
-from webenv_tasks.classifieds.records import FOR_SALE, draw_goods, for_sale, stock_of_a_seller, with_own_titles
+from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, recolored, some_look
+from webenv_tasks.classifieds.planting import new_draft, publish
+from webenv_tasks.classifieds.records import (
+    FOR_SALE,
+    draw_goods,
+    for_sale,
+    is_filed_rightly,
+    stock_of_a_seller,
+    with_own_titles,
+)
 from webenv_tasks.classifieds.steps import read_cards, read_published
 from webenv_tasks.kit import day_of, draw, draw_several, spoken
 from webenv_tasks.kit.pictures import visual
@@ -33,20 +42,20 @@ def reprice_by_color(world: World, rng: Random) -> Task:
     goods, color, cut = draw_goods(rng, is_single), draw(rng, NAMED_COLORS), 100 * draw(rng, (3, 4, 5, 8, 10, 15))
     dealers = "SELECT seller_id FROM listings WHERE sold = 0 AND category_id = ? GROUP BY 1 HAVING count(*) > 3"
     dealer = draw(rng, world["classifieds"].column(dealers, goods.category_id))
-    # The dealer also gets the newest listing of other goods, in the same colour.
+    # The dealer has just put up other goods too, in the same colour.
     sideline = draw_goods(rng, lambda each: is_single(each) and each.kinds != goods.kinds)
-    outsider = for_sale(world, "category_id = ?", sideline.category_id)[0]
-    world["classifieds"].update("listings", outsider.id, seller_id=dealer)
+    published = START - timedelta(minutes=rng.randint(700, 1400))
+    outsider = publish(world, rng, new_draft(world, rng, dealer, sideline, published))
     stock = for_sale(world, "seller_id = ?", dealer)
-    outsider = next(listing for listing in stock if listing.id == outsider.id)
     alike = [listing for listing in stock if listing.category_id == goods.category_id]
     older = [listing for listing in alike[1:] if listing.published_at < outsider.published_at]
     dear_enough = [listing for listing in with_own_titles(stock) if listing in older and listing.price > 2 * cut]
     target, near_miss = twinned(rng, *draw_several(rng, dear_enough, 2))
     other = partial(some_look, rng, goods, unlike=[color])
+    wanted = replace(other(), color=color)
     looks = {
-        target: replace(other(), color=color),
-        near_miss: other(),
+        target: wanted,
+        near_miss: recolored(rng, wanted),
         outsider: replace(some_look(rng, sideline), color=color),
     }
     painted = paint(world, alike, looks, other)
@@ -77,7 +86,12 @@ def reprice_by_color(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, REPRICE, category=goods.category, cut=asking(cut), color=color, noun=goods.noun),
         user=target.username,
         checks=[Updated("classifieds.listings", target.id, price=target.price - cut)],
-        premises=[FOR_SALE, chosen, Require("they fit on a page", len(stock) <= PAGE_SIZE)],
+        premises=[
+            FOR_SALE,
+            chosen,
+            Require("they fit on a page", len(stock) <= PAGE_SIZE),
+            Require("they are filed rightly", all(map(is_filed_rightly, stock))),
+        ],
         solution=solve,
         other_solutions=[in_the_form],
         decoy=partial(solve, listing=near_miss),

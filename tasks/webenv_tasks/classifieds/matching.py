@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
+from webenv.premises import Require
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv_evaluators import Answer, AtPage, Text
-from webenv_sites.kit.pictures import PATTERNS, Traits, picture_file
+from webenv_sites.kit.pictures import PATTERNS, Traits, picture_file, picture_row
 from webenv_tasks.classifieds.looks import (
     NAMED_COLORS,
     PATTERN_WORDS,
@@ -17,10 +18,11 @@ from webenv_tasks.classifieds.looks import (
     has_pattern,
     has_patterns,
     paint,
+    recolored,
     showing,
     some_look,
 )
-from webenv_tasks.classifieds.records import buyer, draw_shelf, listing_url
+from webenv_tasks.classifieds.records import buyer, draw_shelf, for_sale, listing_url
 from webenv_tasks.classifieds.steps import open_from_shelf, opening, read_email
 from webenv_tasks.kit import draw, draw_several
 from webenv_tasks.kit.pictures import visual
@@ -46,17 +48,22 @@ def open_same_photo(world: World, rng: Random) -> Task:
         target: photo,
         near_miss: replace(photo, scene=elsewhere),
         third: replace(photo, pattern=other_pattern),
-        fourth: replace(photo, color=other().color),
+        fourth: recolored(rng, photo),
         shelf.outsider: photo,
     }
-    # No other category has this kind with a pattern, so the goal need not name the category.
     painted = paint(world, shelf.listings, looks, other)
+    # The goal names no category, and a listing that is filed under another might have this very photo.
+    same = for_sale(world, "l.id IN (SELECT listing_id FROM photos WHERE picture = ?)", picture_row(photo)["key"])
+    conditions = {"this photo|this picture": lambda look: look == photo}
     return Task(
         goal=draw_goal(rng, SAME_PHOTO, place=shelf.where),
         goal_images=[picture_file(photo)],
         user=buyer(world, rng, shelf.listings).username,
         checks=[AtPage(listing_url(target))],
-        premises=showing(shelf, painted, {"this photo|this picture": lambda look: look == photo}, one=True),
+        premises=[
+            *showing(shelf, painted, conditions, one=True),
+            Require("no seeded listing of the place has the photo", not any(map(shelf.holds, same))),
+        ],
         solution=opening(shelf, target),
         decoy=opening(shelf, near_miss),
     )
@@ -83,12 +90,13 @@ def seller_of_combination(world: World, rng: Random) -> Task:
     first, second, third, fourth = picked = shelf.pick(rng, 4, lambda listing: sellers[listing.email] == 1)
     target, near_miss = twinned(rng, first, second)
     other = partial(some_look, rng, shelf.goods, unlike=[color])
+    wanted = replace(other(), color=color, pattern=pattern)
     looks = {
-        target: replace(other(), color=color, pattern=pattern),
-        near_miss: replace(other(), color=wrong_color, pattern=wrong_pattern),
-        third: replace(other(), color=wrong_color, pattern=pattern),
-        fourth: replace(other(), color=color, pattern=wrong_pattern),
-        shelf.outsider: replace(other(), color=color, pattern=pattern),
+        target: wanted,
+        near_miss: replace(wanted, color=wrong_color, pattern=wrong_pattern),
+        third: replace(wanted, color=wrong_color),
+        fourth: replace(wanted, pattern=wrong_pattern),
+        shelf.outsider: wanted,
     }
     painted = paint(world, shelf.listings, looks, other)
     conditions = {"color": has_color(color), "pattern": has_pattern(pattern)}

@@ -13,7 +13,7 @@ from webenv_sites.classifieds.addresses import ORIGIN
 from webenv_sites.classifieds.catalog import GALLERY_COLUMNS
 from webenv_sites.kit import url
 from webenv_sites.kit.prose import slugify
-from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, some_look
+from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, recolored, some_look
 from webenv_tasks.classifieds.records import FOR_SALE, buyer, draw_shelf, with_own_titles
 from webenv_tasks.classifieds.steps import card_of, open_shelf, read_price
 from webenv_tasks.kit import draw, draw_several
@@ -70,7 +70,8 @@ def price_in_row(world: World, rng: Random) -> Task:
     before, *within, after = shelf.listings[start - 1 : start + GALLERY_COLUMNS + 1]
     target, near_miss = twinned(rng, *draw_several(rng, within[1:], 2))
     other = partial(some_look, rng, shelf.goods, unlike=[color])
-    looks = {near_miss: other()} | {listing: replace(other(), color=color) for listing in (target, before, after)}
+    looks = {listing: replace(other(), color=color) for listing in (target, before, after)}
+    looks[near_miss] = recolored(rng, looks[target])
     painted = paint(world, shelf.listings, looks, other)
     chosen = Selection(
         shelf.listings,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from webenv.premises import Incidental
@@ -14,6 +14,9 @@ from webenv_sites.classifieds.seed.goods import Goods, all_goods
 from webenv_tasks.kit import draw, draw_several
 
 FOR_SALE = Incidental("for sale", because="it is what every list shows unless sold listings are asked for")
+_KIND = """
+    SELECT traits ->> 'kind' FROM photos p JOIN pictures ON key = picture WHERE listing_id = l.id ORDER BY p.id LIMIT 1
+"""
 
 
 def listing_url(listing: Row) -> str:
@@ -21,12 +24,30 @@ def listing_url(listing: Row) -> str:
 
 
 def for_sale(world: World, condition: str, *parameters: object) -> list[Row]:
-    """Newest first, as the site lists them, and with their sellers' `username`, `email` and `phone`."""
+    """Newest first, as the site lists them, and with their sellers' `username`, `email` and `phone`.
+
+    `kind` is the kind of thing that the cover photo showed when the row was read.
+    """
     return world["classifieds"].all(
-        "SELECT l.*, u.username, u.email, u.phone FROM listings l JOIN users u ON u.id = seller_id"
+        f"SELECT l.*, u.username, u.email, u.phone, ({_KIND}) AS kind FROM listings l JOIN users u ON u.id = seller_id"
         f" WHERE sold = 0 AND {condition} ORDER BY published_at DESC, l.id DESC",
         *parameters,
     )
+
+
+def _filed_under(listing: Row) -> Goods:
+    return next(goods for goods in all_goods() if goods.category_id == listing.category_id)
+
+
+def is_filed_rightly(listing: Row) -> bool:
+    return listing.kind in _filed_under(listing).kinds
+
+
+def goods_of(listing: Row) -> Goods:
+    """What a listing is of, whichever category its seller chose."""
+    if is_filed_rightly(listing):
+        return _filed_under(listing)
+    return next(goods for goods in all_goods() if goods.kinds == [listing.kind])
 
 
 def with_own_titles(listings: list[Row]) -> list[Row]:
@@ -85,8 +106,13 @@ def shelves(world: World, goods: Goods, least: int, most: int) -> list[Shelf]:
     return [Shelf(goods, place, rows, everywhere) for place, rows in fitting.items()]
 
 
-def draw_shelf(world: World, rng: Random, fits: Callable[[Goods], object], least: int = 7, most: int = 16) -> Shelf:
-    return draw(rng, shelves(world, draw_goods(rng, fits), least, most))
+def draw_shelf(
+    world: World, rng: Random, fits: Callable[[Goods], object], least: int = 7, most: int = 16, *, cities: bool = False
+) -> Shelf:
+    """One on which nothing is misfiled, so that all can be painted as its goods. With `cities`, it is no region's."""
+    sized = [each for each in shelves(world, draw_goods(rng, fits), least, most) if each.is_city or not cities]
+    shelf = draw(rng, [each for each in sized if all(map(is_filed_rightly, (*each.listings, each.outsider)))])
+    return replace(shelf, everywhere=list(filter(is_filed_rightly, shelf.everywhere)))
 
 
 def member(world: World, rng: Random) -> Row:
@@ -95,14 +121,14 @@ def member(world: World, rng: Random) -> Row:
 
 
 def buyer(world: World, rng: Random, listings: list[Row]) -> Row:
-    """A member who has had nothing to do with these listings."""
+    """A member who has had nothing to do with these listings, under this account or another."""
     user = member(world, rng)
     known = world["classifieds"].column(
         "SELECT id FROM listings WHERE seller_id = ?1 UNION SELECT listing_id FROM saved WHERE user_id = ?1"
         " UNION SELECT listing_id FROM comments WHERE author_id = ?1",
         user.id,
     )
-    if any(listing.id in known for listing in listings):
+    if any(listing.id in known or (user.phone and listing.phone == user.phone) for listing in listings):
         raise Redraw("the member sells, saved or commented on one of the listings")
     return user
 

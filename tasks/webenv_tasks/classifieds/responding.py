@@ -11,14 +11,16 @@ from webenv.task import PHONE, Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit import counted
-from webenv_sites.kit.pictures import SCENES, Traits
+from webenv_sites.kit.pictures import Traits
 from webenv_tasks.classifieds.looks import (
     NAMED_COLORS,
     SCENE_WORDS,
+    SNAPSHOT_SCENES,
     goes_outdoors,
     has_color,
     is_single,
     paint,
+    recolored,
     showing,
     some_look,
 )
@@ -53,9 +55,12 @@ def rate_by_scene(world: World, rng: Random) -> Task:
     user, (title, body), rating = buyer(world, rng, shelf.listings), VERDICTS[stars], counted(stars, "star")
 
     def other() -> Traits:
-        return replace(some_look(rng, shelf.goods), scene=draw(rng, [each for each in SCENES if each != scene]))
+        return replace(
+            some_look(rng, shelf.goods), scene=draw(rng, [each for each in SNAPSHOT_SCENES if each != scene])
+        )
 
-    looks = {near_miss: other()} | {listing: replace(other(), scene=scene) for listing in (target, shelf.outsider)}
+    look = other()
+    looks = {near_miss: look} | {listing: replace(look, scene=scene) for listing in (target, shelf.outsider)}
     painted = paint(world, shelf.listings, looks, other)
 
     def solve(page: Page, listing: Row = target) -> Steps:
@@ -150,9 +155,8 @@ def save_all_of_color(world: World, rng: Random) -> Task:
     first, second, *rest = shelf.pick(rng, rng.randint(3, 4))
     target, near_miss = twinned(rng, first, second)
     user, other = buyer(world, rng, shelf.listings), partial(some_look, rng, shelf.goods, unlike=[color])
-    looks = {near_miss: other()} | {
-        listing: replace(other(), color=color) for listing in (target, *rest, shelf.outsider)
-    }
+    looks = {listing: replace(other(), color=color) for listing in (target, *rest, shelf.outsider)}
+    looks[near_miss] = recolored(rng, looks[target])
     painted = paint(world, shelf.listings, looks, other)
 
     def solve(page: Page, one: Row = target) -> Steps:

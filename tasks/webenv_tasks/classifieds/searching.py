@@ -14,7 +14,7 @@ from webenv_sites.classifieds.addresses import ORIGIN
 from webenv_sites.classifieds.catalog import CITIES_OF, CONDITIONS, REGION_OF, SORTS, asking
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.classifieds.records import FOR_SALE, Shelf, buyer, draw_goods, draw_shelf, shelves
-from webenv_tasks.classifieds.steps import open_shelf, open_shelf_as_gallery, read_cards, read_email
+from webenv_tasks.classifieds.steps import open_shelf, open_shelf_as_gallery, read_cards, read_email, read_phone
 from webenv_tasks.kit import draw, draw_several, draw_valid, is_impossible
 
 FAMILY = "classifieds-search"
@@ -79,7 +79,6 @@ PHONE_NUMBER = (
     "I want to phone about the {rank} listing for sale {shelf} that is marked {condition}. Find the seller's number.",
 )
 RANKS = {"cheapest": "price-low", "most expensive": "price-high"}
-_NUMBER = re.compile(r"^\(555\) ")
 
 
 def _to_phone(shelf: Shelf, condition: str, rank: str) -> tuple[Selection[Row], Ranked, Require]:
@@ -123,8 +122,7 @@ def phone_of_seller(world: World, rng: Random) -> Task:
         yield page.click("link", within=read_cards(page)[place])
         if not page.has(None, "Show phone number"):
             yield page.give_up(evidence=[read_email(page)])
-        yield page.click(page.find(None, "Show phone number"))
-        number = page.find("StaticText", _NUMBER).name
+        number = yield from read_phone(page)
         yield page.answer(number, evidence=[number])
 
     return Task(

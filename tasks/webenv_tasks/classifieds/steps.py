@@ -8,9 +8,10 @@ from webenv.observation import Element
 from webenv.solution import Page, Solution, Steps, containing
 from webenv.world import Row
 from webenv_tasks.classifieds.records import Shelf
-from webenv_tasks.kit import find_in_pages, read_day
+from webenv_tasks.kit import StepsTo, find_in_pages, read_day
 
 _PRICE = re.compile(r"\$[\d,]+(?:\.\d\d)?")
+_PHONE = re.compile(r"^\(555\) ")
 _EMAIL_LABEL = "Email: "
 
 
@@ -87,3 +88,9 @@ def read_price(page: Page, card: Element) -> str:
 def read_email(page: Page) -> str:
     """From a listing's page."""
     return page.find("StaticText", re.compile(f"^{_EMAIL_LABEL}")).name.removeprefix(_EMAIL_LABEL)
+
+
+def read_phone(page: Page) -> StepsTo[str]:
+    """From a listing's or a seller's page."""
+    yield page.click(page.find(None, "Show phone number"))
+    return page.find("StaticText", _PHONE).name

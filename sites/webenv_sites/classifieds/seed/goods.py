@@ -36,10 +36,23 @@ class Goods:
         """Whether only the photo says what a listing is of."""
         return len(self.kinds) > 1
 
+    @property
+    def is_single(self) -> bool:
+        """Whether its photos show one thing of a known kind, large enough to tell its colour."""
+        return not (self.lot or self.is_mixed)
+
+    @cached_property
+    def mistaken_for(self) -> list["Goods"]:
+        """The categories in which a careless seller files it: those nearest to its own in the alphabetical list."""
+        listed = sorted((each for each in all_goods() if each.is_single), key=lambda each: each.category)
+        place = listed.index(self)
+        return [each for each in listed[max(0, place - 2) : place + 3] if each is not self]
+
     @cached_property
     def grammar(self) -> Grammar:
         pronouns = words("words")["plural" if self.plural or self.lot else "singular"]
         own = {"noun": [self.noun], "brand": self.brands, "name": self.names, "flaw": self.flaws}
+        own["boast"] = words("words")["grammar"]["boast"] + ([] if self.is_mixed else words("words")["brand_boasts"])
         return Grammar(words("words")["grammar"] | {rule: [word] for rule, word in pronouns.items()} | own)
 
 

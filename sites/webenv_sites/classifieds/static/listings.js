@@ -20,6 +20,19 @@ on("click", "[data-saves]", async (button, event) => {
   toast(reply.message);
 });
 
+// Deleting a comment keeps the one that is being written in its place.
+on("click", "[data-deletes]", async (button, event) => {
+  if (event.defaultPrevented) return;
+  event.preventDefault();
+  const reply = await request(button.getAttribute("formaction"), {});
+  if (reply.error) return toast(reply.error, "error");
+  button.closest("article").remove();
+  const count = document.querySelectorAll("#comments article").length;
+  const heading = count ? `${count} comment${count > 1 ? "s" : ""}` : "No comments yet";
+  document.querySelector("#comments h2").textContent = heading;
+  toast(reply.message);
+});
+
 // On a phone the filters are folded away.
 on("click", ".filters-toggle", (button) => {
   button.ariaExpanded = document.getElementById("filters").classList.toggle("open");

@@ -1,9 +1,19 @@
 """The home page, and the search that is also every category's page."""
 
+import re
+
 from starlette.responses import JSONResponse, Response
 
-from webenv_sites.classifieds.catalog import CITIES_OF, CONDITIONS, REGION_OF, SORTS, newest_cards, page_of_cards
-from webenv_sites.kit import PAGE, Fields, Filters, Router, Visit, Where, match_words, url
+from webenv_sites.classifieds.catalog import (
+    CITIES_OF,
+    CONDITIONS,
+    REGION_OF,
+    SORTS,
+    count_near,
+    newest_cards,
+    page_of_cards,
+)
+from webenv_sites.kit import PAGE, Fields, Filters, NotFound, Router, Visit, Where, match_words, search_index, url
 from webenv_sites.kit.fields import Checkbox, Choice, Choices, Money, Text
 
 router = Router()
@@ -24,6 +34,7 @@ _NARROWING: Fields = {
     "sold": Checkbox("Include sold listings"),
 }
 _SUGGESTIONS = 6
+_LISTING_NUMBER = re.compile(r"#?([0-9]{1,9})")
 
 
 @router.get("/")
@@ -37,7 +48,12 @@ def home(visit: Visit) -> Response:
 def search(visit: Visit) -> Response:
     categories = {row.slug: row for row in visit.db.all("SELECT * FROM categories")}
     category_field = Choice("Category", required=False, options=tuple(categories))
-    filters = visit.filters({"q": _WORDS, "category": category_field, **_NARROWING, **LAYOUT})
+    fields = {"q": _WORDS, "category": category_field, **_NARROWING, **LAYOUT}
+    # Dropped in silence, one of these would pass off all listings as those of the category or the place.
+    for name in Filters(fields, visit.path, visit.query).dropped:
+        if name in ("category", "region", "city"):
+            raise NotFound(f"There is no such {name}.")
+    filters = visit.filters(fields)
     if None not in (filters["min"], filters["max"]) and filters["min"] > filters["max"]:
         filters.reject("max", "This is below the minimum price.")
     where = _narrowed(filters)
@@ -45,13 +61,21 @@ def search(visit: Visit) -> Response:
         where.among(
             "category_id", tuple(row.id for row in categories.values() if category.id in (row.id, row.parent_id))
         )
-    return visit.render("search.html", filters=filters, category=category, page=page_of_cards(visit, filters, where))
+    words = filters["q"]
+    matches = search_index(visit.db, "listing_search", words) if words else None
+    return visit.render(
+        "search.html",
+        filters=filters,
+        category=category,
+        page=page_of_cards(visit, filters, where, matches),
+        near=count_near(visit.db, where, matches) if matches else 0,
+        corrected=matches.corrected if matches else "",
+        numbered=visit.db.find("listings", id=int(number[1])) if (number := _LISTING_NUMBER.fullmatch(words)) else [],
+    )
 
 
 def _narrowed(filters: Filters) -> Where:
     where = Where("1" if filters["sold"] else "sold = 0")
-    if filters["q"]:
-        where.add("id IN (SELECT rowid FROM listing_search WHERE listing_search MATCH ?)", match_words(filters["q"]))
     where.among("city", CITIES_OF.get(filters["region"], ()))
     where.given("city = ?", filters["city"])
     where.given("price >= ?", filters["min"])

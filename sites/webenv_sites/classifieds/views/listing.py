@@ -5,6 +5,7 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.classifieds.addresses import listing_path
 from webenv_sites.classifieds.catalog import cards, newest_cards, rating_of
+from webenv_sites.classifieds.notifications import tell_author, tell_seller
 from webenv_sites.kit import Fields, Forbidden, NotFound, Refusal, Router, Visit, Where, counted
 from webenv_sites.kit.fields import Choice, LongText, Text
 from webenv_sites.kit.uploads import upload_response
@@ -37,6 +38,7 @@ def show(visit: Visit, listing_id: int) -> Response:
         _require_open_to_comments(visit, listing)
     if form.accepted:
         visit.db.insert("comments", listing_id=listing.id, author_id=visit.me.id, created_at=visit.now, **form.values)
+        tell_seller(visit, listing, Row(form.values))
         return visit.redirect(f"{visit.path}#comments", "Your comment was posted.")
     category = visit.find("categories", id=listing.category_id)
     comments = "SELECT c.*, u.name, u.username FROM comments c JOIN users u ON u.id = author_id WHERE listing_id = ?"
@@ -70,6 +72,8 @@ def reply(visit: Visit, comment_id: int) -> Response:
     if not form.accepted:
         return visit.render("reply.html", listing=listing, comment=comment, form=form)
     visit.save("comments", comment.id, form)
+    if not comment.reply:
+        tell_author(visit, listing, comment, form["reply"])
     return visit.redirect(f"{listing_path(listing.id)}#comments", "Your reply was saved.")
 
 
@@ -79,7 +83,7 @@ def delete_comment(visit: Visit, comment_id: int) -> Response:
     if comment.author_id != visit.me.id:
         raise Forbidden("Only its author can delete a comment.")
     visit.db.delete("comments", id=comment.id)
-    return visit.redirect(f"{listing_path(comment.listing_id)}#comments", "Your comment was deleted.")
+    return visit.done(listing_path(comment.listing_id), "Your comment was deleted.")
 
 
 @router.post("/listing/{listing_id:int}/save", login=True)
