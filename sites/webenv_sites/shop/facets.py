@@ -60,7 +60,8 @@ class Facets:
         column = f"v.{_OPTIONS[name]}"
         rows = self.db.all(
             f"SELECT {column} AS value, count(DISTINCT p.id) AS n FROM {self.source}"
-            f" CROSS JOIN variants v ON v.product_id = p.id WHERE {where} AND {others} AND {column} NOT NULL GROUP BY 1",
+            f" CROSS JOIN variants v ON v.product_id = p.id WHERE {where} AND {others}"
+            f" AND {column} NOT NULL GROUP BY 1",
             *(*where.parameters, *others.parameters),
         )
         return {row.value: row.n for row in rows}

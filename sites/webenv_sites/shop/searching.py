@@ -9,12 +9,12 @@ from webenv_sites.shop.catalogue import RELEVANCE
 
 # What shoppers say, and what the catalogue calls it.
 _RELATED = {
-    "armchair": "chair", "bike": "bicycle", "bookshelf": "bookcase", "cap": "hat", "carpet": "rug", "cellphone": "phone",
+    "armchair": "chair", "bike": "bicycle", "bookshelf": "bookcase", "cap": "hat", "carpet": "rug",
     "coat": "jacket", "computer": "laptop", "couch": "sofa", "cup": "mug", "earphone": "headphones", "flask": "bottle",
     "gamepad": "controller", "granola": "cereal", "headset": "headphones", "jelly": "jam", "journal": "notebook",
     "luggage": "suitcase", "mixer": "blender", "moisturizer": "lotion", "noodle": "pasta", "painkiller": "pain relief",
     "pant": "trousers", "pillow": "cushion", "rucksack": "backpack", "settee": "sofa", "skillet": "frying pan",
-    "smartphone": "phone", "sweatshirt": "hoodie", "tee": "t-shirt", "trainer": "sneakers",
+    "smartphone": "phone", "cellphone": "phone", "sweatshirt": "hoodie", "tee": "t-shirt", "trainer": "sneakers",
 }  # fmt: skip
 _SKU_PART = re.compile(r"(?=.*[0-9-])[A-Z0-9-]{3,60}")
 

@@ -130,17 +130,16 @@ def raise_prices_in_bulk(world: World, rng: Random) -> Task:
             page, {"Price change": "Raise by an amount", "Amount or percentage": dollars(amount)}
         )
 
-    raised = [variant for product in chosen.rows for variant in offered[product.id]]
+    concerned = [variant for product in chosen.rows for variant in offered[product.id]]
+    raised = [Updated("shop.variants", variant.id, price=variant.price + amount) for variant in concerned]
     return Task(
         goal=draw_goal(rng, REPRICE, category=goods[0].category, least=dollars(least), amount=dollars(amount)),
         user=user,
         max_steps=40,
-        checks=[Impossible()]
-        if impossible
-        else [Updated("shop.variants", x.id, price=x.price + amount) for x in raised],
+        checks=[Impossible()] if impossible else raised,
         premises=[
             chosen,
-            Require("they fill more than a page", len(chosen.rows) > PAGE_SIZES[0] and len(raised) < 150),
+            Require("they fill more than a page", len(chosen.rows) > PAGE_SIZES[0]),
         ],
         solution=solve,
         decoy=partial(solve, all_pages=False),

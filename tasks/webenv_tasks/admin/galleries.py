@@ -104,7 +104,7 @@ def replace_color_picture(world: World, rng: Random) -> Task:
 
 
 STRAY = (
-    'One of the pictures of "{name}" shows a different kind of product. Remove that one, and leave the others as they are.',
+    'One of the pictures of "{name}" shows a different kind of product. Remove that one, and keep the others.',
     'A photo of something else has slipped into the gallery of "{name}". Find it and delete it, and only it.',
     'A customer says that not all photos of "{name}" show this kind of product. Take out the one that does not.',
 )

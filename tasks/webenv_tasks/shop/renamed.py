@@ -16,7 +16,7 @@ WISH = (
     'A friend bought "{former}" a while ago, and I am told that it has been renamed since. Put that very product on my'
     " wish list.",
     'An old catalog of the shop lists "{former}". Whatever it is called now, save the same product to my wish list.',
-    'Add to my wish list the product that the shop used to sell as "{former}". I do not want one that is merely like it.',
+    'Add to my wish list the product that the shop used to sell as "{former}". Not one that is merely like it.',
 )
 
 

@@ -4,7 +4,7 @@ import html
 import pytest
 
 from support.site_rows import written
-from support.storefront import EMAIL, LAMP
+from support.storefront import EMAIL, LAMP, SHIRT
 from webenv_sites.admin.reports import REPORTS
 from webenv_sites.kit.money import dollars
 
@@ -30,6 +30,8 @@ def exported(client, address):
         ("/orders?coupon=letter5", "orders WHERE coupon = 'LETTER5'"),
         (f"/invoices?{MARCH}", "invoices WHERE created_at LIKE '2025-03-%'"),
         ("/products?status=0", "products WHERE NOT enabled"),
+        ("/inventory?status=1", "variants WHERE in_stock AND stock > 0"),
+        ("/inventory?status=2&to=2025-07-10", "variants WHERE in_stock AND stock = 0 AND restock_on <= '2025-07-10'"),
         ("/inventory?quantity_max=0&color=Red", "variants WHERE stock = 0 AND color = 'Red'"),
         ("/customers?group=Retailer", "customers WHERE customer_group = 'Retailer'"),
         ("/reviews?q=zipper&stars_max=2", "reviews WHERE stars < 3 AND title || ' ' || body || '.' LIKE '%zipper%'"
@@ -144,3 +146,29 @@ def test_a_report_reads_only_the_rows_of_its_days(manager, db, report):
     found = plans(manager, db, f"/reports/{report.slug}?from=2024-06-18&to=2025-06-17")
     sums = [plan for plan in found if any("GROUP BY" in step.detail for step in plan)]
     assert len(sums) == 2 and all(any(">? AND" in step.detail for step in plan) for plan in sums)
+
+
+def test_a_whole_sku_finds_one_product_even_if_it_is_part_of_another(manager, db):
+    db.update("variants", SHIRT, sku="XZYZZY-LAMP-9")
+    assert manager.get("/products?q=ZYZZY-LAMP").texts("td a") == ["Zyzzy Lamp"]
+    assert manager.get("/products?q=YZZY-LAMP").texts("td a") == ["Zyzzy Lamp", "Zyzzy Shirt"]
+
+
+def test_the_sidebar_leads_to_the_filters_that_each_person_left_and_an_address_keeps_its_meaning(manager, signed_in):
+    def link(client):
+        return client.get("/").page.find("a", string="Products")["href"]
+
+    everything = count(manager.get("/products"))
+    manager.get("/products?status=0&sort=price&page=2")
+    assert (link(manager), link(signed_in("support"))) == ("/products?status=0", "/products")
+    assert count(manager.get("/products")) == everything
+    assert link(manager) == "/products"
+
+
+def test_all_that_match_are_selected_up_to_a_limit(manager, db):
+    address = manager.get("/products?status=0&page=2").page.select_one("[data-matching]")["data-matching"]
+    assert sorted(manager.get(address).json["ids"]) == db.column("SELECT id FROM products WHERE NOT enabled ORDER BY 1")
+    assert not manager.get("/products").page.select("[data-matching]")
+    assert "At most 1,000" in manager.get("/products.ids", headers={"accept": "application/json"}).json["error"]
+    manager.get("/products")
+    assert "At most 1,000" in manager.press("Disable", elsewhere=",".join(map(str, range(1, 1002)))).toasts[0]

@@ -7,6 +7,7 @@ from support.site_client import Client
 from support.site_rows import written
 from support.storefront import HOME, LAMP, SHIRT
 from webenv_sites.shop import SITE
+from webenv_sites.shop.summaries import refresh_product
 
 
 def kind(url):
@@ -16,6 +17,10 @@ def kind(url):
 
 def names(reply):
     return reply.texts("article > a")
+
+
+def exact_names(reply):
+    return reply.texts("article:not(h2 ~ article) > a")
 
 
 @pytest.mark.parametrize("signed_in", [False, True])
@@ -76,7 +81,53 @@ def test_the_brand_filter(guest, db):
 @pytest.mark.parametrize("query", ['zyzzy "lamps', "ZYZZY (lamp*", "zyzzy-lamp-0", "-lamp: ^zyzzy"])
 def test_search_reads_punctuation_as_text(guest, query):
     guest.get("/")
-    assert names(guest.press("Search", q=query)) == ["Zyzzy Lamp"]
+    assert exact_names(guest.press("Search", q=query)) == ["Zyzzy Lamp"]
+
+
+@pytest.mark.parametrize("sort", ["relevance", "price", "price-desc", "name"])
+def test_near_matches_follow_the_exact_ones_in_every_order(guest, sort):
+    reply = guest.get(f"/search?q=zyzzy+lamp&sort={sort}&size=48")
+    assert exact_names(reply) == names(reply)[:1] == ["Zyzzy Lamp"]
+    assert "Zyzzy Shirt" in names(reply)
+    assert f"1 exact match, {len(names(reply)) - 1} similar" in reply.text
+
+
+@pytest.mark.parametrize(("query", "found"), [("couch", "Sofa"), ("zyzyz", "Zyzzy"), ("zzy-la", "Zyzzy Lamp")])
+def test_a_related_word_a_slip_and_part_of_a_sku_find_similar_results(guest, query, found):
+    reply = guest.get(f"/search?q={query}")
+    assert not exact_names(reply) and found in names(reply)[0]
+    assert ("Did you mean" in reply.text) == (query == "zyzyz")
+
+
+def test_a_facet_counts_under_the_other_facets_and_one_variant_must_have_both_options(guest):
+    def options():
+        return guest.last.texts(".short-options label")
+
+    guest.get("/search?q=zyzzy")
+    assert options() == ["S (1)", "M (1)", "Blue (1)", "Red (1)"]
+    assert names(guest.press("Apply filters", color="Blue")) == ["Zyzzy Shirt"]
+    assert options() == ["M (1)", "Blue (1)", "Red (1)"]
+    assert names(guest.press("Apply filters", variant_size="S")) == []
+    assert guest.last.address == "/search?q=zyzzy&variant_size=S&color=Blue"
+    assert options() == ["S (0)", "M (1)", "Blue (0)", "Red (1)"]
+    assert guest.last.page.select(".chip")[0]["href"] == "/search?q=zyzzy&color=Blue"
+
+
+def test_each_count_of_a_facet_is_the_length_of_the_list_that_it_leads_to(guest):
+    address = "/c/clothing-shoes?max=60&variant_size=M"
+    for label in guest.get(address).page.select("label:has([name=color])")[:3]:
+        total = re.search(r"\((\d+)\)", label.get_text())[1]
+        assert guest.get(f"{address}&color={label.input['value']}").texts(".toolbar p")[0].endswith(f" of {total}")
+
+
+def test_a_back_order_is_shown_with_its_date_unless_staff_took_it_off_sale(guest, db):
+    db.update("variants", LAMP, stock=0, restock_on="2025-07-04")
+    for in_stock, stock in ((1, "Out of stock. Back order, due Jul 4, 2025"), (0, "Out of stock")):
+        db.update("variants", LAMP, in_stock=in_stock)
+        refresh_product(db, LAMP)
+        assert guest.get("/p/zyzzy-lamp").texts(".stock") == [stock]
+        assert bool(guest.last.page.select(".buy")) == in_stock
+        assert guest.get("/search?q=zyzzy&min=20").texts(".back-order, .sold-out") == [stock]
 
 
 def test_a_disabled_product_is_gone(guest, db):
