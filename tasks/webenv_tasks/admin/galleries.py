@@ -128,9 +128,7 @@ def remove_stray_picture(world: World, rng: Random) -> Task:
     category, stray_kind = draw(rng, MIX_UPS.items())
     on_shelf = f"p.category_id = (SELECT id FROM categories WHERE name = '{category}')"
     plain = "p.id NOT IN (SELECT product_id FROM product_pictures WHERE color NOT NULL)"
-    product = some_product(
-        world, rng, f"{on_shelf} AND {plain} AND p.id NOT IN (SELECT product_id FROM misfiled_products)"
-    )
+    product = some_product(world, rng, f"{on_shelf} AND {plain}")
     look = photos_of(world, product.id)[0]
     settings = [("studio", 0), *rng.sample([("table", 0), ("table", 1), ("studio", 1), ("studio", 2)], 4)]
     photos: list[Traits] = [replace(look, scene=scene, view=view) for scene, view in settings]

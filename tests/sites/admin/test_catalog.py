@@ -104,7 +104,8 @@ def test_a_restock_date_puts_a_sold_out_variant_on_back_order(manager, world):
     manager.get(f"/products/{SHIRT}")
     manager.press("Save product", {f"restock_on-{SHIRT + 2}": "2025-07-04", f"status-{SHIRT + 2}": 2})
     assert written(world) == ["updated variants.restock_on"]
-    assert manager.get("/inventory?q=zyzzy&status=2").texts("td .badge, td.day-cell") == [
+    listed = manager.get("/inventory?q=zyzzy&status=2")
+    assert listed.texts("td .badge, td.day-cell") == [
         "On back order",
         "Jul 4, 2025",
     ]
