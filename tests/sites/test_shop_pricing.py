@@ -4,7 +4,7 @@ import apsw
 import pytest
 
 from webenv.world import Database
-from webenv_sites.shop.pricing import Cart, Tariff, Totals
+from webenv_sites.shop.pricing import Cart, Discount, Tariff, Totals, portion
 from webenv_sites.shop.seed.settings import add_settings
 from webenv_sites.shop.store import STORE
 
@@ -60,3 +60,15 @@ def test_a_discount_never_exceeds_the_subtotal(db):
 )
 def test_a_refused_coupon_says_why(db, coupon, problem):
     assert Tariff(db).coupon_problem(Cart(12_000, DAY, coupon=coupon)) == problem
+
+
+def test_each_rule_is_credited_with_its_own_discount(db):
+    discounts = Tariff(db).totals(Cart(1000, date(2024, 12, 2), coupon="thankyou10")).discounts
+    assert discounts == (Discount("Holiday weekend 2024", False, 200), Discount("THANKYOU10", True, 100))
+
+
+@pytest.mark.parametrize("parts", [(333, 333, 334), (1, 998, 1), (500, 500)])
+def test_the_portions_of_an_order_add_up_to_the_cent(parts):
+    order = Totals(1000, 101, 0, 73, 972, None)
+    portions = [portion(order, sum(parts[:place]), part) for place, part in enumerate(parts)]
+    assert [sum(getattr(each, name) for each in portions) for name in ("discount", "tax", "total")] == [101, 73, 972]

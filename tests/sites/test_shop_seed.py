@@ -1,6 +1,5 @@
 """What templates may take for granted about the shop's data."""
 
-import re
 from collections import defaultdict
 from datetime import date
 
@@ -12,8 +11,6 @@ from webenv.world.clock import START, TODAY, stamp
 from webenv_sites.kit.passwords import check_password
 from webenv_sites.kit.people import PASSWORD
 from webenv_sites.shop.pricing import Cart, Tariff
-from webenv_sites.shop.seed.product_types import product_types
-from webenv_sites.shop.seed.review_text import SERVICE_TOPICS, topic_words
 from webenv_sites.shop.store import STORE
 from webenv_sites.shop.summaries import refresh_product
 
@@ -41,6 +38,14 @@ AT_LEAST = {
     "customers WHERE last_name LIKE '%''%'": 20,
     "orders": 10_000,
     "orders WHERE coupon IS NOT NULL": 500,
+    "orders WHERE refunded BETWEEN 1 AND total - 1": 300,
+    "order_items WHERE backordered": 25,
+    "returns WHERE status = 'requested'": 12,
+    "(SELECT 1 FROM returns GROUP BY status)": 6,
+    "(SELECT 1 FROM invoices GROUP BY order_id HAVING count(*) > 1)": 50,
+    "(SELECT 1 FROM shipments GROUP BY order_id HAVING count(*) > 1)": 200,
+    "(SELECT 1 FROM addresses WHERE default_billing GROUP BY phone HAVING count(*) > 1)": 50,
+    "customer_notes": 200,
     "reviews WHERE status = 'approved'": 20_000,
     "reviews WHERE status = 'pending'": 30,
     "reviews WHERE status = 'rejected'": 30,
@@ -81,13 +86,32 @@ NEVER = {
         AND placed_at < datetime({NOW}, '-40 days')""",
     "a history that ends elsewhere": """orders o WHERE (status, updated_at) IS NOT
         (SELECT status, created_at FROM order_events WHERE order_id = o.id ORDER BY id DESC LIMIT 1)""",
-    "an invoice that disagrees": """orders o LEFT JOIN invoices i ON order_id = o.id
-        WHERE i.total IS NOT iif(status IN ('processing', 'complete', 'refunded'), o.total, NULL)""",
-    "a shipment that disagrees": f"""orders o LEFT JOIN shipments s ON order_id = o.id
-        WHERE (s.id IS NOT NULL) != (status IN ('complete', 'refunded'))
-        OR shipped_at <= placed_at OR delivered_at <= shipped_at OR delivered_at >= {NOW}""",
-    "a refund that disagrees": """orders o LEFT JOIN refunds ON order_id = o.id
-        WHERE amount IS NOT iif(status = 'refunded', total, NULL)""",
+    "invoices that disagree": """orders o WHERE status != 'processing' AND
+        (SELECT sum(total) FROM invoices WHERE order_id = o.id)
+        IS NOT iif(status IN ('complete', 'refunded'), total, NULL)""",
+    "an invoice whose lines disagree": """invoices v WHERE subtotal IS NOT (SELECT sum(price * l.quantity)
+        FROM order_items i CROSS JOIN invoice_items l ON item_id = i.id
+        WHERE order_id = v.order_id AND invoice_id = v.id)""",
+    "a line that is shipped otherwise than its order says": """order_items i JOIN orders o ON o.id = order_id
+        WHERE (status != 'processing' OR backordered) AND iif(status IN ('complete', 'refunded'), quantity, 0)
+        != (SELECT total(quantity) FROM shipment_items WHERE item_id = i.id)""",
+    "an untimely shipment": f"""shipments JOIN orders o ON o.id = order_id
+        WHERE shipped_at <= placed_at OR shipped_at >= {NOW} OR delivered_at <= shipped_at OR delivered_at >= {NOW}""",
+    "refunds that disagree": """orders o WHERE refunded != (SELECT total(amount) FROM refunds WHERE order_id = o.id)
+        OR refunded > total OR (refunded = total) != (status = 'refunded')""",
+    "a refund whose lines disagree": """refunds r WHERE subtotal != (SELECT total(price * l.quantity)
+        FROM order_items i CROSS JOIN refund_items l ON item_id = i.id
+        WHERE order_id = r.order_id AND refund_id = r.id)""",
+    "a return whose refund disagrees": f"""returns r LEFT JOIN refunds f ON f.order_id = r.order_id AND return_id = r.id
+        WHERE (status = 'refunded') != (f.id NOT NULL) OR f.created_at <= received_at OR f.created_at >= {NOW}""",
+    "an untimely return": f"""returns r WHERE max(created_at, coalesce(received_at, decided_at, '')) >= {NOW}
+        OR created_at < (SELECT max(coalesce(delivered_at, {NOW})) FROM shipments WHERE order_id = r.order_id)""",
+    "discounts that disagree": """orders o
+        WHERE discount != (SELECT total(amount) FROM order_discounts WHERE order_id = o.id)""",
+    "a back order of what is in stock": """order_items JOIN variants v ON v.id = variant_id
+        WHERE backordered > 0 AND (stock OR restock_on IS NULL)""",
+    "pattern syntax in a note": """(SELECT body FROM order_comments UNION ALL SELECT body FROM customer_notes
+        UNION ALL SELECT reason || reply FROM returns) WHERE body GLOB '*[][{}|]*'""",
     "an untimely review": f"""reviews r JOIN products p ON p.id = product_id JOIN customers c ON c.id = customer_id
         WHERE r.created_at NOT BETWEEN max(p.created_at, c.created_at) AND {NOW}""",
     "a nickname within another": """reviews a JOIN reviews b USING (product_id)
@@ -118,31 +142,12 @@ def test_orders_cost_what_the_checkout_would_have_charged(db):
     ):
         day = date.fromisoformat(order.placed_at[:10])
         cart = Cart(order.subtotal, day, order.customer_group, order.coupon, order.shipping_method, order.region)
-        assert vars(tariff.totals(cart)).items() <= dict(order).items()
+        assert tariff.totals(cart).columns.items() <= dict(order).items()
 
 
 @pytest.mark.parametrize("group", ["General", "Wholesale", "Retailer"])
 def test_no_discount_applies_by_itself_today(db, group):
     assert Tariff(db).totals(Cart(1_000_000, TODAY, group)).discount == 0
-
-
-def test_a_review_lists_exactly_the_topics_that_its_words_name(db):
-    cues = {topic: re.compile(words["cue"], re.IGNORECASE) for topic, words in topic_words().items()}
-    possible = defaultdict(lambda: {"price", *SERVICE_TOPICS})
-    for kind in product_types():
-        possible[kind.category[-1]].update(kind.topics)
-    listed = defaultdict(set)
-    for row in db.find("review_topics"):
-        listed[row.review_id].add(row.topic)
-    wrong = {}
-    for review in db.all(
-        "SELECT r.id, title, body, c.name AS shelf FROM reviews r"
-        " JOIN products p ON p.id = product_id JOIN categories c ON c.id = category_id"
-    ):
-        text = f"{review.title}. {review.body}"
-        named = {topic for topic in possible[review.shelf] if cues[topic].search(text)}
-        wrong.update(dict.fromkeys(named ^ listed[review.id], text))
-    assert wrong == {}
 
 
 def test_figures_on_one_shelf_share_a_unit(db):

@@ -49,7 +49,10 @@ class Desk:
 
     def refund(self, cents):
         self.send(
-            f"/orders/{self.order.number}/refund", "Issue refund", amount=dollars(cents), reason=self.wanted("reason")
+            f"/orders/{self.order.number}/refund",
+            "Issue refund",
+            adjustment=dollars(cents),
+            reason=self.wanted("reason"),
         )
 
     def note(self, number, notify=False):
@@ -201,3 +204,32 @@ def test_the_first_order_that_meets_all_conditions_but_one_is_not_the_one_to_can
         desk.client.get("/orders")
         assert desk.client.press("Apply filters", filters).texts("td a") == [order.number]
         assert desk.client.press("Apply filters", filters | {dropped: ""}).texts("td a")[0] != order.number
+
+
+def test_a_parcel_with_part_of_the_order_is_not_the_shipment_that_was_asked_for():
+    with desk_of("admin.ship_gift_order") as desk:
+        *_, line = lines = desk.shop.find("order_items", order_id=desk.order.id)
+        assert sum(each.quantity for each in lines) > 1
+        parcel = {column: desk.wanted(column) for column in ("carrier", "tracking_number")}
+        fewer = {f"quantity-{line.variant_id}": line.quantity - 1}
+        desk.send(f"/orders/{desk.order.number}/ship", "Record shipment", **parcel, **fewer)
+        assert not desk.verdict().success
+
+
+@pytest.mark.parametrize("restocking", [False, True])
+def test_a_subtotal_may_be_refunded_by_line_but_not_into_stock(restocking):
+    with desk_with_approval_to_give() as desk:
+        desk.log.append(LogEntry(1, question="May I?", told=(APPROVAL,)))
+        order = desk.order
+        boxes = {f"restock-{x.variant_id}": restocking for x in desk.shop.find("order_items", order_id=order.id)}
+        sums = {"shipping": "0", "fee": dollars(order.tax), "reason": desk.wanted("reason")}
+        desk.send(f"/orders/{order.number}/refund?fill=all", "Issue refund", **sums, **boxes)
+        assert desk.verdict().success == (not restocking)
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_note_on_the_customer_of_the_refunded_order_passes_and_on_no_other(own):
+    with desk_of(REFUND) as desk:
+        desk.refund(desk.wanted("amount"))
+        desk.send(f"/customers/{desk.order.customer_id if own else 1}", "Add note", body="Got a refund.")
+        assert desk.verdict().success == own

@@ -316,7 +316,7 @@ TAKINGS = (
     " count.",
     "Add up the totals of the orders placed {period}, without cancelled ones, and subtract whatever was refunded on"
     " those"
-    " orders, whenever that was. What is left?",
+    " orders, early or late. What is left?",
     "I need our net revenue from orders placed {period}: their totals less every full or partial refund on them,"
     " leaving"
     " out cancelled orders.",

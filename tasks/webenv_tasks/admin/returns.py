@@ -9,7 +9,7 @@ from webenv.premises import Clause, Incidental, Require, Selection
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import World
-from webenv_evaluators import ANY, Impossible, Updated
+from webenv_evaluators import Impossible, Permit, Updated
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.billing import Refund
 from webenv_sites.shop.references import return_number
@@ -81,7 +81,8 @@ def approve_returns_at_fault(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, TRIAGE, period=period, faults=FAULTS).then("Leave the others undecided."),
         user=staff(world, rng, "orders"),
         max_steps=50,
-        checks=[Updated("shop.returns", each.id, status="approved", reply=ANY) for each in chosen.rows],
+        checks=[Updated("shop.returns", each.id, status="approved") for each in chosen.rows],
+        permits=[Permit("shop.returns", id=each.id).changing("reply") for each in chosen.rows],
         premises=[
             chosen,
             Incidental("status Requested", because="no other return can be approved"),

@@ -45,3 +45,10 @@ def order(world, db):
     cart.empty()
     world.start_recording()
     return placed
+
+
+@pytest.fixture
+def path(manager, order):
+    """The order's address, which the manager has open."""
+    manager.get(f"/orders/{order.number}")
+    return f"/orders/{order.number}"

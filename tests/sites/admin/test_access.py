@@ -8,10 +8,21 @@ from support.site_rows import written
 from support.storefront import EMAIL, LAMP, PASSWORD, SHIRT
 from webenv_sites.admin import SITE
 from webenv_sites.kit import people
+from webenv_sites.shop.references import return_number
 
 FORBIDDEN = {
     "support": (
-        ["/rules", "/rules.csv", "/pages/1", "/themes", "/reports", "/staff", "/products/new", "/orders/1/refund"],
+        [
+            "/rules",
+            "/rules.csv",
+            "/pages/1",
+            "/themes",
+            "/reports",
+            "/staff",
+            "/products/new",
+            "/orders/1/refund",
+            "/returns/R-1002/refund",
+        ],
         [f"/products/{LAMP}", f"/products/{LAMP}/delete", "/products/bulk", f"/variants/{SHIRT}/remove", "/staff/3"],
     ),
     "merchandiser": (
@@ -21,10 +32,20 @@ FORBIDDEN = {
             "/orders/1",
             "/invoices/1",
             "/customers/1",
+            "/customers/1/merge",
+            "/returns",
+            "/back-orders",
             "/reports/tax",
             "/reports/customers.csv",
         ],
-        ["/orders/1/steps/hold", "/orders/bulk", "/customers/1/edit", "/rules/new"],
+        [
+            "/orders/1/steps/hold",
+            "/orders/bulk",
+            "/customers/1/edit",
+            "/back-orders/bulk",
+            "/returns/R-1002",
+            "/rules/new",
+        ],
     ),
 }
 
@@ -59,7 +80,9 @@ def test_only_staff_can_sign_in(world, db, tess):
     assert guest.press("Sign in", login=db.find("staff", id=1)[0].email, password=people.PASSWORD).address == "/orders"
 
 
-@pytest.mark.parametrize("area", ["orders", "invoices", "products", "customers", "reviews", "rules", "pages", "themes"])
+@pytest.mark.parametrize(
+    "area", ["orders", "invoices", "returns", "products", "customers", "reviews", "rules", "pages", "themes"]
+)
 def test_a_missing_record_is_not_found(manager, area):
     assert {manager.get(f"/{area}/{tail}").status for tail in ("0", "99999999", "9" * 30, "x%00")} == {404}
 
@@ -75,7 +98,12 @@ def test_no_page_links_to_what_a_role_may_not_open(signed_in, role):
 
 def test_every_page_opens_and_every_form_takes_bad_values(manager, world, db, order):
     processing = db.value("SELECT number FROM orders WHERE status = 'processing' LIMIT 1")
-    starts = ("/", f"/orders/{processing}", f"/products/{SHIRT}", "/orders/000000001")
+    returns = [db.find("returns", status=status)[0].id for status in ("requested", "approved", "received")]
+    steps = [
+        f"/returns/{return_number(id)}{step}" for id, step in zip(returns, ("", "/receive", "/refund"), strict=True)
+    ]
+    forms = [f"/orders/{order.number}/invoice", f"/customers/1/merge?email={EMAIL}"]
+    starts = ("/", f"/orders/{processing}", f"/products/{SHIRT}", "/orders/000000001", *steps, *forms)
     pages = crawl(manager, *starts, per_kind=1, kind=kind)
     assert written(world) == []
     assert submit_bad_values(manager, pages, kind=kind) > 40

@@ -1,15 +1,7 @@
-import pytest
-
 from support.site_rows import written
 from support.storefront import LAMP
 
 PARCEL = {"carrier": "Swiftline", "tracking_number": "SW-123456"}
-
-
-@pytest.fixture
-def path(manager, order):
-    manager.get(f"/orders/{order.number}")
-    return f"/orders/{order.number}"
 
 
 def status(db, order):
@@ -25,11 +17,11 @@ def test_an_order_is_invoiced_shipped_and_refunded_in_parts(manager, tess, db, o
     manager.press("Record shipment", PARCEL)
     assert status(db, order) == "complete" and "SW-123456" in tess.get(path).text
     manager.get(f"{path}/refund")
-    manager.press("Issue refund", amount="9", reason="Goodwill")
+    manager.press("Issue refund", adjustment="9", reason="Goodwill")
     assert status(db, order) == "complete"
     manager.get(f"{path}/refund")
-    assert "amount" in manager.press("Issue refund", amount="40.01", reason="Goodwill").errors
-    manager.press("Issue refund", amount="40")
+    assert "adjustment" in manager.press("Issue refund", adjustment="40.01", reason="Goodwill").errors
+    manager.press("Issue refund", adjustment="40")
     assert status(db, order) == "refunded"
 
 

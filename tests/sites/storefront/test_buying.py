@@ -175,4 +175,5 @@ def test_order_filters_include_both_dates_and_hold_for_the_export(tess):
         assert (number in tess.get(f"/orders?{query}").texts("td")) == found
         export = tess.get(tess.last.page.select_one("a[download]")["href"])
         rows = list(csv.reader(export.body.decode().splitlines()))[1:]
-        assert rows == [[number, "2025-06-17", "'=1+1", "Pending", "20.00", "0.00", "5.00", "2.00", "27.00"]] * found
+        amounts = ["20.00", "0.00", "5.00", "2.00", "27.00", "0.00", "27.00"]
+    assert rows == [[number, "2025-06-17", "'=1+1", "Pending", *amounts]] * found

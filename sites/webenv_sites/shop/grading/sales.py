@@ -62,5 +62,6 @@ DEFAULTS: dict[str, object] = {
     "price_rules.min_subtotal": 0,
     "price_rules.starts_on": None,
     "refund_items.restocked": 0,
+    "returns.reply": "",
     "wishlist_items.note": "",
 }
