@@ -1,7 +1,7 @@
 """Reading the catalogue: categories, product cards and variants."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from webenv.world import Database, Row
 
@@ -18,17 +18,22 @@ RELEVANCE = "bm25(product_search, 10, 6, 4, 8, 1, 8)"
 
 _CARDS = f"""
 SELECT p.id, p.slug, p.name, p.on_sale, s.min_price, s.max_price, s.available, s.restock_on, s.review_count,
-    s.rating, {FIRST_PICTURE} AS picture,
+    s.rating,
+    coalesce((SELECT picture FROM product_pictures WHERE product_id = p.id
+        AND color IN (SELECT value FROM json_each(?2)) ORDER BY position LIMIT 1), {FIRST_PICTURE}) AS picture,
     (SELECT list_price FROM variants WHERE product_id = p.id AND p.on_sale AND price = s.min_price
         AND list_price > price ORDER BY id LIMIT 1) AS list_price
-FROM json_each(?) wanted JOIN products p ON p.id = wanted.value JOIN product_summaries s ON s.product_id = p.id
+FROM json_each(?1) wanted JOIN products p ON p.id = wanted.value JOIN product_summaries s ON s.product_id = p.id
 ORDER BY wanted.key
 """
 
 
-def cards(db: Database, products: Iterable[Row]) -> list[Row]:
-    """What a listing shows of each product, in the order given. Only the rows' `id` is read."""
-    return db.all(_CARDS, json.dumps([product.id for product in products]))
+def cards(db: Database, products: Iterable[Row], colors: Sequence[str] = ()) -> list[Row]:
+    """What a listing shows of each product, in the order given. Only the rows' `id` is read.
+
+    Each is pictured in one of the `colors` if it can be.
+    """
+    return db.all(_CARDS, json.dumps([product.id for product in products]), json.dumps(colors))
 
 
 def category_tree(db: Database) -> dict[int | None, list[Row]]:

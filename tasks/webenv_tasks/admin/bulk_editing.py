@@ -17,8 +17,8 @@ from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.admin.product_steps import select_matching, tick, update_attributes
 from webenv_tasks.admin.records import products, staff
 from webenv_tasks.admin.selections import Conditions
-from webenv_tasks.admin.steps import Cells, open_list
-from webenv_tasks.kit import draw, draw_several, is_impossible, read_table, spoken
+from webenv_tasks.admin.steps import Cells, having, open_list, open_row
+from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
 from webenv_tasks.shop.catalog_planting import restock_days, run_out
 
 _STRAYS = """
@@ -123,7 +123,7 @@ def raise_prices_in_bulk(world: World, rng: Random) -> Task:
         filters = {"Price from": dollars(least), "Category": goods[0].category, "Status": "Enabled", "On sale": "No"}
         yield from open_list(page, "Products", filters)
         if not page.has("button", "Update attributes"):
-            yield page.click("link", read_table(page, "Products")[0]["Name"])
+            yield from open_row(page, having(Status="Enabled"))
             yield page.give_up(evidence=["does not allow you to change products"])
         yield from select_matching(page) if all_pages else [page.click("checkbox", "Select all")]
         yield from update_attributes(

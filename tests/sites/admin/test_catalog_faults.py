@@ -117,7 +117,7 @@ def test_a_new_product_is_given_a_picture_that_shoppers_see(play, env, evaluate)
         yield page.click("button", "Upload picture")
         yield TabFocus(1)
         yield Goto("http://shop.test/p/quux-lamp")
-        assert evaluate("photo.decode().then(() => photo.naturalWidth)") == 400
+        assert evaluate("photo.naturalWidth") == 400
 
     db = play(steps, "/products/new")
     assert gallery(db, db.find("products", slug="quux-lamp")[0].id)[0].picture == image_name(PHOTO)

@@ -14,7 +14,7 @@ def photo(color):
     return picture_file(Traits("t-shirt", color), small=True)
 
 
-def upload(client, color, **fields):
+def upload(client, color, /, **fields):
     client.get(PAGE)
     return client.press("Upload picture", file=("photo.jpg", photo(color)), **fields)
 

@@ -6,6 +6,7 @@ from support.crawler import crawl, page_kind, submit_bad_values
 from support.site_client import Client
 from support.site_rows import written
 from support.storefront import HOME, LAMP, SHIRT
+from webenv_sites.kit.pictures import stored_picture
 from webenv_sites.shop import SITE
 from webenv_sites.shop.summaries import refresh_product
 
@@ -118,6 +119,12 @@ def test_each_count_of_a_facet_is_the_length_of_the_list_that_it_leads_to(guest)
     for label in guest.get(address).page.select("label:has([name=color])")[:3]:
         total = re.search(r"\((\d+)\)", label.get_text())[1]
         assert guest.get(f"{address}&color={label.input['value']}").texts(".toolbar p")[0].endswith(f" of {total}")
+
+
+def test_cards_are_pictured_in_the_color_that_is_ticked(guest, db):
+    photos = guest.get("/c/clothing-shoes?color=Navy").page.select("article img")
+    keys = [re.search(r"/(\w+)-s\.jpg", photo["src"])[1] for photo in photos]
+    assert {stored_picture(db, key).color for key in keys} == {"navy"}
 
 
 def test_a_back_order_is_shown_with_its_date_unless_staff_took_it_off_sale(guest, db):

@@ -76,7 +76,7 @@ def _listing(visit: Visit, filters: Filters, source: str, where: Where, near: st
         "page": page,
         "exact": totals.exact,
         "facets": {name: facets.counts(name) for name in FACETS},
-        "products": cards(visit.db, page.rows),
+        "products": cards(visit.db, page.rows, filters["color"]),
         "sponsored": sponsored(visit.db, page.rows),
     }
 
