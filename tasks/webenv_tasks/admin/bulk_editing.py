@@ -31,6 +31,7 @@ FROM misfiled_products JOIN products p ON p.id = product_id JOIN categories c ON
 def _leave_filtered(world: World, username: str, path: str, **filters: object) -> None:
     """Have a member of staff's list open with filters from some earlier work."""
     (member,) = world["shop"].find("staff", username=username)
+    world["shop"].delete("grid_states", staff_id=member.id, path=path)
     world["shop"].insert("grid_states", staff_id=member.id, path=path, address=url(path, **filters))
 
 
