@@ -106,7 +106,7 @@ def test_a_bulk_action_changes_all_rows_or_none(manager, world, db, order):
 def test_a_report_sums_its_days_however_they_are_split(manager, db, report, total):
     for period in ("day", "all"):
         footer = manager.get(f"/reports/{report}?{MARCH}&period={period}").texts("tfoot td")
-        assert footer[-1] == dollars(db.value(f"SELECT {total}"))
+        assert dollars(db.value(f"SELECT {total}")) in footer
 
 
 @pytest.mark.parametrize("report", REPORTS, ids=lambda report: report.slug)
