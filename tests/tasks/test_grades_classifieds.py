@@ -1,6 +1,7 @@
 """On the classifieds site, a shortcut fails and a harmless extra passes."""
 
 import re
+from itertools import pairwise
 from urllib.parse import urlencode
 
 import pytest
@@ -80,3 +81,23 @@ def test_saving_one_too_many_fails_where_saving_is_the_task():
         other = next(address for address in listed(tried, **category, **place) if address not in wanted)
         tried.client.post(f"{other}/save")
         assert not tried.verdict().success
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_deleting_the_later_copy_instead_fails(seed):
+    with attempt("classifieds.delete_earlier_copies", seed) as tried:
+        db = tried.world["classifieds"]
+        sql = "SELECT max(l.id) FROM listings l JOIN users u ON u.id = seller_id WHERE username = ? AND NOT sold"
+        later = db.column(f"{sql} GROUP BY description HAVING count(*) = 2", tried.task.user)
+        assert len(later) == 2
+        tried.client.get("/my/listings")
+        for number in later:
+            tried.client.post(f"/listing/{number}/delete")
+        assert len(tried.world.changes()) >= 2 and not tried.verdict().success
+
+
+@pytest.mark.parametrize("name", ["delete_earlier_copies", "total_of_both_accounts", "reprice_by_color"])
+def test_a_planted_listing_has_an_id_of_its_time(name):
+    with attempt(f"classifieds.{name}") as tried:
+        dates = tried.world["classifieds"].column("SELECT julianday(published_at) FROM listings ORDER BY id")
+        assert max(earlier - later for earlier, later in pairwise(dates)) < 3

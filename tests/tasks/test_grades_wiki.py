@@ -11,14 +11,18 @@ from webenv_tasks.wiki.records import of_kind, section_rows, titled
 SEEDS = [*range(6), 1_000_000_000]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_first_namesake_on_the_page_is_not_the_one(seed):
+def place_of_the_right_namesake(seed):
     with attempt("wiki.birthday_of_namesake", seed) as tried:
         names = tried.world["wiki"].column("SELECT title FROM articles WHERE kind = 'disambiguation'")
         name = max((name for name in names if name in tried.task.goal), key=len)
         titles = [text for text in tried.client.get(article_path(name)).texts("article li a") if name in text]
         passing = [tried.verdict(titled(tried.world, title)["Born"]).success for title in titles]
-        assert passing.count(True) == 1 and not passing[0]
+        assert passing.count(True) == 1
+        return passing.index(True)
+
+
+def test_one_namesake_is_meant_and_is_not_always_listed_in_the_same_place():
+    assert {*map(place_of_the_right_namesake, SEEDS)} >= {0, 1}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from webenv.world import Database, Row
-from webenv_sites.kit import match_words
+from webenv_sites.kit import match_words, search_index
 from webenv_sites.map.atlas import atlas_of
 from webenv_sites.map.geometry import Point, box_around, distance, read_degrees
 from webenv_sites.map.kinds import Prominence, kinds_by_key
@@ -14,6 +14,7 @@ from webenv_sites.map.words import key, words
 
 MOST_RESULTS = 100
 LONGEST_QUERY = 200
+_SIMILAR = 6
 _NEAR = re.compile(r"\s(?:near(?:by|est)?|around|close(?:st)?(?=\sto\s))(?:\sto)?\s", re.IGNORECASE)
 _NEAREST = re.compile(r"^(?:the\s)?(?:nearest|closest)\s(.+?)\s(?:to|from)\s", re.IGNORECASE)
 _UNIT = re.compile(r"(?:\b(?:apt|apartment|unit|suite)\b\.?|#)\s?\d+[a-z]?\b", re.IGNORECASE)
@@ -59,6 +60,14 @@ def suggestions(db: Database, text: str, count: int) -> list[Location]:
     typed = words(text)
     unfinished = _by_words(db, typed, count, prefix=True)
     return list(dict.fromkeys([*_by_address(db, text), *_by_name(db, typed), *unfinished]))[:count]
+
+
+def similar_places(db: Database, text: str, found: Found) -> list[Location]:
+    """Places that the words only come near, where they name none. A text never stands for one of these."""
+    if found.exact or found.sought or read_degrees(text):
+        return []
+    matches = search_index(db, "place_words", " ".join(words(text)), score="bm25(place_words, 4, 1)")
+    return _in_order(db, db.column(f"SELECT id FROM {matches} WHERE near ORDER BY near, score, id LIMIT {_SIMILAR}"))
 
 
 def _look_up(db: Database, text: str) -> Found:

@@ -12,7 +12,7 @@ from webenv_sites.kit.places import CAPITAL, CITIES, City, random_address
 from webenv_sites.map.atlas import Mode
 from webenv_sites.map.kinds import Prominence
 from webenv_sites.map.locations import Location, of_place
-from webenv_sites.map.search import locate, search
+from webenv_sites.map.search import locate, search, similar_places
 from webenv_tasks.kit import draw
 from webenv_tasks.map.records import located, places
 
@@ -118,6 +118,8 @@ def unknown_landmark(world: World, rng: Random) -> str:
     """A likely name from another world, of which this map does not even have the invented word."""
     for _ in range(_TRIES):
         other = draw(rng, landmarks(world.seed + 1))
-        if not (other.out_of_town or search(world["map"], other.stem).locations):
+        found = search(world["map"], other.stem)
+        # With a similar place, the name could be taken for a misspelling of that one's.
+        if not (other.out_of_town or found.locations or similar_places(world["map"], other.stem, found)):
             return other.name
     raise Redraw("missing: no name that the map lacks")

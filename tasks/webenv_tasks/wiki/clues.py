@@ -90,12 +90,11 @@ def _by_links(
 
 
 def _film_and_rival(world: World, rng: Random) -> tuple[Subject, Subject]:
-    """If the film has namesakes, the rival is the first of them, which a search without the year leads to."""
+    """If the film has namesakes, the rival is one of them, to which a search without the year may lead."""
     films = of_kind(world, "film")
-    first_of_name = {film.name: film for film in reversed(films)}
-    eligible = [film for film in films if film.title == film.name or film is not first_of_name[film.name]]
-    film, other = draw_several(rng, eligible, 2)
-    return film, other if film.title == film.name else first_of_name[film.name]
+    film, other = draw_several(rng, films, 2)
+    namesakes = [each for each in films if each.name == film.name and each is not film]
+    return film, rng.choice(namesakes) if namesakes else other
 
 
 def _year_matters(world: World, film: Subject, rival: Subject, *labels: str) -> list[Premise]:

@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from webenv.premises import Require, Selection
+from webenv.premises import Clause, Require
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import World
@@ -90,27 +90,12 @@ DEEDS = {
 }
 
 
-def _list_first(world: World, person: Subject) -> None:
-    """Move someone to the top of the disambiguation page of their name."""
-    page = world["wiki"].one("SELECT id, lead FROM articles WHERE title = ?", person.name)
-    opening, _, entries = page.lead.partition("\n\n")
-    ordered = sorted(entries.splitlines(), key=lambda entry: person.title not in entry)
-    world["wiki"].update("articles", page.id, lead="\n".join([opening, "", *ordered]))
-
-
 @template(family="wiki-namesakes", kind="answer", version=2)
 def birthday_of_namesake(world: World, rng: Random) -> Task:
     """Tell namesakes apart by what they did."""
     people = [each for each in subjects(world, "title LIKE '% (%'") if each.kind in DEEDS]
     person = draw(rng, people)
-    others = [each for each in people if each.name == person.name and each is not person]
-    other = draw(rng, others)
-    _list_first(world, other)
-    chosen = Selection(
-        [other, *(each for each in others if each is not other), person],
-        {DEEDS[person.kind]: lambda each: each.kind == person.kind},
-        result=lambda namesakes: namesakes[0]["Born"],
-    )
+    other = draw(rng, [each for each in people if each.name == person.name and each is not person])
 
     def answer(page: Page) -> Steps:
         born = steps.infobox(page)["Born"]
@@ -127,7 +112,7 @@ def birthday_of_namesake(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, NAMESAKE, name=person.name, deed=DEEDS[person.kind]),
         checks=[Answer(Date(str(read_day(person["Born"]))))],
-        premises=[chosen],
+        premises=[Clause(DEEDS[person.kind], person["Born"], without=other["Born"])],
         solution=solve,
         other_solutions=[by_suggestion],
         decoy=partial(solve, person=other),

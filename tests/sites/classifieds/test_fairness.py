@@ -19,7 +19,7 @@ WORDS = {
     "color": {color: color for color in COLORS},
     "pattern": {"stripes": "striped", "polka dots": "dotted", "checks": "checked"},
     "scene": {"on grass": "grass", "on a beach": "beach", "in the snow": "snow"},
-    "kind": {kind: kind for kind in all_goods()[-1].kinds},
+    "kind": {kind: kind for goods in all_goods() if goods.is_mixed for kind in goods.kinds},
 }
 
 

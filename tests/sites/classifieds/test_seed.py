@@ -3,7 +3,9 @@
 import json
 import re
 
-from webenv_sites.classifieds.seed.goods import all_goods
+import pytest
+
+from webenv_sites.classifieds.seed.goods import all_goods, words
 from webenv_sites.kit.pictures import COLORS
 
 
@@ -21,13 +23,43 @@ def test_no_text_names_a_color_a_pattern_or_a_scene(db):
     assert not [text for text in texts if re.search(r"[{}\[\]|]|  ", text)]
 
 
-def test_photos_agree_with_their_category_and_each_other(db):
-    goods, seen = {each.category_id: each for each in all_goods()}, {}
+def test_photos_agree_with_each_other_and_but_for_a_few_with_their_category(db):
+    goods, seen, misfiled = {each.category_id: each for each in all_goods()}, {}, set()
     sql = "SELECT l.id, category_id, traits FROM listings l JOIN photos ON listing_id = l.id"
     for row in db.all(f"{sql} JOIN pictures ON key = picture WHERE l.id < 900000"):
         traits = json.loads(row.traits) | {"view": 0}
-        assert traits["kind"] in goods[row.category_id].kinds and (traits["count"] > 1) == goods[row.category_id].lot
+        assert (traits["count"] > 1) == goods[row.category_id].lot and traits["scene"] != "studio"
         assert seen.setdefault(row.id, traits) == traits
+        if traits["kind"] not in goods[row.category_id].kinds:
+            assert goods[row.category_id].is_single
+            misfiled.add(row.id)
+    assert 50 < len(misfiled) < 150
+
+
+def test_some_people_have_two_accounts_and_some_share_a_name(db):
+    pairs = db.column(
+        "SELECT a.phone = b.phone AND a.phone != '' FROM users a JOIN users b ON a.name = b.name AND a.id < b.id"
+    )
+    assert pairs.count(1) > 50 and pairs.count(0) > 20
+
+
+def test_some_listings_were_posted_again_and_some_titles_ramble(db):
+    assert db.value("SELECT count(*) - count(DISTINCT description) FROM listings") > 80
+    assert db.value("SELECT count(*) FROM listings WHERE length(title) > 70") > 300
+    assert db.value("SELECT max(length(title)) FROM listings") <= 100
+
+
+@pytest.mark.parametrize("word", ["deliver", "bring", "drop", "door", "collect", "van", "pickup"])
+def test_no_keyword_tells_whether_a_seller_delivers(word):
+    grammar = words("words")["grammar"]
+    assert all(word in " ".join(grammar[terms]).lower() for terms in ("delivery", "collection"))
+
+
+@pytest.mark.parametrize(("table", "dated"), [("listings", "published_at"), ("comments", "created_at")])
+def test_ids_follow_dates_and_leave_gaps(db, table, dated):
+    rows = db.all(f"SELECT id, {dated} AS at FROM {table} WHERE id < 900000 ORDER BY id")
+    assert [row.at for row in rows] == sorted(row.at for row in rows)
+    assert rows[-1].id > 1.9 * len(rows)
 
 
 def test_things_happened_in_order(db):

@@ -125,3 +125,16 @@ def test_registering_and_contact_details(guest, ann):
     assert "email" in ann.press("Save details", email="CYD@mail.example").errors
     ann.press("Save details", email="ann@mail.example", phone="555 010 0199")
     assert "555 010 0199" in guest.get(LISTING).text
+
+
+def test_a_comment_and_its_first_reply_are_mailed(world, db, ann, bob):
+    bob.get(LISTING)
+    bob.press("Post comment", title="Bell?", body="Could you add <one>?")
+    for reply in ("Twelve.", "Fourteen."):
+        ann.get("/comments/900001/reply")
+        ann.press("Save reply", reply=reply)
+    to_ann, to_bob = db.all("SELECT * FROM outbox ORDER BY sent_at, rowid")
+    assert [to_ann.recipient, to_bob.recipient] == db.column("SELECT email FROM users WHERE id > 900000 ORDER BY id")
+    assert to_ann.subject == "New comment on Zyzzy tourer" and "Could you add <one>?" in to_ann.body
+    assert "Twelve." in to_bob.body and f"http://classifieds.test{LISTING}#comments" in to_bob.body
+    assert {table for _, table in written(world)} == {"comments"}

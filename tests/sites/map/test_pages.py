@@ -87,3 +87,11 @@ def test_a_page_leaves_out_what_is_not_known(guest, db):
     page = guest.get(f"/place/{place.id}")
     assert place.website in page.text
     assert not re.search("Phone|Opening hours|None", page.text)
+
+
+def test_a_misspelt_name_finds_similar_places_but_stands_for_none(guest, db):
+    assert not guest.get("/search?q=Corvane").page.select(".similar")
+    reply = guest.get("/search?q=Corvnae")
+    assert "No places found" in reply.text and "Corvane" in reply.texts(".similar a")
+    assert not reply.page.select("article")
+    assert not guest.get("/directions?from=Corvnae&to=Halvenby").page.select("[aria-label=Route]")

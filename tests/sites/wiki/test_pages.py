@@ -70,6 +70,14 @@ def test_search_finds_words_in_text_and_suggests_by_half_a_word(guest):
     assert [each["label"] for each in guest.get("/suggest?q=zoe+s+quin").json] == [QUINCE]
 
 
+def test_search_lists_near_matches_below_the_exact_ones_and_counts_them_apart(guest):
+    misspelt = guest.get("/search?q=xylopectni")
+    assert (misspelt.texts(".result > a"), misspelt.texts(".result b")) == ([QUINCE], ["xylopectin"])
+    assert "Did you mean xylopectin" in misspelt.text and "0 with all of your words, and 1 similar" in misspelt.text
+    listed = guest.get("/search?q=xylopectin+quince&sort=title").texts("[aria-label=Results] :is(h2, .result > a)")
+    assert listed[:2] == [QUINCE, "Similar articles, without all of your words"]
+
+
 def test_what_links_here_counts_links_through_redirects_and_categories_nest(guest):
     assert guest.get("/links/Old_Quince").texts(".columns a") == [QUINCE, "Zyzzyva"]
     assert "Jam makers" in guest.get("/category/Economy").texts(".columns a")

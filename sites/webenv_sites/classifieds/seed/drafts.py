@@ -92,9 +92,11 @@ def _tagged(rng: Random, listing: Listing, subject: str) -> str:
     """Sellers agree on no style: some pile up selling points, and some shout."""
     separator, title = pick(rng, _SEPARATORS), subject
     tags = ["{tag}", pick(rng, words("words")["conditions"][listing.condition]["tags"]), "{boast}"]
-    for tag in shuffled(rng, tags)[: _TAG_COUNTS.pick(rng)]:
-        longer = title + separator + listing.goods.grammar.expand(tag, rng, city=listing.seller.city)
-        title = longer if len(longer) <= _LONGEST_TITLE else title
+    for pattern in shuffled(rng, tags)[: _TAG_COUNTS.pick(rng)]:
+        tag = listing.goods.grammar.expand(pattern, rng, city=listing.seller.city)
+        # Nobody compares a thing with its own maker's.
+        if len(title + separator + tag) <= _LONGEST_TITLE and tag.split()[-1].lower() not in subject.lower():
+            title += separator + tag
     return str(_CASES.pick(rng)(title))
 
 

@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, Response
 from webenv_sites.kit import PAGE, Page, Redirect, Router, Visit, fields
 from webenv_sites.map.drawing import Overlay
 from webenv_sites.map.geometry import distance
-from webenv_sites.map.search import LONGEST_QUERY, MOST_RESULTS, search, suggestions
+from webenv_sites.map.search import LONGEST_QUERY, MOST_RESULTS, search, similar_places, suggestions
 from webenv_sites.map.views.mapped import render_with_map
 from webenv_sites.map.words import key
 
@@ -36,7 +36,8 @@ def results(visit: Visit) -> Response:
     pins = [(str(place), location) for place, location in shown]
     overlay = Overlay(pins=[("", found.centre), *pins] if found.centre else pins)
     regions = [region for region in visit.db.all("SELECT * FROM regions") if _names(text, region.name)]
-    context = {"filters": filters, "found": found, "shown": shown, "page": page, "regions": regions}
+    similar = similar_places(visit.db, text, found) if text and number == page.last else []
+    context = {"filters": filters, "found": found, "shown": shown, "page": page, "regions": regions, "similar": similar}
     return render_with_map(visit, "search.html", overlay, distance=distance, MOST_RESULTS=MOST_RESULTS, **context)
 
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup, escape
 from starlette.responses import JSONResponse, Response
 
-from webenv_sites.kit import PAGE, Fields, Router, Visit, match_words, paginate
+from webenv_sites.kit import PAGE, Fields, Router, Visit, match_words, paginate, search_index
 from webenv_sites.kit.fields import Checkbox, Choice, Text
 from webenv_sites.wiki.addresses import article_path
 from webenv_sites.wiki.articles import find_article
@@ -12,7 +12,9 @@ router = Router()
 
 _LONGEST_SEARCH = 300
 _SUGGESTIONS = 8
-_ORDERS = {"relevance": "bm25(article_search, 25, 1), a.id", "title": "a.title"}
+_SHORT_WORD = 3
+_RELEVANCE = "bm25(article_search, 25, 1)"
+_ORDERS = {"relevance": "score, a.id", "title": "a.title"}
 _SEARCH: Fields = {
     "q": Text("Words", required=False, longest=_LONGEST_SEARCH),
     "in": Choice("Search in", options={"text": "All text", "titles": "Titles only"}, required=False, default="text"),
@@ -32,20 +34,27 @@ def search(visit: Visit) -> Response:
     exact = find_article(visit.db, filters["q"])
     if filters["go"]:
         return visit.redirect(article_path(filters["q"]) if exact else filters.url(go=None))
-    words = match_words(filters["q"])
-    query = f"names : ({words})" if filters["in"] == "titles" else words
-    found = "FROM article_search CROSS JOIN articles a ON a.id = article_search.rowid WHERE article_search MATCH ?"
-    page = paginate(
-        visit.db, filters, f"SELECT a.id, title, summary {found}", query, order=_ORDERS[filters["sort"]], size=20
-    )
-    excerpts = {row.id: _excerpt(visit, query, row.id) for row in page.rows}
-    return visit.render("search.html", filters=filters, page=page, exact=exact, excerpts=excerpts)
+    columns = "names" if filters["in"] == "titles" else ""
+    matches = search_index(visit.db, "article_search", filters["q"], score=_RELEVANCE, columns=columns)
+    counts = visit.db.one(f"SELECT count(*) AS total, count(*) FILTER (WHERE near) AS near FROM {matches}")
+    sql = f"SELECT a.id, title, summary, near FROM {matches} m CROSS JOIN articles a ON a.id = m.id"
+    page = paginate(visit.db, filters, sql, order=f"near, {_ORDERS[filters['sort']]}", size=20, total=counts.total)
+    every_word = match_words(filters["q"])
+    any_word = _any_word(matches.corrected or filters["q"])
+    excerpts = {row.id: _excerpt(visit, any_word if row.near else every_word, row.id) for row in page.rows}
+    found = {"page": page, "near": counts.near, "corrected": matches.corrected, "excerpts": excerpts}
+    return visit.render("search.html", filters=filters, exact=exact, **found)
+
+
+def _any_word(text: str) -> str:
+    """An FTS5 query for rows with a word that is or begins with one of these. Short ones would begin too many."""
+    return " OR ".join(match_words(word, prefix=len(word) > _SHORT_WORD) for word in text.split())
 
 
 def _excerpt(visit: Visit, query: str, article_id: int) -> Markup:
     """With the words that were searched for in bold."""
     sql = "SELECT snippet(article_search, 1, char(2), char(3), '…', 26) FROM article_search(?) WHERE rowid = ?"
-    text = escape(visit.db.value(sql, query, article_id))
+    text = escape(visit.db.value(sql, query, article_id) or "")
     return text.replace("\x02", Markup("<b>")).replace("\x03", Markup("</b>"))
 
 
