@@ -181,6 +181,11 @@ def test_the_light_of_a_snapshot_is_uneven_and_leaves_its_middle_bright_and_whit
         assert 170 < light.min() < light[4].min() - 10
 
 
+def test_no_greenery_stands_before_plants():
+    stagings = [stage(Traits("potted plant", color, count=3, scene="grass")) for color in COLORS]
+    assert {thing.name for staging in stagings for thing in staging.in_front} == {"rocks"}
+
+
 def test_a_product_shot_has_nothing_beside_or_before_it_but_varies():
     stagings = [stage(Traits("mug", color)) for color in COLORS]
     assert not any(staging.beside or staging.in_front or staging.light for staging in stagings)

@@ -60,6 +60,9 @@ IN_FRONT = {
     "beach": ("rocks", "driftwood", "sandcastle"),
     "snow": ("firewood", "fir sapling"),
 }
+_PLANTS = ("potted plant", "bouquet")
+_GREENERY = ("leaves", "tall grass", "fir sapling")
+"""Never in front of plants, among which it might be counted."""
 _DAYLIGHTS = ((1, 1, 1), (1, 0.985, 0.955), (0.965, 0.985, 1))
 
 
@@ -83,7 +86,8 @@ def stage(traits: Traits) -> Staging:
     setting = stream(_SEED, "setting", traits.kind, traits.color, traits.scene)
     rng = stream(_SEED, "shot", traits.kind, traits.color, traits.scene, traits.count, traits.view)
     scenery = tuple(pick(setting, _variants(f"{traits.scene} {side}")) for side in ("left", "right"))
-    cover = pick(setting, IN_FRONT[traits.scene])
+    unfit = _GREENERY if traits.kind in _PLANTS else ()
+    cover = pick(setting, [name for name in IN_FRONT[traits.scene] if name not in unfit])
     companion = pick(setting, _companions(traits.kind))
     stray = pick(setting, [name for name in LYING_ABOUT[traits.scene] if name not in (cover, companion)])
     subjects = _casually(rng, traits)
@@ -176,7 +180,9 @@ def _in_front(rng: Random, name: str, subjects: tuple[Placed, ...], side: int) -
     thing = thing.standing_at(complex(0.5 + side * 0.6, min(nearest.foot + 0.1, 1.03)))
     points, colored = nearest.samples()
     inside = (abs(points.real - 0.5) < 0.5) & (abs(points.imag - 0.5) < 0.5)
-    slides = -side * np.arange(0, abs(thing.centre.real - nearest.centre.real), 0.025)
+    # It stops at the subject's middle, so that a thin part there, such as an umbrella's handle, is not lost.
+    farthest = abs(thing.centre.real - nearest.centre.real) - thing.extent.real / 2
+    slides = -side * np.arange(0, max(farthest, 0.01), 0.02)
     hidden = thing.hides(points[inside] - slides[:, None])
     shares = np.maximum(hidden.mean(axis=1), hidden[:, colored[inside]].mean(axis=1))
     # The silhouettes are coarse, so this stops short of the limit.
