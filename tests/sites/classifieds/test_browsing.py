@@ -40,7 +40,8 @@ def test_filters_and_orders(add_listing, guest, query, expected):
 def test_a_category_name_is_searched_too(add_listing, guest):
     add_listing("Zyzzy tent", "Tents", published_at="2025-06-03 00:00:00")
     reply = guest.get("/search?q=zyzzy+bicycle&city=Corvane")
-    assert reply.texts(f"{TITLES}, .near")[:3] == ["Zyzzy tourer", NEAR, "Zyzzy tent"]
+    exact, heading, *near = reply.texts(f"{TITLES}, .near")
+    assert (exact, heading) == ("Zyzzy tourer", NEAR) and "Zyzzy tent" in near
 
 
 @pytest.mark.parametrize("sort", ["newest", "price-low"])

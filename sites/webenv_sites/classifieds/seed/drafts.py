@@ -1,5 +1,6 @@
 """Writes one listing, for the seed data or for a task. The text is written without a look at the photo."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
@@ -18,7 +19,7 @@ _CONDITIONS = Weighted(
 )
 _PHOTO_COUNTS = Weighted(((1, 4), (2, 3), (3, 3)))
 _TAG_COUNTS = Weighted(((0, 30), (1, 42), (2, 18), (3, 10)))
-_CASES = Weighted(((str, 84), (str.lower, 10), (str.upper, 6)))
+_CASES = Weighted[Callable[[str], str]](((str, 84), (str.lower, 10), (str.upper, 6)))
 _SEPARATORS = (", ", ", ", " - ", " - ", " / ", " ~ ")
 _SHARE_DELIVERED = 0.25
 _photo = cache(Traits)
@@ -62,13 +63,13 @@ class Draft:
         }
 
 
-def draw_listing(rng: Random, seller: Member, goods: Goods, published: datetime) -> Listing:
+def draw_listing(rng: Random, seller: Member, goods: Goods, published: datetime, sold: bool = False) -> Listing:
     condition, percent = _CONDITIONS.pick(rng)
     low, high = goods.price
     dollars = max(2, between(rng, low, between(rng, low, high)) * percent // 100)
     if dollars > 25 and rng.random() < 0.7:
         dollars -= dollars % 5
-    return Listing(seller, goods, published, condition, dollars, rng.random() < 0.35)
+    return Listing(seller, goods, published, condition, dollars, rng.random() < 0.35, sold)
 
 
 def draft(rng: Random, listing: Listing) -> Draft:
@@ -90,25 +91,27 @@ def repost(rng: Random, first: Draft, seller: Member, published: datetime) -> Dr
 
 def _tagged(rng: Random, listing: Listing, subject: str) -> str:
     """Sellers agree on no style: some pile up selling points, and some shout."""
-    separator, title = pick(rng, _SEPARATORS), subject
-    tags = ["{tag}", pick(rng, words("words")["conditions"][listing.condition]["tags"]), "{boast}"]
-    for pattern in shuffled(rng, tags)[: _TAG_COUNTS.pick(rng)]:
+    separator, title, first = pick(rng, _SEPARATORS), subject, between(rng, 0, 2)
+    tags = ["{tag}", pick(rng, words("words")["conditions"][listing.condition]["tags"]), "{boast}"] * 2
+    for pattern in tags[first : first + _TAG_COUNTS.pick(rng)]:
         tag = listing.goods.grammar.expand(pattern, rng, city=listing.seller.city)
         # Nobody compares a thing with its own maker's.
         if len(title + separator + tag) <= _LONGEST_TITLE and tag.split()[-1].lower() not in subject.lower():
             title += separator + tag
-    return str(_CASES.pick(rng)(title))
+    return _CASES.pick(rng)(title)
 
 
 def _said(rng: Random, listing: Listing, *patterns: str) -> str:
-    facts = {"city": listing.seller.city, "first": listing.seller.first_name}
-    return " ".join(filter(None, (listing.goods.grammar.expand(pattern, rng, **facts) for pattern in patterns)))
+    grammar, seller = listing.goods.grammar, listing.seller
+    sentences = [grammar.expand(pattern, rng, city=seller.city, first=seller.first_name) for pattern in patterns]
+    return " ".join(filter(None, sentences))
 
 
 def _about(rng: Random, listing: Listing) -> str:
     goods = listing.goods
     state = pick(rng, words("words")["conditions"][listing.condition]["sentences"])
-    facts = shuffled(rng, [*shuffled(rng, goods.details)[:2], state])
+    facts = shuffled(rng, goods.details)[:2]
+    facts.insert(between(rng, 0, 2), state)
     return _said(rng, listing, "{lot_opening}" if goods.lot else "{opening}", *facts, "[{reason}|{aside}|]")
 
 
@@ -119,8 +122,8 @@ def draw_handover(rng: Random, listing: Listing, *, delivers: bool) -> str:
 
 def draw_terms(rng: Random, listing: Listing, handover: str) -> str:
     """A description's second paragraph."""
-    price = _said(rng, listing, "[{negotiable}|]" if listing.negotiable else "[{firm}|]")
-    return " ".join(filter(None, (*shuffled(rng, (handover, price)), _said(rng, listing, "[{closing}|]"))))
+    rest = _said(rng, listing, "[{negotiable}|]" if listing.negotiable else "[{firm}|]", "[{closing}|]")
+    return f"{handover} {rest}".rstrip()
 
 
 def _photos(rng: Random, goods: Goods) -> tuple[Traits, ...]:

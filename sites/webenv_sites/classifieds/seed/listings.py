@@ -56,7 +56,7 @@ def _published(rng: Random) -> datetime:
 def _first_post(rng: Random, seller: Member, goods: Goods) -> Draft:
     published = _published(rng)
     sold = rng.random() < (START - published).days / _SOLD_WITHIN_DAYS
-    written = draft(rng, replace(draw_listing(rng, seller, goods, published), sold=sold))
+    written = draft(rng, draw_listing(rng, seller, goods, published, sold))
     if goods.is_single and rng.random() < _SHARE_MISFILED:
         return replace(written, category_id=pick(rng, goods.mistaken_for).category_id)
     return written
