@@ -42,7 +42,8 @@ def _errand(office="/", shop="/", **task):
 
 @pytest.fixture(scope="module")
 def env():
-    with gym.make("webenv/Task-v0", task=_errand(), max_steps=60) as env:
+    """With screenshots, since pictures are not loaded without them."""
+    with gym.make("webenv/Task-v0", task=_errand(), max_steps=60, image="screenshot", viewport=(1280, 844)) as env:
         yield env
 
 
