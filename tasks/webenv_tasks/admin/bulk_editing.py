@@ -93,8 +93,8 @@ REPRICE = (
     " at {least} or more. That goes for all of a product's variants.",
     "In the {category} category, products that are listed at {least} or more go up by {amount}, in every variant. Leave"
     " out those that are disabled or on sale.",
-    "Our supplier's prices have risen. Add {amount} to each variant's price for the enabled {category} products whose"
-    " listed price is at least {least}, except those on sale.",
+    "Our supplier's prices have risen. Add {amount} to each variant's price for the enabled products in the {category}"
+    " category whose listed price is at least {least}, except those on sale.",
 )
 
 

@@ -31,6 +31,7 @@ _SIZED_SHELVES = """
 SELECT c.id, c.name, c.path, g.name AS "group", d.name AS department
 FROM categories c JOIN categories g ON g.id = c.parent_id JOIN categories d ON d.id = g.parent_id
 WHERE c.id IN (SELECT category_id FROM variants JOIN products p ON p.id = product_id WHERE size > '' AND color > '')
+    AND c.id NOT IN (SELECT category_id FROM misfiled_products JOIN products p ON p.id = product_id)
 ORDER BY c.id
 """
 _OFFERS = """
@@ -41,7 +42,7 @@ WHERE category_id = ? AND enabled ORDER BY s.units_sold DESC, p.id, v.id
 
 
 def _sized_shelf(world: World, rng: Random) -> tuple[Row, list[Row]]:
-    """A category whose products come in sizes and colours, and all their variants, as listed."""
+    """A category whose products come in sizes and colours and all belong there, and their variants, as listed."""
     category = draw(rng, world["shop"].all(_SIZED_SHELVES))
     return category, world["shop"].all(_OFFERS, category.id)
 
@@ -49,7 +50,7 @@ def _sized_shelf(world: World, rng: Random) -> tuple[Row, list[Row]]:
 FILTER = (
     "Show me the {category} category, filtered to what {brand} offers in {options}.",
     "Open the {category} category and set its filters to the brand {brand} and to {options}, and nothing more.",
-    "I only wear {brand}, and I want {options}. Narrow the {category} category down to that with its filters.",
+    "I only buy {brand}, and I want {options}. Narrow the {category} category down to that with its filters.",
 )
 
 
