@@ -22,6 +22,11 @@ def post_path(post: Row) -> str:
     return f"/f/{post.forum}/{post.id}/{'-'.join(words) or 'post'}"
 
 
+def permalink(comment: Row) -> str:
+    """It leads to the page that has the comment at the time, which votes and later comments change."""
+    return f"/comments/{comment.id}/context"
+
+
 def image_path(post: Row, small: bool = False) -> str:
     """The picture that a post shows, which may be another post's that it links to, or nothing."""
     if post.picture:

@@ -20,7 +20,11 @@ POST_ORDERS = {
     "controversial": "p.controversy DESC, p.id DESC",
 }
 POST_RELEVANCE = "bm25(post_search, 5, 1, 1)"
-COMMENT_ORDERS = {"top": "c.score DESC, c.id", "new": "c.id DESC", "old": "c.id"}
+COMMENT_ORDERS = {
+    "top": "c.score DESC, c.created_at, c.id",
+    "new": "c.created_at DESC, c.id DESC",
+    "old": "c.created_at, c.id",
+}
 WINDOW_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 POST_SHOWS = "p.removal_reason IS NULL"
 COMMENT_SHOWS = f"NOT c.deleted AND c.removal_reason IS NULL AND {POST_SHOWS}"
@@ -79,9 +83,14 @@ def page_of_comments(visit: Visit, filters: Filters, where: Where, *, order: str
     where.add(COMMENT_SHOWS)
     sql = f"SELECT c.id FROM {source} CROSS JOIN posts p ON p.id = c.post_id WHERE {where}"
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=PAGE_SIZE)
-    comments = _by_id(visit, f"{COMMENTS} WHERE c.id", [row.id for row in page.rows])
+    return replace(page, rows=comments_by_id(visit, [row.id for row in page.rows]))
+
+
+def comments_by_id(visit: Visit, ids: list[int]) -> list[Row]:
+    """Each with its `post`."""
+    comments = _by_id(visit, f"{COMMENTS} WHERE c.id", ids)
     posts = posts_by_id(visit, [comment.post_id for comment in comments])
-    return replace(page, rows=[Row({**comment, "post": post}) for comment, post in zip(comments, posts, strict=True)])
+    return [Row({**comment, "post": post}) for comment, post in zip(comments, posts, strict=True)]
 
 
 def posts_by_id(visit: Visit, ids: list[int]) -> list[Row]:

@@ -9,6 +9,13 @@ CREATE TABLE users (
     created_at TEXT NOT NULL
 );
 
+-- Seeded accounts whose names are like an older one's. No page shows this: templates read it to find near misses.
+CREATE TABLE look_alikes (
+    user_id INTEGER PRIMARY KEY REFERENCES users,
+    like_id INTEGER NOT NULL REFERENCES users,
+    same_person INTEGER NOT NULL  -- A second account, and not a stranger's.
+);
+
 CREATE TABLE blocks (
     user_id INTEGER NOT NULL REFERENCES users,
     blocked_id INTEGER NOT NULL REFERENCES users,
@@ -132,6 +139,21 @@ CREATE TABLE comments (
 CREATE INDEX comments_by_post ON comments (post_id);
 CREATE INDEX comments_by_parent ON comments (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX comments_by_author ON comments (author_id);
+CREATE INDEX comments_by_time ON comments (created_at);
+
+-- What a post or a comment said before an edit. Bookkeeping, so that an edit which was undone leaves nothing to grade.
+CREATE TABLE revisions (
+    id INTEGER PRIMARY KEY,
+    post_id INTEGER REFERENCES posts ON DELETE CASCADE,
+    comment_id INTEGER REFERENCES comments ON DELETE CASCADE,
+    written_at TEXT NOT NULL,
+    title TEXT NOT NULL DEFAULT '',
+    url TEXT NOT NULL DEFAULT '',
+    body TEXT NOT NULL,
+    CHECK ((post_id IS NULL) != (comment_id IS NULL))
+);
+CREATE INDEX revisions_by_post ON revisions (post_id) WHERE post_id IS NOT NULL;
+CREATE INDEX revisions_by_comment ON revisions (comment_id) WHERE comment_id IS NOT NULL;
 
 CREATE TABLE post_votes (
     post_id INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,

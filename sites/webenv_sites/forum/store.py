@@ -12,6 +12,7 @@ _BOOKKEEPING = {
     "comment_search",
     "moderation_log",
     "post_search",
+    "revisions",
     "comments.edited_at",
     "comments.score",
     "forums.post_count",

@@ -1,15 +1,11 @@
-"""A post with its tree of comments."""
+"""Opening a post or a comment as the visitor may, and deleting a comment."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from webenv.world import Database, Row
-from webenv_sites.forum.listings import COMMENT_ORDERS, COMMENTS, POSTS
+from webenv_sites.forum.listings import COMMENTS, POSTS
 from webenv_sites.forum.rights import Standing, standing_in
 from webenv_sites.kit import NotFound, Visit
-
-DEEPEST = 8
-"""Replies further down than this show only on a comment's own page."""
 
 
 @dataclass(frozen=True)
@@ -41,19 +37,11 @@ def is_gone(comment: Row) -> bool:
     return bool(comment.deleted) or comment.removal_reason is not None
 
 
-def replies_by_parent(visit: Visit, post: Row, sort: str) -> dict[int | None, list[Row]]:
-    """A post's comments, with those that answer the post itself under None."""
-    replies = defaultdict(list)
-    sql = f"{COMMENTS} WHERE c.post_id = ? ORDER BY {COMMENT_ORDERS[sort]}"
-    for comment in visit.db.all(sql, visit.user_id, post.id):
-        replies[comment.parent_id].append(comment)
-    return dict(replies)
-
-
 def delete_comment(db: Database, comment: Row) -> None:
     """One with replies leaves an empty place for them, which goes when the last of them does."""
     if _has_replies(db, comment):
         db.update("comments", comment.id, deleted=1, body="")
+        db.delete("revisions", comment_id=comment.id)
         return
     doomed: Row | None = comment
     while doomed and not _has_replies(db, doomed):

@@ -58,5 +58,5 @@ def naming(opening: str, name: str) -> Matcher:
 
 
 def at_post(post: Row) -> AtPage:
-    """On the post's page, with its comments in any order."""
-    return AtPage(post_url(post)).ignoring("sort")
+    """On the post's page, with any view of its comments."""
+    return AtPage(post_url(post)).ignoring("sort", "expand", "page")

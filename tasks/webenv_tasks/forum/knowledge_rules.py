@@ -11,6 +11,7 @@ from webenv.task import KNOWLEDGE, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Inserted, SameText
+from webenv_sites.kit.prose import Grammar
 from webenv_tasks.forum.checks import messaged, posted
 from webenv_tasks.forum.planting import in_forum, plant_forum, plant_post
 from webenv_tasks.forum.records import HOME, some_members
@@ -22,6 +23,13 @@ FAMILY = "forum-follow-policy"
 THINGS = ("garden hose", "baby gate", "floor lamp", "stepladder", "sewing machine", "dog crate", "tent", "bread maker")
 SWAP_FORUMS = {"swapshop": "Swap Shop", "passiton": "Pass It On", "neighborshare": "Neighbors Share"}
 ASKING = "[Wanted]"
+WISHES = ("A(n) {thing}", "{Thing}, for [a week|the summer]", "Does anyone have a(n) {thing} [spare|going unused]?")
+PLEAS = (
+    "Any condition will do.",
+    "Ours gave out at the worst moment. I can collect.",
+    "Long shot, I know. Evenings suit me best.",
+    "It seems silly to buy one for how little I need it.",
+)
 
 
 def _swap_forum(world: World, rng: Random, founder: Row, regulars: list[Row]) -> Row:
@@ -31,7 +39,8 @@ def _swap_forum(world: World, rng: Random, founder: Row, regulars: list[Row]) ->
         world, founder, name, title, "Give, lend and find things nearby.", "Read the pinned rules first."
     )
     for member, thing in zip(regulars, draw_several(rng, THINGS, len(regulars)), strict=True):
-        plant_post(world, forum, member, f"{ASKING} A {thing}", "Any condition will do.", age=rng.randint(2, 30))
+        title = f"{ASKING} {Grammar().expand(draw(rng, WISHES), rng, thing=thing)}"
+        plant_post(world, forum, member, title, draw(rng, PLEAS), age=rng.randint(2, 30), score=rng.randint(1, 9))
     return forum
 
 

@@ -6,11 +6,12 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
-from webenv.premises import Clause, Selection
+from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Bool, SetOf, Url
+from webenv_tasks.forum.planting import later, plant_comment
 from webenv_tasks.forum.rankings import (
     ACTIVE,
     BY_SCORE_OR_AGE,
@@ -89,9 +90,11 @@ def _subjects(found: Sequence[Row], *kinds: str) -> list[str]:
     return list(dict.fromkeys(post.subject for post in found if post.kind in kinds))
 
 
-def _plant_early_comment(world: World, post: Row, author_id: int, body: str) -> None:
-    """It has the time of the post, so that the Active list keeps its order."""
-    world["forum"].insert("comments", post_id=post.id, author_id=author_id, body=body, created_at=post.created_at)
+def _plant_early_comment(world: World, rng: Random, post: Row, author: Row, body: str) -> None:
+    """It comes before the post's last comment, if there is one, so that the Active list keeps its order."""
+    when = later(rng, post.created_at, 10)
+    when = min(when, post.active_at) if post.comment_count else when
+    plant_comment(world, post, author, body, when=when, score=rng.randint(0, 4))
 
 
 def _answer_from_posts(page: Page, places: list[int], *sentences: re.Pattern[str]) -> Steps:
@@ -106,6 +109,11 @@ RECOMMENDED = (
     "In some of {posts}, the poster recommends one work by name. List those works' titles, and none that only come"
     " up in comments.",
     "Going by the posts' own text and not their comments, which titles are recommended in {posts}?",
+)
+ASIDES = (
+    "I recommend *{work}* just as warmly.",
+    "Good choice. My own recommendation would be *{work}*.",
+    "If this is your sort of thing, do yourself a favor and get hold of *{work}*.",
 )
 
 
@@ -127,8 +135,8 @@ def recommended_works(world: World, rng: Random) -> Task:
     liked = _subjects(praise.rows, "recommendation")
     works = _subjects(posts(world, "p.forum_id = ?", leaders.target[0].forum_id), "recommendation")
     aside = draw(rng, [work for work in works if all(work != post.subject for post in leaders.target)])
-    post = draw(rng, praise.rows)
-    _plant_early_comment(world, post, bystander(world, rng, post).id, f"I recommend *{aside}* just as warmly.")
+    post = draw(rng, [each for each in praise.rows if each.comment_count])
+    _plant_early_comment(world, rng, post, bystander(world, rng, post), draw(rng, ASIDES).format(work=aside))
 
     def solve(page: Page, sentences: Sequence[re.Pattern[str]] = (_RECOMMENDS,)) -> Steps:
         places = yield from leaders.find(page)
@@ -188,7 +196,11 @@ TOOK_PART = (
     "Open {post}. Did the person who submitted it also take part in its comments?",
     "Check the discussion of {post}: is any of the comments or replies by the post's own author?",
 )
-AFTERWORD = "I will be around if anyone has questions about this."
+AFTERWORDS = (
+    "I will be around if anyone has questions about this.",
+    "Sorry if this has come up before. I did look.",
+    "Heading out for a bit, but I'll read everything later.",
+)
 
 
 def _took_part(world: World, post: Row) -> bool:
@@ -201,7 +213,8 @@ def _reverse_part(world: World, rng: Random, post: Row) -> None:
         own = {"post_id": post.id, "author_id": post.author_id}
         world["forum"].update("comments", own, author_id=bystander(world, rng, post).id)
     else:
-        _plant_early_comment(world, post, post.author_id, AFTERWORD)
+        (author,) = world["forum"].find("users", id=post.author_id)
+        _plant_early_comment(world, rng, post, author, draw(rng, AFTERWORDS))
 
 
 @template(family=FAMILY, kind="answer", version=2)
@@ -230,7 +243,7 @@ def author_took_part(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, TOOK_PART, **post.words),
         user=member(world, rng).username,
         checks=[Answer(Bool(truth))],
-        premises=post.premises,
+        premises=[*post.premises, Require("it still leads", ranking.first(world, first.forum_id, 1)[0].id == first.id)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )

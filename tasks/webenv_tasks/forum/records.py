@@ -7,12 +7,16 @@ from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.forum.addresses import ORIGIN, post_path
-from webenv_sites.forum.threads import DEEPEST, is_gone
+from webenv_sites.forum.branches import BRANCHES_PER_PAGE, DEEPEST, LONG_THREAD, Tree
+from webenv_sites.forum.threads import is_gone
 from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = ORIGIN
-UNHINDERED = "id NOT IN (SELECT user_id FROM blocks UNION SELECT blocked_id FROM blocks UNION SELECT user_id FROM bans)"
-"""A condition on users: no block hides anything from them or stops their messages, and no ban is on them."""
+UNHINDERED = """id NOT IN (
+    SELECT user_id FROM blocks UNION SELECT blocked_id FROM blocks UNION SELECT user_id FROM bans
+    UNION SELECT user_id FROM look_alikes
+)"""
+"""A condition on users: no block or ban is in their way, and the other sites know them, as they know no look-alike."""
 
 # CROSS JOIN has SQLite start from the posts, where it can walk the index of an order and stop at the limit.
 _POSTS = """
@@ -36,8 +40,9 @@ def member(world: World, rng: Random, where: str = "1", *parameters: object) -> 
 
 
 def some_members(world: World, rng: Random, count: int) -> list[Row]:
-    """Different members of long standing, who moderate nothing."""
-    return _members(world, rng, count, "created_at < ?", days_ago(FORUM_AGE))
+    """Different members of long standing, who have written something and moderate nothing."""
+    has_written = "EXISTS (SELECT 1 FROM comments WHERE author_id = users.id)"
+    return _members(world, rng, count, f"created_at < ? AND {has_written}", days_ago(FORUM_AGE))
 
 
 def _members(world: World, rng: Random, count: int, where: str, *parameters: object) -> list[Row]:
@@ -48,8 +53,9 @@ def _members(world: World, rng: Random, count: int, where: str, *parameters: obj
 
 
 def bystander(world: World, rng: Random, post: Row) -> Row:
-    """A member who has not commented on the post."""
-    return member(world, rng, "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)", post.id)
+    """A member who has not commented on the post, though they had joined by its time."""
+    silent = "id NOT IN (SELECT author_id FROM comments WHERE post_id = ?)"
+    return member(world, rng, f"{silent} AND id != ? AND created_at < ?", post.id, post.author_id, post.created_at)
 
 
 def moderator(world: World, rng: Random, forum: Row) -> Row:
@@ -103,13 +109,17 @@ def post_url(post: Row) -> str:
     return HOME + post_path(post)
 
 
+def comment_by_id(world: World, comment_id: int) -> Row:
+    return world["forum"].one(f"{_COMMENTS} WHERE c.id = ?", comment_id)
+
+
 def comments_on(world: World, post: Row) -> list[Row]:
     """Oldest first. `shows` is false for one that was removed or deleted."""
-    return world["forum"].all(f"{_COMMENTS} WHERE c.post_id = ? ORDER BY c.id", post.id)
+    return world["forum"].all(f"{_COMMENTS} WHERE c.post_id = ? ORDER BY c.created_at, c.id", post.id)
 
 
 def comments_by(world: World, user_id: int) -> list[Row]:
-    return world["forum"].all(f"{_COMMENTS} WHERE c.author_id = ? ORDER BY c.id", user_id)
+    return world["forum"].all(f"{_COMMENTS} WHERE c.author_id = ? ORDER BY c.created_at, c.id", user_id)
 
 
 def commenter(world: World, rng: Random, least: int, most: int, fits: Callable[[list[Row]], object]) -> Row:
@@ -124,11 +134,11 @@ def commenter(world: World, rng: Random, least: int, most: int, fits: Callable[[
 
 
 def all_in_sight(comments: list[Row]) -> bool:
-    """Whether the post's page shows every one of its comments."""
-    depths: dict[int | None, int] = {None: -1}
-    for comment in comments:
-        depths[comment.id] = depths[comment.parent_id] + 1
-    return max(depths.values()) <= DEEPEST and not any(map(is_gone, comments))
+    """Whether the post's first page shows every one of its comments, with none folded away."""
+    tree = Tree(comments)
+    if len(comments) > LONG_THREAD or len(tree.branches) > BRANCHES_PER_PAGE:
+        return False
+    return all(len(tree.ancestors(comment)) <= DEEPEST and not is_gone(comment) for comment in comments)
 
 
 def as_threaded(comments: list[Row], parent_id: int | None = None) -> list[Row]:

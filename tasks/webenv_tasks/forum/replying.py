@@ -11,6 +11,7 @@ from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible
 from webenv_tasks.forum.checks import commented, messaged
+from webenv_tasks.forum.planting import later, plant_post
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, HOT, draw_post
 from webenv_tasks.forum.records import (
     busy_thread,
@@ -50,9 +51,10 @@ def comment_on_post(world: World, rng: Random) -> Task:
     user, text, locked = member(world, rng), draw(rng, COMMENTS), is_impossible(rng)
     post = some_post(world, rng, f"locked = {int(locked)} AND NOT pinned AND comment_count < 15")
     elsewhere = draw(rng, [forum for forum in open_forums(world) if forum.id != post.forum_id])
-    # The copy has the higher id, so a search lists it first.
-    copied = {column: post[column] for column in ("author_id", "title", "body", "url", "picture", "created_at")}
-    world["forum"].insert("posts", forum_id=elsewhere.id, **copied)
+    # The copy is the later post, so a search lists it first.
+    (author,) = world["forum"].find("users", id=post.author_id)
+    copied = {"url": post.url, "picture": post.picture, "created_at": later(rng, post.created_at, 600)}
+    plant_post(world, elsewhere, author, post.title, post.body, age=0, **copied)
     namesakes = posts(world, "p.author_id = ? AND p.title = ?", post.author_id, post.title)
 
     def solve(page: Page, forum: str = post.forum) -> Steps:

@@ -12,6 +12,8 @@ from webenv.world import Row, World
 from webenv.world.clock import START, stamp
 from webenv_sites.forum.listings import POST_RELEVANCE
 from webenv_sites.kit.pictures import Picture
+from webenv_tasks.forum.chatter import plant_chatter
+from webenv_tasks.forum.planting import plant_post
 from webenv_tasks.forum.records import UNHINDERED, forum_named, member, post_by_id
 from webenv_tasks.forum.steps import Entry, open_member, read_posts, search
 from webenv_tasks.kit import draw_several
@@ -27,10 +29,10 @@ CAPTIONS = (
 )
 _OLDEST = timedelta(days=60)
 _NEW_TO_POSTING = f"""
-SELECT * FROM users WHERE {UNHINDERED} AND created_at < ? AND id NOT IN (SELECT author_id FROM posts) ORDER BY id
+SELECT * FROM users WHERE {UNHINDERED} AND created_at < ? AND id NOT IN (SELECT author_id FROM posts)
+    AND EXISTS (SELECT 1 FROM comments WHERE author_id = users.id) ORDER BY id
 """
 _BY_RELEVANCE = f"SELECT rowid FROM post_search WHERE post_search MATCH ? ORDER BY {POST_RELEVANCE}, rowid DESC"
-_VOTERS = "SELECT DISTINCT user_id FROM moderators JOIN users ON id = user_id WHERE created_at < ? ORDER BY 1"
 
 
 @dataclass(frozen=True)
@@ -112,9 +114,7 @@ def _newcomers(world: World, rng: Random, count: int) -> list[Row]:
 
 
 def _post(world: World, rng: Random, author: Row, forum: str, title: str) -> Row:
-    db, age = world["forum"], timedelta(minutes=rng.randrange(600, _OLDEST // timedelta(minutes=1)))
-    place = {"forum_id": forum_named(world, forum).id, "author_id": author.id}
-    post_id = db.insert("posts", title=title, created_at=stamp(START - age), **place)
-    for voter in draw_several(rng, db.column(_VOTERS, stamp(START - _OLDEST)), rng.randint(1, 9)):
-        db.insert("post_votes", post_id=post_id, user_id=voter, value=1)
-    return post_by_id(world, post_id)
+    age = timedelta(minutes=rng.randrange(600, _OLDEST // timedelta(minutes=1)))
+    post = plant_post(world, forum_named(world, forum), author, title, age=age.days, created_at=stamp(START - age))
+    plant_chatter(world, post)
+    return post_by_id(world, post.id)

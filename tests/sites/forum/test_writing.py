@@ -73,7 +73,7 @@ def test_a_file_in_place_of_text_is_refused_rather_than_clearing_it(bob, world):
 
 def test_an_edit_writes_only_what_changed_and_can_be_undone(bob, world):
     bob.get("/posts/900001/edit")
-    assert "(edited)" in bob.press("Save post", body="It set.").text
+    assert "edited Jun 17, 2025" in bob.press("Save post", body="It set.").text
     assert written(world) == ["updated posts.body"]
     bob.get("/posts/900001/edit")
     bob.press("Save post", body="It will not set.")

@@ -1,9 +1,10 @@
 """Posts, comments and their votes as rows. Ids follow time, as they would on a live site."""
 
 from bisect import bisect
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from webenv.seeding import stream
 from webenv.world import Database
@@ -12,10 +13,12 @@ from webenv_sites.forum.seed.comments import Comment, Conversation
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.submissions import Submission, write_posts
+from webenv_sites.kit.batch import spaced_id
 from webenv_sites.kit.chance import between
 from webenv_sites.kit.dates import DAY
 from webenv_sites.kit.pictures import Traits, picture_row
 
+T = TypeVar("T")
 _MOST_VOTERS = 900
 
 
@@ -39,7 +42,7 @@ def add_discussions(
     _write_posts(db, rng, posts, tallies)
 
     comments: list[tuple[int, Comment, Tally]] = []
-    for post_id, (post, tally) in enumerate(zip(posts, tallies, strict=True), 1):
+    for post_id, (post, tally) in _numbered(zip(posts, tallies, strict=True)):
         if post.kind:
             conversation = Conversation(rng, post)
             conversation.carry_on(between(rng, 0, 5) + min(40, between(rng, 0, tally.ups + 2 * tally.downs) // 5))
@@ -52,6 +55,11 @@ def add_discussions(
         db, rng, "post_votes", joined, [(post.when, tally) for post, tally in zip(posts, tallies, strict=True)]
     )
     _write_votes(db, rng, "comment_votes", joined, [(comment.when, tally) for _, comment, tally in comments])
+
+
+def _numbered(items: Iterable[T]) -> Iterator[tuple[int, T]]:
+    """With their ids, between which tasks can plant rows."""
+    return ((spaced_id(position), item) for position, item in enumerate(items, 1))
 
 
 def _long_tail(rng: Random, typical: float) -> int:
@@ -78,7 +86,7 @@ def _comment_tally(rng: Random, comment: Comment, post: Tally) -> Tally:
 
 def _write_posts(db: Database, rng: Random, posts: list[Submission], tallies: list[Tally]) -> None:
     rows, topics = [], []
-    for post_id, (post, tally) in enumerate(zip(posts, tallies, strict=True), 1):
+    for post_id, (post, tally) in _numbered(zip(posts, tallies, strict=True)):
         rows.append(
             {
                 "id": post_id,
@@ -103,7 +111,7 @@ def _write_posts(db: Database, rng: Random, posts: list[Submission], tallies: li
 
 def _write_comments(db: Database, comments: list[tuple[int, Comment, Tally]]) -> None:
     rows = []
-    for comment_id, (post_id, comment, tally) in enumerate(comments, 1):
+    for comment_id, (post_id, comment, tally) in _numbered(comments):
         comment.id = comment_id
         rows.append(
             {
@@ -124,7 +132,7 @@ def _write_votes(
 ) -> None:
     """An item's voters are a run of ids among those who had joined. No page shows that, and SQLite writes it fast."""
     runs = []
-    for item_id, (when, tally) in enumerate(items, 1):
+    for item_id, (when, tally) in _numbered(items):
         if voters := tally.ups + tally.downs:
             first = between(rng, 1, bisect(joined, when) - voters + 1)
             runs.append((item_id, first + tally.ups, first, first + voters))

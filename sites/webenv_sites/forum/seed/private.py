@@ -6,6 +6,7 @@ from webenv.world.clock import START, stamp
 from webenv_sites.forum.seed.basics import words
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
+from webenv_sites.kit.batch import spaced_id
 from webenv_sites.kit.chance import between, moments, pick
 from webenv_sites.kit.dates import DAY, MINUTE
 
@@ -29,7 +30,8 @@ def add_messages(db: Database, world_seed: int, communities: list[Community]) ->
             message = {"body": community.subject.say(rng, line), "created_at": stamp(when), "is_read": is_read}
             rows.append({"sender_id": sender, "recipient_id": recipient, **message})
             sender, recipient, when = recipient, sender, when + between(rng, 3, 900) * MINUTE
-    db.insert_many("messages", sorted(rows, key=lambda row: str(row["created_at"])))
+    rows.sort(key=lambda row: str(row["created_at"]))
+    db.insert_many("messages", [{"id": spaced_id(position), **row} for position, row in enumerate(rows, 1)])
 
 
 def add_blocks(db: Database, world_seed: int, members: list[Member]) -> None:

@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from webenv.world import Row
-from webenv_sites.forum.addresses import ORIGIN, domain, image_path, link_target, post_path
+from webenv_sites.forum.addresses import ORIGIN, domain, image_path, link_target, permalink, post_path
+from webenv_sites.forum.branches import DEEPEST
 from webenv_sites.forum.formatting import excerpt, formatted
 from webenv_sites.forum.rights import is_banned
-from webenv_sites.forum.threads import DEEPEST, is_gone
+from webenv_sites.forum.threads import is_gone
 from webenv_sites.forum.views import (
     account,
     comments,
     feeds,
     forums,
+    history,
     members,
     messages,
     moderation,
@@ -25,7 +27,7 @@ from webenv_sites.kit import MEDIA, Logins, Visit, WebApp, help_routes
 _FOLDER = Path(__file__).parent.parent
 MANUAL = _FOLDER / "manual"
 LOGINS = Logins(store="forum", table="users", realm="forum")
-_VIEWS = (feeds, comments, posts, votes, forums, search, members, messages, account, moderation, staffing)
+_VIEWS = (feeds, comments, posts, history, votes, forums, search, members, messages, account, moderation, staffing)
 
 
 def moderators_of(visit: Visit, forum: Row) -> list[Row]:
@@ -39,7 +41,8 @@ def unread_messages(visit: Visit) -> int:
 
 
 _HELPERS = (
-    domain, excerpt, formatted, image_path, is_banned, is_gone, link_target, moderators_of, post_path, unread_messages,
+    domain, excerpt, formatted, image_path, is_banned, is_gone, link_target, moderators_of, permalink, post_path,
+    unread_messages,
 )  # fmt: skip
 
 APP = WebApp(

@@ -4,8 +4,10 @@ from starlette.responses import Response
 
 from webenv.world import Row
 from webenv_sites.forum.listings import PAGE_SIZE
+from webenv_sites.forum.notices import notify_of_message
 from webenv_sites.forum.rights import forbid
 from webenv_sites.forum.views.naming import Name, named_member
+from webenv_sites.forum.views.writing import render_writing
 from webenv_sites.kit import PAGE, NotFound, Router, Visit, paginate
 from webenv_sites.kit.fields import LongText
 
@@ -45,13 +47,11 @@ def compose(visit: Visit) -> Response:
 def conversation(visit: Visit, name: str) -> Response:
     other = visit.find("users", username=name)
     form, closed = visit.form({"body": _BODY}), _why_not_write(visit, other)
-    if visit.is_post:
-        forbid(closed)
-    if form.accepted:
+    if form.accepted and not closed:
         return _send(visit, other, form["body"])
     visit.db.update("messages", {"recipient_id": visit.me.id, "sender_id": other.id, "is_read": 0}, is_read=1)
-    messages = visit.db.all(f"SELECT * FROM messages WHERE {_BETWEEN} ORDER BY id", visit.me.id, other.id)
-    return visit.render("conversation.html", other=other, messages=messages, form=form, closed=closed)
+    messages = visit.db.all(f"SELECT * FROM messages WHERE {_BETWEEN} ORDER BY created_at, id", visit.me.id, other.id)
+    return render_writing(visit, "conversation.html", form, closed, other=other, messages=messages)
 
 
 @router.post("/messages/{message_id:int}/delete")
@@ -76,4 +76,5 @@ def _why_not_write(visit: Visit, other: Row) -> str:
 
 def _send(visit: Visit, other: Row, body: str) -> Response:
     visit.db.insert("messages", sender_id=visit.me.id, recipient_id=other.id, body=body, created_at=visit.now)
+    notify_of_message(visit, other, body)
     return visit.redirect(f"/messages/with/{other.username}", "Your message was sent.")

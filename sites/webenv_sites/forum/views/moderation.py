@@ -5,8 +5,9 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.forum.addresses import post_path
 from webenv_sites.forum.listings import PAGE_SIZE, posts_by_id
+from webenv_sites.forum.notices import notify_of_removal
 from webenv_sites.forum.rights import require_moderator, standing_in
-from webenv_sites.forum.threads import open_comment, open_thread
+from webenv_sites.forum.threads import Thread, open_comment, open_thread
 from webenv_sites.kit import PAGE, NotFound, Router, Visit, paginate
 from webenv_sites.kit.fields import Text
 
@@ -31,23 +32,33 @@ def log(visit: Visit, forum: Row, action: str, subject: str, reason: str = "") -
 def remove_post(visit: Visit, post_id: int) -> Response:
     thread = open_thread(visit, post_id)
     require_moderator(thread.standing)
-    return _remove(visit, thread.standing.forum, "post", thread.post, thread.post.title, post_path(thread.post))
+    return _remove(visit, thread, None)
 
 
 @router.form("/comments/{comment_id:int}/remove", login=True)
 def remove_comment(visit: Visit, comment_id: int) -> Response:
-    forum, comment, subject = _moderated_comment(visit, comment_id)
-    return _remove(visit, forum, "comment", comment, subject, f"/comments/{comment.id}")
+    return _remove(visit, *_moderated_comment(visit, comment_id))
 
 
-def _remove(visit: Visit, forum: Row, noun: str, item: Row, subject: str, back: str) -> Response:
+def _remove(visit: Visit, thread: Thread, comment: Row | None) -> Response:
+    """The comment or, without one, the post."""
+    item = comment or thread.post
+    noun = "comment" if comment else "post"
+    back = f"/comments/{comment.id}" if comment else post_path(thread.post)
+    subject = _subject(thread, comment)
     form = visit.form({"reason": REASON}, {"reason": item.removal_reason})
     if not form.accepted:
         title = f"Remove {noun}"
         return visit.render("form.html", title=title, about=subject, form=form, button=title, back=back)
     visit.db.update(f"{noun}s", item.id, removal_reason=form["reason"])
-    log(visit, forum, f"Removed a {noun}", subject, form["reason"])
+    log(visit, thread.standing.forum, f"Removed a {noun}", subject, form["reason"])
+    notify_of_removal(visit, thread.post, comment, form["reason"])
     return visit.redirect(back, f"The {noun} was removed.")
+
+
+def _subject(thread: Thread, comment: Row | None) -> str:
+    """The log's words for a comment or a post."""
+    return f"{comment.author}, under: {thread.post.title}" if comment else str(thread.post.title)
 
 
 @router.post("/posts/{post_id:int}/moderate/{action}", login=True)
@@ -64,20 +75,19 @@ def switch_post(visit: Visit, post_id: int, action: str) -> Response:
 
 @router.post("/comments/{comment_id:int}/restore", login=True)
 def restore_comment(visit: Visit, comment_id: int) -> Response:
-    forum, comment, subject = _moderated_comment(visit, comment_id)
+    thread, comment = _moderated_comment(visit, comment_id)
     if comment.removal_reason is not None:
         visit.db.update("comments", comment.id, removal_reason=None)
-        log(visit, forum, "Restored a comment", subject)
+        log(visit, thread.standing.forum, "Restored a comment", _subject(thread, comment))
     return visit.back(f"/comments/{comment.id}", "The comment was restored.")
 
 
-def _moderated_comment(visit: Visit, comment_id: int) -> tuple[Row, Row, str]:
-    """The forum, the comment, and the words for it in the log."""
+def _moderated_comment(visit: Visit, comment_id: int) -> tuple[Thread, Row]:
     thread, comment = open_comment(visit, comment_id)
     require_moderator(thread.standing)
     if comment.deleted:
         raise NotFound
-    return thread.standing.forum, comment, f"{comment.author}, under: {thread.post.title}"
+    return thread, comment
 
 
 @router.get("/f/{name}/removed", login=True)

@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from webenv_sites.forum.addresses import WEB_ADDRESS, post_path
 from webenv_sites.forum.listings import page_of_posts
+from webenv_sites.forum.revisions import revise
 from webenv_sites.forum.rights import forbid, require_author, standing_in
 from webenv_sites.forum.threads import open_thread
 from webenv_sites.forum.views.naming import Name, named_forum
@@ -65,8 +66,7 @@ def edit(visit: Visit, post_id: int) -> Response:
     form = visit.form({"title": _TITLE, **link, "body": _BODY}, post)
     if not form.accepted:
         return visit.render("form.html", title="Edit post", form=form, button="Save post", back=post_path(post))
-    if form.changes:
-        visit.db.update("posts", post.id, edited_at=visit.now, **form.changes)
+    revise(visit.db, "post", post, visit.now, form.changes)
     return visit.redirect(post_path(open_thread(visit, post_id).post), "Your post was saved.")
 
 

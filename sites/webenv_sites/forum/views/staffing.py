@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from webenv_sites.forum.notices import notify_of_ban
 from webenv_sites.forum.rights import BAN_IN_FORCE, Standing, forbid, require_moderator, standing_in
 from webenv_sites.forum.views.moderation import REASON, log
 from webenv_sites.forum.views.naming import Name, named_member
@@ -37,6 +38,7 @@ def bans(visit: Visit, name: str) -> Response:
     visit.db.delete("bans", forum_id=forum.id, user_id=member.id)
     visit.db.insert("bans", forum_id=forum.id, user_id=member.id, reason=form["reason"], last_day=form["last_day"])
     log(visit, forum, "Banned a member", member.username, form["reason"])
+    notify_of_ban(visit, forum, member, form["reason"], form["last_day"])
     return visit.redirect(f"/f/{forum.name}/bans", f"{member.username} is banned from f/{forum.name}.")
 
 

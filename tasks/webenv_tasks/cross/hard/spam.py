@@ -29,7 +29,14 @@ GOODS = (
     "kettles", "desk lamps", "rain jackets", "board games", "tents", "headphones", "frying pans", "backpacks", "rugs",
     "bike lights", "notebooks", "yoga mats", "suitcases", "teapots", "garden tools", "towels", "keyboards", "boots",
 )  # fmt: skip
-HEADLINES = ("Half price on {goods}", "Clearance of {goods} this week", "A good deal on {goods}", "Cheap {goods} again")
+HEADLINES = (
+    "Half price on {goods}",
+    "Clearance of {goods} this week",
+    "cheap {goods} again, if you missed them in the spring",
+    "PSA: {goods} marked down (not sure for how long, mine came in three days)",
+    "Been waiting a year for {goods} to drop this low",
+    "Is this a good price for {goods}? Seems so to me",
+)
 WORDINGS = (
     "I moderate f/{forum}. Remove every link post there that points to a domain listed in {blocked}, in {project} on"
     " the code host, or to a subdomain of one.",
@@ -82,10 +89,12 @@ def remove_blocked_links(world: World, rng: Random) -> Task:
     referrals = []
     for age, (author, host) in enumerate(rng.sample(links, len(links)), 1):
         title = draw(rng, HEADLINES).format(goods=goods[age])
-        post = plant_post(world, forum, author, title, age=age, url=f"https://{host}/{slugify(goods[age])}")
+        link = f"https://{host}/{slugify(goods[age])}"
+        post = plant_post(world, forum, author, title, age=age, score=rng.randint(1, 14), url=link)
         referrals.append(Referral(post, host))
     warning = f"Do not order from {blocked[3]}. Nothing arrives."
-    referrals.append(Referral(plant_post(world, forum, regulars[-1], "A warning", warning, age=3), blocked[3]))
+    post = plant_post(world, forum, regulars[-1], "A warning", warning, age=3, score=rng.randint(1, 14))
+    referrals.append(Referral(post, blocked[3]))
     conditions: dict[str, Callable[[Referral], object]] = {
         "link post": lambda referral: referral.post.url,
         BLOCKED: lambda referral: _is_within(referral.host, blocked),
