@@ -32,9 +32,14 @@ from webenv_tasks.kit import draw
 FAMILY = "forum-read-top-posts"
 _ORDERS = (*BY_SCORE_OR_AGE, ACTIVE, CONTROVERSIAL)
 _SITE_NAME = re.compile(r"\.example$")
-_RECOMMENDS = re.compile(r"(?:It's|My recommendation:|I can't recommend) (.+?) ?(?:, by | enough\.)")
-_WARNS_OF = re.compile(r"(?:I'd love|high hopes for) (.+?) ?, (?:by|and I really) ")
-_ORGANIZATION = re.compile(r"(?:The organization is|the coordinator at) (.+?) ?, ")
+_RECOMMENDS = re.compile(
+    r"(?:It's|My recommendation:|I can't recommend|get hold of|The one I mean is|make time for)"
+    r" ([A-Z][^.]+?) ?(?:, by | enough\.)"
+)
+_WARNS_OF = re.compile(
+    r"(?:I'd love|high hopes for|sat down with|slogged through) ([A-Z][^.]+?) ?, (?:by|and I really) "
+)
+_ORGANIZATION = re.compile(r"(?:The organization is|the coordinator at|your name down with|mean a lot to) ([^.]+?) ?, ")
 
 LINKS = (
     "Some of {posts} are link posts. What full addresses do those link to?",
@@ -48,7 +53,9 @@ def leading_links(world: World, rng: Random) -> Task:
     """List the addresses that a forum's leading link posts point to, which lists show only by their site."""
 
     def fits(leading: list[Row], runner_up: Row) -> bool:
-        return 2 <= sum(bool(post.url) for post in leading) < len(leading) and bool(runner_up.url)
+        """No link is there twice, so an answer need not say whether to repeat one."""
+        urls = [post.url for post in leading if post.url]
+        return 2 <= len(links(leading)) == len(urls) < len(leading) and runner_up.url not in ("", *urls)
 
     def links(found: list[Row]) -> set[str]:
         return {post.url for post in found if post.url}
@@ -167,8 +174,10 @@ def volunteer_groups(world: World, rng: Random) -> Task:
         return set(_subjects(found, "volunteers"))
 
     def fits(leading: list[Row], runner_up: Row) -> bool:
-        """No organization asks twice, so an answer need not say whether to repeat one."""
-        return 2 <= len(groups(leading)) == sum(post.kind == "volunteers" for post in leading) <= 5
+        """No organization asks twice, so an answer need not say whether to repeat one, or also says that it is full."""
+        asking = groups(leading)
+        is_clear = asking.isdisjoint(_subjects(leading, "thanks"))
+        return is_clear and 2 <= len(asking) == sum(post.kind == "volunteers" for post in leading) <= 5
 
     count = rng.randint(6, 12)
     forums = forums_with(world, "volunteers", least=5)
@@ -177,17 +186,16 @@ def volunteer_groups(world: World, rng: Random) -> Task:
 
     def solve(page: Page, most: int | None = None) -> Steps:
         places = yield from leaders.find(page)
-        titles = [post.link.name.casefold() for post in read_posts(page)]
-        calling = [place for place in places if "volunteers" in titles[place]]
-        yield from _answer_from_posts(page, calling[:most], _ORGANIZATION)
+        yield from _answer_from_posts(page, places[:most], _ORGANIZATION)
 
     return Task(
         goal=draw_goal(rng, VOLUNTEERS, **leaders.words),
         user=member(world, rng).username,
-        checks=[Answer(SetOf([post.subject for post in calls.rows]))],
+        max_steps=50,
+        checks=[Answer(SetOf([post.subject for post in calls.rows]), rivals=_subjects(leaders.target, "thanks"))],
         premises=[*leaders.premises, calls],
         solution=solve,
-        decoy=partial(solve, most=1),
+        decoy=partial(solve, most=leaders.target.index(calls.rows[0]) + 1),
     )
 
 

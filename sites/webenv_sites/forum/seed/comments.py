@@ -9,11 +9,13 @@ from webenv_sites.forum.seed.basics import words
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.subjects import SEPARATOR
 from webenv_sites.forum.seed.submissions import Submission
+from webenv_sites.forum.seed.voices import mistyped
 from webenv_sites.kit.chance import pick
 from webenv_sites.kit.prose import capitalized
 
 _REPLY_SHARE = 0.34
-_CLOSING_SHARE = 0.35
+_FRILL_SHARES = {"openings": 0.15, "closings": 0.3}
+_TYPO_SHARE = 0.04
 
 
 @dataclass(eq=False)
@@ -28,7 +30,10 @@ class Comment:
 
 
 class Conversation:
-    def __init__(self, rng: Random, post: Submission) -> None:
+    """`heard` has the texts of a wider thread that it is part of, and gets its own."""
+
+    def __init__(self, rng: Random, post: Submission, heard: set[str] | None = None) -> None:
+        self._heard = set() if heard is None else heard
         self._rng, self._post, self._subject = rng, post, post.community.subject
         self._said: set[str] = set()
         kind = post.kind
@@ -88,12 +93,21 @@ class Conversation:
         self._said.add(pattern)
         # Commenters have relatives of their own.
         facts = {name: value for name, value in self._post.facts.items() if name != "relative"}
-        if (closings := words("talk")["closings"].get(manner)) and self._rng.random() < _CLOSING_SHARE:
-            pattern += " " + pick(self._rng, closings)
-        body = capitalized(self._subject.say(self._rng, pattern, facts))
-        comment = Comment(parent, author, when, manner, body.lower().removesuffix(".") if author.hasty else body)
+        sentences = (self._frill("openings", manner), pattern, self._frill("closings", manner))
+        body = " ".join(capitalized(self._subject.say(self._rng, each, facts)) for each in sentences if each)
+        if body in self._heard:
+            return None
+        self._heard.add(body)
+        if self._rng.random() < _TYPO_SHARE:
+            body = mistyped(self._rng, body)
+        comment = Comment(parent, author, when, manner, author.voice(body))
         self.comments.append(comment)
         return comment
+
+    def _frill(self, place: str, manner: str) -> str:
+        """Now and then, a sentence to put before or after a comment."""
+        options = words("talk")[place].get(manner)
+        return pick(self._rng, options) if options and self._rng.random() < _FRILL_SHARES[place] else ""
 
     def _after(self, moment: datetime) -> datetime:
         """Most answers come within hours, and a few after weeks."""

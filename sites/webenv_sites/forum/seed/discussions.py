@@ -12,6 +12,7 @@ from webenv.world.clock import START, stamp
 from webenv_sites.forum.seed.comments import Comment, Conversation
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
+from webenv_sites.forum.seed.open_threads import OPEN_THREAD, OpenThread, open_thread_of
 from webenv_sites.forum.seed.submissions import Submission, write_posts
 from webenv_sites.kit.batch import spaced_id
 from webenv_sites.kit.chance import between
@@ -35,6 +36,7 @@ def add_discussions(
     for community in communities:
         rng = stream(world_seed, "forum", "posts", community.subject.name)
         posts += write_posts(rng, community, community.subject.plan["posts"] * scale, pictures)
+        posts += open_thread_of(rng, community)
     posts.sort(key=lambda post: post.when)
     rng = stream(world_seed, "forum", "reactions")
     tallies = [_post_tally(rng, post) for post in posts]
@@ -43,10 +45,7 @@ def add_discussions(
 
     comments: list[tuple[int, Comment, Tally]] = []
     for post_id, (post, tally) in _numbered(zip(posts, tallies, strict=True)):
-        if post.kind:
-            conversation = Conversation(rng, post)
-            conversation.carry_on(between(rng, 0, 5) + min(40, between(rng, 0, tally.ups + 2 * tally.downs) // 5))
-            comments += [(post_id, comment, _comment_tally(rng, comment, tally)) for comment in conversation.comments]
+        comments += [(post_id, each, _comment_tally(rng, each, tally)) for each in _comments_on(rng, post, tally)]
     comments.sort(key=lambda entry: entry[1].when)
     _write_comments(db, comments)
 
@@ -62,6 +61,18 @@ def _numbered(items: Iterable[T]) -> Iterator[tuple[int, T]]:
     return ((spaced_id(position), item) for position, item in enumerate(items, 1))
 
 
+def _comments_on(rng: Random, post: Submission, tally: Tally) -> list[Comment]:
+    if post.kind is OPEN_THREAD:
+        thread = OpenThread(rng, post)
+        thread.fill()
+        return thread.comments
+    if not post.kind:
+        return []
+    conversation = Conversation(rng, post)
+    conversation.carry_on(between(rng, 0, 5) + min(40, between(rng, 0, tally.ups + 2 * tally.downs) // 5))
+    return conversation.comments
+
+
 def _long_tail(rng: Random, typical: float) -> int:
     """Half are below `typical`, and one in a hundred is thirty times that."""
     share = rng.random()
@@ -69,6 +80,8 @@ def _long_tail(rng: Random, typical: float) -> int:
 
 
 def _post_tally(rng: Random, post: Submission) -> Tally:
+    if post.kind is OPEN_THREAD:
+        return Tally(between(rng, 25, 70), between(rng, 0, 4))
     ripeness = min(1, 0.2 + (START - post.when) / DAY)
     voters = min(_MOST_VOTERS, between(rng, 0, 5) + _long_tail(rng, ripeness * (4 + len(post.community.members) / 70)))
     divisive = post.kind.get("name") in ("debate", "letdown", "gripe")

@@ -1,7 +1,7 @@
 """The words and pictures of posts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from random import Random
 from typing import Any
@@ -17,6 +17,8 @@ from webenv_sites.kit.pictures import COLORS, PATTERNS, Traits
 from webenv_sites.kit.prose import capitalized, slugify
 
 _TRIES = 8
+_REPOSTED_SHARE = 0.025
+_RAMBLING_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,42 @@ def write_posts(rng: Random, community: Community, count: int, pictures: set[Tra
         slug = "-".join([*slugify(title).split("-")[:6], str(between(rng, 1000, 9999))])
         url = subject.say(rng, kind.get("link", ""), {"slug": slug})
         picture = _picture(rng, subject, facts["thing"], pictures) if "picture" in kind else None
-        body = subject.say(rng, pick(rng, kind["bodies"]), facts)
-        posts.append(Submission(community, author, when, title, body, url, picture, kind, facts))
+        if not (url or picture or subject.plan.get("restricted")):
+            title = _untidied(rng, subject, title)
+        post = Submission(community, author, when, title, _body(rng, subject, kind, facts), url, picture, kind, facts)
+        posts.append(post)
+        if not (picture or subject.plan.get("restricted")) and rng.random() < _REPOSTED_SHARE:
+            posts += _repost(rng, post)
     return posts
+
+
+def _untidied(rng: Random, subject: Subject, title: str) -> str:
+    """Some people tag a title, some run on, and some use no capitals."""
+    talk = words("talk")
+    habit = rng.random()
+    if habit < 0.05:
+        return f"{pick(rng, talk['title_tags'])} {title}"
+    if habit < 0.17:
+        return f"{title} {subject.say(rng, pick(rng, talk['title_tails']))}"
+    return title.lower() if habit < 0.23 else title
+
+
+def _body(rng: Random, subject: Subject, kind: Mapping[str, Any], facts: Mapping[str, str]) -> str:
+    body = subject.say(rng, pick(rng, kind["bodies"]), facts)
+    if not body or "picture" in kind or subject.plan.get("restricted") or rng.random() > _RAMBLING_SHARE:
+        return body
+    if rng.random() < 0.4:
+        return f"{subject.say(rng, pick(rng, words('talk')['preambles']))} {body}"
+    return f"{body}\n\n{subject.say(rng, pick(rng, words('talk')['postscripts']))}"
+
+
+def _repost(rng: Random, post: Submission) -> list[Submission]:
+    """The same title and link again, from someone who did not search first. Nothing, if that would be in the future."""
+    when = post.when + between(rng, 300, 90_000) * MINUTE
+    if when > START - 10 * MINUTE:
+        return []
+    body = _body(rng, post.community.subject, post.kind, post.facts)
+    return [replace(post, author=post.community.speaker(rng, when), when=when, body=body)]
 
 
 def _welcome(rng: Random, community: Community) -> Submission:
