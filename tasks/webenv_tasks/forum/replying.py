@@ -1,6 +1,5 @@
 """Answering a post, a comment or a member."""
 
-import re
 from collections import Counter
 from functools import partial
 from random import Random
@@ -25,6 +24,7 @@ from webenv_tasks.forum.records import (
     worst_of,
 )
 from webenv_tasks.forum.steps import (
+    COMMENT_TIME,
     Entry,
     message_from_inbox,
     open_post,
@@ -83,8 +83,6 @@ REPLY = (
     'On this post, I want to respond to {comment}. My reply is "{text}"',
 )
 REPLIES = ("Could you say a bit more about that?", "I had not looked at it that way.", "I will come back to this.")
-_TIME = re.compile(r", \d{4}, ")
-"""A comment's time is a link to its own page."""
 
 
 @template(family=FAMILY, kind="mutate", version=2)
@@ -127,7 +125,7 @@ def reply_to_comment(world: World, rng: Random) -> Task:
         checks=[commented(user, post, text, target)],
         premises=premises,
         solution=solve,
-        other_solutions=[partial(solve, link=_TIME)],
+        other_solutions=[partial(solve, link=COMMENT_TIME)],
         decoy=partial(solve, to_parent=True),
     )
 

@@ -9,6 +9,8 @@ from webenv.observation import Element
 from webenv.solution import Page, Steps, containing
 from webenv_tasks.forum.records import HOME
 
+COMMENT_TIME = re.compile(r"^\w{3} \d+, \d{4}, ")
+"""A comment's time is a link to its own page."""
 _SCORE = re.compile(r"^-?[\d,]+ points?$")
 _SUBSCRIBERS = re.compile(r"([\d,]+) subscriber")
 _NOT_A_NAME = re.compile(r"^f/| ")
@@ -39,10 +41,11 @@ def read_comments(page: Page) -> list[Entry]:
 def _entries(page: Page, region: str) -> list[Entry]:
     entries = []
     for article in page.all("article", within=page.find("region", region)):
-        if links := page.all("link", within=article):
+        if scores := page.all("StaticText", _SCORE, within=article):
+            links = page.all("link", within=article)
             forum = next((link.name[2:] for link in links if link.name.startswith("f/")), "")
             author = next(link for link in links if not _NOT_A_NAME.search(link.name))
-            score = page.all("StaticText", _SCORE, within=article)[-1].name
+            score = scores[-1].name
             entries.append(Entry(article, links[0], forum, author, int(score.split()[0].replace(",", "")), score))
     return entries
 
@@ -95,6 +98,12 @@ def open_post(page: Page, title: str, forum: str = "") -> Steps:
     yield from search(page, title)
     post = yield from find_post(page, lambda post: post.link.name == title and forum in ("", post.forum))
     yield page.click(post.link)
+
+
+def follow_permalink(page: Page, words: str) -> Steps:
+    """From a profile or a search, to the place in its thread of the first comment that has these words."""
+    listed = next(comment for comment in read_comments(page) if words in comment.article.text)
+    yield page.click("link", "Permalink", within=listed.article)
 
 
 def own_name(page: Page) -> Element:

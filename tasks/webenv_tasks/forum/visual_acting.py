@@ -91,7 +91,11 @@ def subscribe_by_picture(world: World, rng: Random) -> Task:
     album, colors = member_album(world, rng, rng.sample(list(SUBJECTS), rng.randint(5, 6))), distinct_colors(rng, 7)
     target, other, *_ = entries = album.cast(rng)
     shown = colors[1:] if impossible else colors
-    hang(world, entries, [Traits(SUBJECTS[post.forum], color) for post, color in zip(entries, shown, strict=False)])
+    hang(
+        world,
+        entries,
+        [Traits(SUBJECTS[post.forum], color, scene="room") for post, color in zip(entries, shown, strict=False)],
+    )
     colored = Selection(album.as_listed(entries, shown), {colors[0]: lambda color: color == colors[0]})
 
     def solve(page: Page, post: Row = target) -> Steps:

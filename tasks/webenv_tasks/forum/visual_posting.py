@@ -37,7 +37,7 @@ def post_matching_file(world: World, rng: Random) -> Task:
         for place, kind in enumerate(rng.sample(THINGS, 5))
     }
     target, other, *_ = cast(rng, list(photos)[1:])
-    hang(world, [post], [Traits(photos[target].kind, color, view=1)])
+    hang(world, [post], [Traits(photos[target].kind, color, scene="room", view=1)])
     files = {name: picture_file(photo) for name, photo in photos.items()}
 
     def solve(page: Page, file: str = target) -> Steps:

@@ -37,7 +37,9 @@ def count_objects(world: World, rng: Random) -> Task:
     entries.insert(2, album.listed[0])
     counts = [*twinned(rng, *rng.sample(range(2, 7), 2)), *(rng.randint(1, 6) for _ in entries[2:])]
     kinds = [kind, others[0], kind, others[1], *(rng.choice([kind, *others]) for _ in entries[4:])]
-    photos = [Traits(each, rng.choice(CLEAR_COLORS), count=n) for each, n in zip(kinds, counts, strict=True)]
+    photos = [
+        Traits(each, rng.choice(CLEAR_COLORS), count=n, scene="room") for each, n in zip(kinds, counts, strict=True)
+    ]
     hang(world, entries, photos)
     counted = Selection(
         album.as_listed(entries, photos),

@@ -115,7 +115,7 @@ def _picture(rng: Random, subject: Subject, thing: str, taken: set[Traits]) -> T
             pick(rng, COLORS),
             pattern=pick(rng, PATTERNS) if rng.random() < 0.3 else "plain",
             count=pick(rng, (1, 1, 1, 1, 1, 2, 3)),
-            scene=pick(rng, subject.plan.get("scenes", ("studio", "table"))),
+            scene=pick(rng, subject.plan.get("scenes", ("room", "table"))),
             view=between(rng, 0, 2),
         )
         if traits not in taken:
