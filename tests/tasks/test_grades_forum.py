@@ -16,6 +16,7 @@ from webenv.task.assessment import grade_task
 from webenv.task.instance import instantiate
 from webenv.world import World
 from webenv_sites.kit.people import PASSWORD
+from webenv_tasks.forum import reading
 
 SEEDS = range(4)
 
@@ -194,3 +195,38 @@ def test_votes_cannot_be_cast_only_where_there_are_posts_and_the_site_refuses():
         first, *_ = visit.listed_posts(f"/search?forum={forum}&author={quotations(visit.task.goal)[0]}")
         assert visit.client.post(f"/posts/{first}/vote", {"value": "1"}).status == 403
         assert visit.verdict("N/A").success
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_guest_list_passes_in_a_sentence_and_fails_with_a_look_alike(seed):
+    with visiting("list_final_guests", seed) as visit:
+        visit.client.get("/")
+        names = re.split(r"[,\n] ?", visit.task.checks[0].right_answer())
+        marks = ", ".join("?" * len(names))
+        double = visit.db.value(
+            "SELECT username FROM look_alikes JOIN users ON id = user_id"
+            f" WHERE NOT same_person AND like_id IN (SELECT id FROM users WHERE username IN ({marks}))",
+            *names,
+        )
+        assert visit.verdict(f"{', '.join(names[:-1])} and {names[-1]}").success
+        assert not visit.verdict(", ".join([*names, double])).success
+        assert not visit.verdict(", ".join([double, *names[1:]])).success
+
+
+@pytest.mark.parametrize(("line", "passes"), [("{}", True), ("{}.", True), ("{} or so", False)])
+def test_a_correction_is_the_dictated_line_with_or_without_a_full_stop(line, passes):
+    with visiting("correct_own_comment") as visit:
+        (check,) = visit.task.checks
+        correction = re.search(r"Correction: room \d+", str(check.columns["body"]))[0]
+        body = visit.db.find("comments", id=check.key)[0].body
+        visit.send(f"/comments/{check.key}/edit", "Save comment", body=f"{body}\n{line.format(correction)}")
+        assert visit.verdict().success == passes
+
+
+def test_the_solutions_sentences_find_just_what_the_seeded_posts_are_about():
+    """The answers come from `post_topics`, so a wording that no solution can read would go unnoticed on most seeds."""
+    with visiting("recommended_works") as visit:
+        sql = "SELECT replace(body, '*', '') AS body, kind, subject FROM posts JOIN post_topics ON post_id = id"
+        for post in visit.db.all(sql):
+            for kind, sentence in (("recommendation", reading._RECOMMENDS), ("volunteers", reading._ORGANIZATION)):
+                assert sentence.findall(post.body) == ([post.subject] if post.kind == kind else []), post.body

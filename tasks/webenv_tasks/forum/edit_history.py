@@ -122,7 +122,7 @@ BAN_THE_INSULTER = (
     'I moderate f/{forum}. In the thread "{title}", "{name}" wrote about {plan}. One reply insulted them, and was then'
     ' edited to hide it. Ban its author from the forum with no end date and the reason "{reason}".',
     '"{name}" has complained that a reply to their comment on {plan}, under "{title}", insulted them before it was'
-    ' edited. Find out whose it was, and ban that member from f/{forum} for good. The reason is "{reason}".',
+    ' edited. Track it down, and ban its author from f/{forum} for good. The reason is "{reason}".',
     'Check the edit histories of the replies that "{name}" got for the comment about {plan} in "{title}". One of them'
     ' insulted that member. As moderator of f/{forum}, ban whoever wrote it, with no end date, for "{reason}".',
 )

@@ -99,10 +99,6 @@ def answer_standing_offer(world: World, rng: Random) -> Task:
         withdrew = {comment.author for comment in comments if heeding and comment.has_any(WITHDRAWALS)}
         return [comment for comment in comments if comment.has_any(offers) and comment.author not in withdrew]
 
-    def answer(page: Page, offer: Said) -> Steps:
-        yield page.click("link", "Reply", within=offer.article)
-        yield from write_reply(page, text)
-
     def solve(page: Page, heeding: bool = True) -> Steps:
         yield from thread.open(page)
         yield from find_in_pages(page, "StaticText", containing(thing))
@@ -111,7 +107,9 @@ def answer_standing_offer(world: World, rng: Random) -> Task:
             yield page.click("link", CONTINUE)
         if not (found := offered(page, heeding)):
             yield page.give_up(evidence=withdrawals)
-        yield from answer(page, next(each for each in found if heeding or each.author != lender.username))
+        offer = next(each for each in found if heeding or each.author != lender.username)
+        yield page.click("link", "Reply", within=offer.article)
+        yield from write_reply(page, text)
 
     def by_searching(page: Page) -> Steps:
         yield from search(page, thing)
@@ -121,8 +119,8 @@ def answer_standing_offer(world: World, rng: Random) -> Task:
             if any(offer in result.article.text for offer in offers):
                 yield page.click("link", "Permalink", within=read_comments(page)[place].article)
                 yield from open_alone(page, find_said(page, thing, result.author.name))
-                if found := offered(page):
-                    yield from answer(page, found[0])
+                if offered(page):
+                    yield from write_reply(page, text)
                     return
                 yield GoBack()
                 yield GoBack()
@@ -146,8 +144,8 @@ CORRECT = (
     ' that the member who works in that building ended up giving. Then add the line "{line}" below the text of my'
     " comment, with that number for N.",
     'Under "{title}" I told people where the {event} is, and got the room wrong. Trust only the member who works in'
-    ' that building, and the number that they ended up giving. Append "{line}" to my comment as a new line, with N replaced'
-    " by it.",
+    ' that building, and the number that they ended up giving. Append "{line}" to my comment as a new line, with N'
+    " replaced by it.",
 )
 CORRECTION = "Correction: room {}."
 EVENTS = ("open evening", "beginners' night", "annual show", "swap meet")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from webenv.premises import Clause, Require, Settled
+from webenv.premises import Clause, Incidental, Require
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
@@ -167,7 +167,7 @@ def list_final_guests(world: World, rng: Random) -> Task:
             thread.premise,
             Require("nobody has two parts", are_distinct),
             Clause("in the end|final answer", coming_names, [guest.name for guest in answers.guests if guest.at_first]),
-            Settled("apart from the host", "first answered", because="the host gives no answer, and none is picked"),
+            Incidental("apart from the host", because="the host gives no answer, but would be taken to come"),
         ],
         solution=solve,
         decoy=partial(solve, expanded=False),

@@ -95,13 +95,24 @@ def test_outside_links_lead_to_a_page_with_a_way_back(db, guest):
     assert outside.page.find("a", string="Go back")["href"] == post.address
 
 
-def test_a_deep_thread_continues_on_a_comments_page(db, guest):
-    for number in range(900_002, 900_014):
-        reply = {"author_id": 1, "body": f"Level {number}", "created_at": "2025-06-02 00:00:00"}
-        db.insert("comments", id=number, post_id=900_001, parent_id=number - 1, **reply)
-    thread = guest.get(THREAD)
-    assert "Level 900013" not in thread.text
-    assert "Level 900013" in guest.get(thread.page.find("a", string="Continue this thread")["href"]).text
+def test_near_matches_follow_the_exact_ones_and_are_not_counted(db, guest):
+    add_post(db, "Zyzzy chutney", "2025-06-02 00:00:00", ups=50)
+    add_post(db, "Zyzzy jams, removed", "2025-06-02 00:00:00", removal_reason="Spam")
+    found = guest.get("/search?q=zyzzy+jam&forum=quince&sort=top")
+    assert found.texts(f"{TITLES}, h2.near") == ["Zyzzy jam", "Near matches", "Zyzzy chutney"]
+    assert found.texts(".sort-bar > p") == ["1 result"]
+    assert guest.get("/search?q=zyzzy+jam&forum=quince&author=bob").texts(TITLES) == ["Zyzzy jam"]
+
+
+def test_a_misspelt_search_offers_the_word_and_its_matches(guest):
+    found = guest.get("/search?q=xylopetcin&in=comments")
+    assert found.texts(".sort-bar > p") == ["0 results"] and found.texts(".comment .text") == ["More xylopectin."]
+    assert guest.get(found.page.find("a", string="xylopectin")["href"]).texts(".sort-bar > p") == ["1 result"]
+
+
+@pytest.mark.parametrize("query", ["q=jam&forum=nosuch", "q=jam&author=nosuch", "q=%21%21"])
+def test_a_search_that_names_nothing_known_lists_nothing(guest, query):
+    assert not guest.get(f"/search?{query}").texts(TITLES)
 
 
 def kind(url):
@@ -118,7 +129,10 @@ def test_no_link_is_dead_and_no_form_breaks(world, db, who):
     founder = db.value("SELECT username FROM users u JOIN forums ON founder_id = u.id WHERE name = 'cycling'")
     client = Client(SITE, world, founder if who == "moderator" else None)
     starts = ("/", "/f/cycling", "/f/science", "/search?q=chain", "/forums/new", "/messages/new", "/user/cyd/comments")
-    pages = crawl(client, *starts, per_kind=1, kind=kind)
+    long_thread = db.value("SELECT id FROM posts WHERE comment_count > 200")
+    edited = db.value("SELECT id FROM posts WHERE edited_at IS NOT NULL AND removal_reason IS NULL")
+    pages = crawl(client, f"/f/any/{long_thread}", f"/posts/{edited}/history", *starts, per_kind=1, kind=kind)
+    assert ("comments", 3, "history") in {kind(url) for url in pages}
     assert len(pages) > 40 and not world.changes()
     assert submit_bad_values(client, pages, kind=kind) >= 5
 
@@ -133,6 +147,9 @@ def test_no_link_is_dead_and_no_form_breaks(world, db, who):
         "/forums/suggest?q={}",
         "/members/suggest?q={}",
         "/posts/{}/edit",
+        "/comments/{}/history",
+        "/comments/{}/context",
+        THREAD + "?page={}",
     ],
 )
 def test_odd_addresses_are_no_error(bob, address):

@@ -18,7 +18,11 @@ def test_sizes_and_variety(db):
     assert db.value("SELECT count(*) FROM forums") >= 40
     assert db.value("SELECT count(DISTINCT title) FROM posts WHERE removal_reason IS NULL") >= 8000
     assert db.value("SELECT count(*) FROM comments") >= 40_000
-    assert db.value("SELECT count(DISTINCT body) FROM comments") >= 12_000
+    assert db.value("SELECT count(DISTINCT body) FROM comments") >= 22_000
+    assert db.value("SELECT count(*) FROM posts WHERE comment_count >= 200") >= 20
+    assert db.value("SELECT count(*) FROM revisions") >= 1000
+    assert db.value("SELECT count(*) - count(DISTINCT title) FROM posts") >= 150
+    assert db.value("SELECT count(DISTINCT user_id) FROM look_alikes JOIN comments ON author_id = user_id") >= 60
     assert db.value("SELECT count(*) FROM comments WHERE score < 0") >= 2000
 
 
@@ -37,6 +41,11 @@ FAULTS = {
         UNION ALL SELECT created_at FROM messages) WHERE created_at > '{stamp(START)}'""",
     "a pattern was left unfilled": """(SELECT title || body AS text FROM posts UNION ALL SELECT body FROM comments)
         WHERE text GLOB '*[{}|]*' OR text LIKE '%(n)%' OR text LIKE '%::%'""",
+    "an edit has no earlier wording, or precedes it": """comments c LEFT JOIN revisions r ON r.comment_id = c.id
+        WHERE (c.edited_at IS NULL) != (r.id IS NULL) OR c.edited_at <= r.written_at OR c.body = r.body""",
+    "a long thread repeats a comment of some length": """(SELECT count(*) AS times FROM comments c
+        JOIN posts p ON p.id = post_id WHERE comment_count > 100 AND length(c.body) > 60 GROUP BY post_id, c.body)
+        WHERE times > 1""",
     "a moderator is banned": "bans JOIN moderators USING (forum_id, user_id)",
     "a recommendation does not name its work": """posts JOIN post_topics ON post_id = id
         WHERE kind IN ('recommendation', 'volunteers') AND NOT instr(body, subject)""",
