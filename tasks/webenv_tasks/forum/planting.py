@@ -13,7 +13,7 @@ from webenv.solution import Page, Solution, Steps
 from webenv.world import Database, Row, World
 from webenv.world.clock import START, stamp
 from webenv_sites.forum.revisions import Noun, revise
-from webenv_tasks.forum.records import FORUM_AGE, comment_by_id, post_by_id
+from webenv_tasks.forum.records import comment_by_id, post_by_id
 from webenv_tasks.kit import days_ago, return_to
 from webenv_tasks.kit.planting import insert_by_date
 from webenv_tasks.kit.policies import Edition, WrittenPolicy
@@ -46,11 +46,16 @@ def _some_time(rng: Random, age: int) -> str:
 
 
 def plant_forum(world: World, founder: Row, name: str, title: str, description: str, sidebar: str = "") -> Row:
-    """Its founder is its only moderator, and other forums' moderators subscribe to it."""
+    """It is as old as the seeded ones, and its founder's account is made old enough for that.
+
+    The founder is its only moderator, and other forums' moderators subscribe to it.
+    """
     db = world["forum"]
     rng = stream("planted forum", name, founder.id)
     texts = {"name": name, "title": title, "description": description, "sidebar": sidebar}
-    forum_id = db.insert("forums", founder_id=founder.id, created_at=days_ago(FORUM_AGE), **texts)
+    founded = rng.choice(db.column("SELECT created_at FROM forums ORDER BY id")[:-5])
+    db.update("users", founder.id, created_at=min(founder.created_at, founded))
+    forum_id = insert_by_date(db, "forums", "created_at", founder_id=founder.id, created_at=founded, **texts)
     readers = dict.fromkeys([founder.id, *rng.sample(db.column(_VOTERS, stamp(START)), rng.randint(45, 90))])
     db.insert_many("subscriptions", [{"forum_id": forum_id, "user_id": reader} for reader in readers])
     db.insert("moderators", forum_id=forum_id, user_id=founder.id)

@@ -128,6 +128,7 @@ def answer_standing_offer(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, TAKE_UP, title=thread.post.title, thing=thing, text=text),
         user=me.username,
+        max_steps=50,
         checks=[Impossible() if gone else commented(me, thread.post, text, target)],
         premises=[thread.premise, standing, Require("it is not on the first page", thread.page_of(need) > 1)],
         solution=solve,

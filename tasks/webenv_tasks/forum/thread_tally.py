@@ -18,7 +18,7 @@ from webenv_tasks.kit import draw
 WHO_IS_COMING = (
     'The host of the forum thread "{title}" asks who will be at the {event}. Some have changed their minds since they'
     " first answered. Apart from the host, which members are coming in the end? Give their usernames.",
-    'I am making name tags for the {event} that is announced in "{title}". Read all of its comments and replies, and'
+    'I am making name tags for the {event} announced in "{title}". Read all of its comments and replies, and'
     " list the usernames of everyone whose final answer is yes, apart from the host.",
     'People have been answering the invitation to the {event} all over the thread "{title}". Going by where each of'
     " them stands in the end, who is coming, apart from the host? I need the usernames.",
@@ -162,6 +162,7 @@ def list_final_guests(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, WHO_IS_COMING, title=post.title, event=event),
         user=me.username,
+        max_steps=60,
         checks=[Answer(SetOf(coming_names))],
         premises=[
             thread.premise,

@@ -12,6 +12,7 @@ from webenv.world.clock import stamp
 from webenv_sites.forum.seed.basics import DATA, FIRST_FORUM, FIRST_POST, words
 from webenv_sites.forum.seed.members import Member
 from webenv_sites.forum.seed.subjects import Subject
+from webenv_sites.kit.batch import spaced_id
 from webenv_sites.kit.chance import Weighted, between, moments, pick, shuffled
 
 
@@ -40,7 +41,8 @@ def add_forums(db: Database, world_seed: int, members: list[Member]) -> list[Com
     communities: list[Community] = []
     for (name, plan), founded in zip(plans, moments(rng, len(plans), FIRST_FORUM, FIRST_POST), strict=True):
         subscribers = [member for member in members if rng.random() < _appeal(plan, member)]
-        community = Community(rng, len(communities) + 1, Subject(rng, name, plan, people), founded, subscribers)
+        forum_id = spaced_id(len(communities) + 1)
+        community = Community(rng, forum_id, Subject(rng, name, plan, people), founded, subscribers)
         _write(db, rng, community)
         communities.append(community)
     return communities

@@ -22,7 +22,7 @@ _BUSY = 170
 """The number of posts from which a forum has one."""
 _LIVELY_FOR = timedelta(days=3)
 _EXCHANGES = 4
-_TURNS = (0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 6)
+_TURNS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 10)
 
 
 def open_thread_of(rng: Random, community: Community) -> list[Submission]:
@@ -38,7 +38,7 @@ def open_thread_of(rng: Random, community: Community) -> list[Submission]:
 
 
 class OpenThread:
-    """Nobody repeats another's words in it."""
+    """Each opener is used once at most, and nobody repeats another's words."""
 
     def __init__(self, rng: Random, post: Submission) -> None:
         self._rng = rng
@@ -52,7 +52,7 @@ class OpenThread:
         rng = self._rng
         kinds = words(f"themes/{self._subject.plan['theme']}")["kinds"]
         openers = [(kinds[name], opener) for name, some in self._script["openers"].items() for opener in some]
-        for kind, opener in shuffled(rng, openers * 2)[: between(rng, 55, 115)]:
+        for kind, opener in shuffled(rng, openers)[: between(rng, 60, 80)]:
             self._small_talk(kind, opener)
         for turns in shuffled(rng, self._script["exchanges"])[:_EXCHANGES]:
             self._exchange(turns)

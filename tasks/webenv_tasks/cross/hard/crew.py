@@ -43,6 +43,21 @@ TERMS = (
     "Amendments in the comments count if the post's author wrote them, and otherwise they do not. In the end, nobody's"
     " access should expire."
 )
+DROPPED = (
+    "@{} has had to drop out, and is off the crew.",
+    "Sad news, we've lost @{} to a new job. Please strike that name from the list.",
+    "I shouldn't have listed @{} at all, who told me weeks ago that this summer is impossible.",
+)
+CORRECTED = (
+    "A correction: @{} is to be a {}.",
+    "My mistake, @{} goes in as a {} and not as what the table says.",
+    "Having talked it over with @{} this morning, let's make that a {} after all.",
+)
+HOPED = (
+    "I think that @{} should be a {}.",
+    "A correction: @{} is surely meant to be a {}.",
+    "Make @{} a {}, please. It would suit everyone better.",
+)
 
 
 def _another(rng: Random, role: str) -> str:
@@ -73,7 +88,7 @@ def _read_crew(page: Page, remarks: list[str]) -> dict[str, str]:
     crew = {handle.removeprefix("@"): role for handle, role in table_cells(page)}
     for remark in remarks:
         (username,) = re.findall(r"@([\w.-]+)", remark)
-        if new_role := re.search(r"be a (\w+)\.$", remark):
+        if new_role := re.search("(Reporter|Developer|Maintainer)", remark):
             crew[username] = new_role[1]
         else:
             del crew[username]
@@ -134,9 +149,9 @@ def reconcile_members(world: World, rng: Random) -> Task:
     body = f"Thanks to all who signed up. This is the crew.\n\n{table}"
     post = plant_post(world, forum_named(world, "programming"), author, title, body, age=4)
     remarks = [
-        (author, f"@{leaver.username} has had to drop out, and is off the crew."),
-        (author, f"A correction: @{amended.username} is to be a {wanted[amended].capitalize()}."),
-        (bystander, f"I think that @{hopeful.username} should be a {hoped.capitalize()}."),
+        (author, draw(rng, DROPPED).format(leaver.username)),
+        (author, draw(rng, CORRECTED).format(amended.username, wanted[amended].capitalize())),
+        (bystander, draw(rng, HOPED).format(hopeful.username, hoped.capitalize())),
     ]
     for writer, remark in rng.sample(remarks, len(remarks)):
         plant_comment(world, post, writer, remark)
