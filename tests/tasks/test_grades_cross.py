@@ -54,12 +54,15 @@ def errand():
 
 
 def crew_on_forum(forum):
-    """The roles by username, as the newest post and its author's comments give them."""
-    post = forum.one("SELECT * FROM posts ORDER BY id DESC LIMIT 1")
+    """The roles by username, as the crew's post and its author's comments give them."""
+    post = forum.one("SELECT * FROM posts WHERE title LIKE 'Summer crew for %'")
     crew = dict(re.findall(r"@(\S+) \| (\w+)", post.body))
-    amendments = " ".join(each.body for each in forum.find("comments", post_id=post.id, author_id=post.author_id))
-    crew |= re.findall(r"@(\S+) is to be a (\w+)", amendments)
-    del crew[re.search(r"@(\S+) has had to drop out", amendments)[1]]
+    for amendment in forum.find("comments", post_id=post.id, author_id=post.author_id):
+        username = re.search(r"@(\S+)", amendment.body)[1]
+        if role := re.search("Reporter|Developer|Maintainer", amendment.body):
+            crew[username] = role[0]
+        else:
+            del crew[username]
     return {username: role.lower() for username, role in crew.items() if role != "Owner"}
 
 

@@ -47,7 +47,7 @@ def supplies_pass(choose, spare=0):
     """Order the forum's list, read from its text. `choose` picks from a category's goods, cheapest first."""
     with drawn("cross.order_event_supplies") as (task, world), world.fork() as before:
         shop, forum = world["shop"], world["forum"]
-        post = forum.one("SELECT * FROM posts ORDER BY id DESC LIMIT 1")
+        post = forum.one("SELECT * FROM posts WHERE body LIKE 'We need this many items%'")
         amendments = forum.find("comments", post_id=post.id, author_id=post.author_id)
         text = "\n".join([post.body, *(each.body for each in amendments)])
         rating = float(re.search(r"rated ([\d.]+) stars", text)[1])
