@@ -1,5 +1,7 @@
 """A code host with a team and two projects of known content, so that tests do not lean on the seeded ones."""
 
+import zlib
+
 from support.site_rows import account
 from webenv.world.clock import START, stamp
 from webenv_sites.gitlab.git import Author, Repository
@@ -59,3 +61,9 @@ def _project(db, project_id, name, visibility, **more):
 def file_at(db, branch, path, project_id=OPEN_ID):
     repository = Repository(db, project_id)
     return repository.read(repository.head(branch), path)
+
+
+def commit_as(client, branch, message):
+    """Add a file to a branch of the open project with the web editor."""
+    client.get(f"{OPEN}/-/new/{branch}")
+    client.press("Commit changes", path=f"{zlib.crc32(message.encode())}.txt", message=message)

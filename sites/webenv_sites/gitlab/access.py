@@ -1,44 +1,54 @@
 """Who may see and do what. Every list of projects, or of things in them, goes through `visible_projects`."""
 
+from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from webenv.world import Database, Row
-from webenv.world.clock import TODAY
+from webenv.world import Row
 from webenv_sites.gitlab.git import Repository
-from webenv_sites.kit import Forbidden, NotFound, url
+from webenv_sites.kit import Forbidden, NotFound, Visit, url
 
 LEVELS = {"guest": 10, "reporter": 20, "developer": 30, "maintainer": 40, "owner": 50}
 VISIBILITIES = ("private", "internal", "public")
 """From the narrowest audience to the widest."""
-UNEXPIRED = f"(expires_on IS NULL OR expires_on >= '{TODAY}')"
 
 Ability = Literal["plan", "push", "manage", "own"]
 _LEAST_ROLE = {"plan": "reporter", "push": "developer", "manage": "maintainer", "own": "owner"}
 
 
-def projects_of(user: Row) -> str:
+def unexpired(today: date) -> str:
+    """A condition on memberships. One holds up to the end of its last day."""
+    return f"(expires_on IS NULL OR expires_on >= '{today}')"
+
+
+def projects_of(user: Row, today: date) -> str:
     """A query for the ids of the projects that a user belongs to."""
-    return f"SELECT project_id FROM memberships WHERE user_id = {user.id:d} AND {UNEXPIRED}"
+    return f"SELECT project_id FROM memberships WHERE user_id = {user.id:d} AND {unexpired(today)}"
 
 
-def groups_of(user: Row) -> str:
-    return f"SELECT group_id FROM group_members WHERE user_id = {user.id:d} AND {UNEXPIRED}"
+def groups_of(user: Row, today: date) -> str:
+    return f"SELECT group_id FROM group_members WHERE user_id = {user.id:d} AND {unexpired(today)}"
 
 
-def visible_projects(user: Row | None) -> str:
+def visible_projects(user: Row | None, today: date) -> str:
     """A condition on the table `projects`."""
     if user is None:
         return "projects.visibility = 'public'"
-    return f"(projects.visibility != 'private' OR projects.id IN ({projects_of(user)}))"
+    return f"(projects.visibility != 'private' OR projects.id IN ({projects_of(user, today)}))"
 
 
-def visible_groups(user: Row | None) -> str:
+def visible_groups(user: Row | None, today: date) -> str:
     """A condition on the table `groups`. The members of a project also see its group."""
     if user is None:
         return "groups.visibility = 'public'"
-    through_projects = f"SELECT group_id FROM projects WHERE id IN ({projects_of(user)})"
-    return f"(groups.visibility != 'private' OR groups.id IN ({groups_of(user)} UNION {through_projects}))"
+    through_projects = f"SELECT group_id FROM projects WHERE id IN ({projects_of(user, today)})"
+    return f"(groups.visibility != 'private' OR groups.id IN ({groups_of(user, today)} UNION {through_projects}))"
+
+
+def may_see(visit: Visit, user: Row, project_id: int) -> bool:
+    """Whether someone other than the visitor may see a project."""
+    visible = visible_projects(user, visit.today)
+    return bool(visit.db.value(f"SELECT 1 FROM projects WHERE id = ? AND {visible}", project_id))
 
 
 def is_wider(visibility: str, other: str) -> bool:
@@ -52,11 +62,13 @@ class Space(Row):
     members_table: str
     """Its direct members."""
 
-    def __init__(self, db: Database, row: Row | None, user: Row | None) -> None:
+    def __init__(self, visit: Visit, row: Row | None) -> None:
         if row is None:
             raise NotFound
         super().__init__(dict(row))
-        self.db, self.user = db, user
+        self.db = visit.db
+        self.user = visit.user
+        self._unexpired = unexpired(visit.today)
         self.key = {f"{self.noun}_id": row.id}
         self.url = f"/{row.path}"
 
@@ -69,14 +81,14 @@ class Space(Row):
         """Each member once, by name, with their highest role and where it comes from."""
         return self.db.all(
             "SELECT users.id, username, name, role, max(level) AS level, source, expires_on, held.created_at"
-            f" FROM ({self._memberships} AND {UNEXPIRED}) AS held JOIN users ON users.id = user_id"
+            f" FROM ({self._memberships} AND {self._unexpired}) AS held JOIN users ON users.id = user_id"
             " GROUP BY users.id ORDER BY name, username"
         )
 
     @cached_property
     def level(self) -> int:
         """That of the visitor's role, or 0."""
-        sql = f"SELECT max(level) FROM ({self._memberships} AND user_id = ? AND {UNEXPIRED})"
+        sql = f"SELECT max(level) FROM ({self._memberships} AND user_id = ? AND {self._unexpired})"
         return int((self.user and self.db.value(sql, self.user.id)) or 0)
 
     def can(self, ability: Ability) -> bool:
@@ -91,8 +103,9 @@ class Space(Row):
 class Group(Space):
     noun, members_table = "group", "group_members"
 
-    def __init__(self, db: Database, path: str, user: Row | None) -> None:
-        super().__init__(db, db.first(f"SELECT * FROM groups WHERE path = ? AND {visible_groups(user)}", path), user)
+    def __init__(self, visit: Visit, path: str) -> None:
+        visible = visible_groups(visit.user, visit.today)
+        super().__init__(visit, visit.db.first(f"SELECT * FROM groups WHERE path = ? AND {visible}", path))
 
     @property
     def _memberships(self) -> str:
@@ -108,9 +121,10 @@ class Group(Space):
 class Project(Space):
     noun, members_table = "project", "project_members"
 
-    def __init__(self, db: Database, path: str, user: Row | None) -> None:
-        super().__init__(db, db.first(f"{PROJECTS} WHERE projects.path = ? AND {visible_projects(user)}", path), user)
-        self.repository = Repository(db, self.id)
+    def __init__(self, visit: Visit, path: str) -> None:
+        visible = visible_projects(visit.user, visit.today)
+        super().__init__(visit, visit.db.first(f"{PROJECTS} WHERE projects.path = ? AND {visible}", path))
+        self.repository = Repository(visit.db, self.id)
 
     @property
     def _memberships(self) -> str:

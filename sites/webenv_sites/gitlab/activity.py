@@ -3,7 +3,7 @@
 import re
 
 from webenv.world import Row
-from webenv_sites.gitlab.access import visible_projects
+from webenv_sites.gitlab.access import may_see, visible_projects
 from webenv_sites.kit import PAGE, Page, Visit, paginate
 
 MENTION = r"(?<![\w/@.])@(?P<username>[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)"
@@ -29,8 +29,7 @@ def record(visit: Visit, project_id: int, action: str, **more: object) -> None:
 
 def add_todo(visit: Visit, user: Row, action: str, project_id: int, **subject: int) -> None:
     """Nobody is told of their own doings, or of a project that they may not see."""
-    may_see = visit.db.value(f"SELECT 1 FROM projects WHERE id = ? AND {visible_projects(user)}", project_id)
-    if may_see and user.id != visit.me.id:
+    if user.id != visit.me.id and may_see(visit, user, project_id):
         people = {"user_id": user.id, "author_id": visit.me.id}
         visit.db.insert("todos", action=action, project_id=project_id, created_at=visit.now, **people, **subject)
 
@@ -42,7 +41,7 @@ def mentioned(visit: Visit, text: str) -> list[Row]:
 
 def latest_events(visit: Visit, viewer: Row | None, condition: str, size: int) -> list[Row]:
     """Newest first. The condition is on `events`."""
-    chosen = f"SELECT events.* FROM {_feed(viewer, condition)} ORDER BY {_NEWEST} LIMIT {size:d}"
+    chosen = f"SELECT events.* FROM {_feed(visit, viewer, condition)} ORDER BY {_NEWEST} LIMIT {size:d}"
     return visit.db.all(
         f"SELECT events.*, commits.message, {SUBJECT_COLUMNS} FROM ({chosen}) AS events"
         " JOIN users ON users.id = user_id JOIN projects ON projects.id = events.project_id"
@@ -52,15 +51,16 @@ def latest_events(visit: Visit, viewer: Row | None, condition: str, size: int) -
 
 def feed_page(visit: Visit, condition: str) -> Page:
     filters = visit.filters({"page": PAGE})
-    ids = f"SELECT events.id FROM {_feed(visit.user, condition)}"
+    ids = f"SELECT events.id FROM {_feed(visit, visit.user, condition)}"
     page = paginate(visit.db, filters, ids, order=_NEWEST, size=20)
     chosen = f"events.id IN ({', '.join(str(row.id) for row in page.rows)})"
     return Page(latest_events(visit, visit.user, chosen, page.size), page.number, page.size, page.total, filters)
 
 
 _NEWEST = "events.created_at DESC, events.id DESC"
+_ONLY_IN_TIMELINES = ("noted", "edited", "added_commits", "mentioned")
 
 
-def _feed(viewer: Row | None, condition: str) -> str:
-    visible = f"{visible_projects(viewer)} AND action != 'noted'"
+def _feed(visit: Visit, viewer: Row | None, condition: str) -> str:
+    visible = f"{visible_projects(viewer, visit.today)} AND action NOT IN {_ONLY_IN_TIMELINES}"
     return f"events CROSS JOIN projects ON projects.id = project_id WHERE {condition} AND {visible}"

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from webenv.world import Database
-from webenv_sites.kit import Form
+from webenv_sites.kit import Fields, Filters, Form, Visit
 from webenv_sites.kit.bodies import Sent
-from webenv_sites.kit.fields import Choices, Field, Invalid, LongText, Radios, Text
+from webenv_sites.kit.fields import Choice, Choices, Field, Invalid, LongText, Radios, Text
 from webenv_sites.kit.prose import slugify
 
 NOBODY, ANYBODY = "None", "Any"
@@ -48,8 +49,28 @@ class Source(LongText):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sought(Choice):
+    """A filter's dropdown of names. An address with any other name gets a message, and so an empty list."""
+
+    required: bool = False
+    typed = True
+
+    def parse(self, entered: Any) -> Any:
+        try:
+            return super().parse(entered)
+        except Invalid:
+            raise Invalid(f"No {self.label.lower()} matches “{entered[:60]}”.") from None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Selections(Choices):
-    """Several dropdowns of one name, any of which may be left empty."""
+    """Several dropdowns like `Sought` of one name, any of which may be left empty."""
+
+    typed = True
+
+    def parse(self, entered: list[str]) -> tuple[Any, ...]:
+        one = Sought(self.label, options=self.options)
+        return super().parse([one.parse(text) for text in entered])
 
     def take(self, sent: Sent, name: str) -> list[str]:
         return [value for value in sent.all(name) if value]
@@ -94,6 +115,13 @@ def _username(db: Database, text: str) -> str:
     if not found:
         raise Invalid(f"No user matches “{text[:60]}”.")
     return found[0]
+
+
+def strict_filters(visit: Visit, fields: Fields) -> Filters:
+    """Filters that keep a refused value in the list's other addresses, so that no tab leads to a wider list."""
+    filters = visit.filters(fields)
+    filters.values |= {name: filters.entered[name] for name in filters.errors}
+    return filters
 
 
 def chosen_slug(form: Form) -> str:

@@ -47,6 +47,7 @@ DEFAULTS = {
     "milestones.state": "active",
     "project_members.expires_on": None,
     "project_members.role": "guest",
+    "projects.approvals_required": 0,
     "projects.default_branch": _unless_forked("default_branch", "main"),
     "projects.description": _unless_forked("description", ""),
     "projects.forked_from_id": None,

@@ -10,28 +10,34 @@ from markupsafe import Markup
 
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.activity import MENTION
-from webenv_sites.gitlab.tickets import KINDS
+from webenv_sites.gitlab.references import REFERENCE, TABLES
 from webenv_sites.kit import markdown
 
 # The first choices match tags, links and code, so that nothing inside them is taken for a reference.
-_REFERENCE = re.compile(
-    rf"<a .*?</a>|<code.*?</code>|<[^>]*>|{MENTION}|(?<![\w&/])(?P<sigil>[#!])(?P<number>[0-9]{{1,9}})\b", re.DOTALL
-)
+_LINKABLE = re.compile(rf"<a .*?</a>|<code.*?</code>|<[^>]*>|{MENTION}|{REFERENCE}", re.DOTALL)
 _RELATIVE_LINK = re.compile(r'<a href="(?P<target>[^"/#:][^":]*)"[^>]*>(?P<text>.*?)</a>', re.DOTALL)
 
 
 def discussion_text(text: str, project: Project) -> Markup:
-    """`@name`, `#12` and `!12` become links, where they exist."""
+    """Markdown, in which `@name`, `#12` and `!12` become links, where they exist."""
+    return _linked(markdown(text), project)
 
+
+def linked_text(text: str, project: Project) -> Markup:
+    """Plain text, such as a commit's message, with the same links."""
+    return _linked(Markup(html.escape(text, quote=False)), project)
+
+
+def _linked(markup: Markup, project: Project) -> Markup:
     def link(found: re.Match[str]) -> str:
         if found["username"] and (users := project.db.find("users", username=found["username"])):
             return f'<a href="/{html.escape(users[0].username)}">{found[0]}</a>'
-        for kind in KINDS:
-            if found["sigil"] == kind.sigil and project.db.find(kind.table, **project.key, number=int(found["number"])):
-                return f'<a href="{project.at(kind.table, int(found["number"]))}">{found[0]}</a>'
+        table = TABLES.get(found["sigil"])
+        if table and project.db.find(table, **project.key, number=int(found["number"])):
+            return f'<a href="{project.at(table, int(found["number"]))}">{found[0]}</a>'
         return found[0]
 
-    return Markup(_REFERENCE.sub(link, markdown(text)))
+    return Markup(_LINKABLE.sub(link, str(markup)))
 
 
 def document_text(text: str, project: Project, ref: str, commit_id: str, folder: str) -> Markup:

@@ -3,8 +3,11 @@
 import re
 from functools import cached_property
 
+from webenv.world import Row
 from webenv_sites.gitlab.git import Comparison, FileDiff
+from webenv_sites.gitlab.references import issues_closed_by
 from webenv_sites.gitlab.tickets import Ticket
+from webenv_sites.kit import counted
 
 DRAFT = re.compile(r"draft:\s*", re.IGNORECASE)
 
@@ -42,6 +45,29 @@ class Proposal:
         return bool(DRAFT.match(self.request.title))
 
     @cached_property
+    def approvers(self) -> list[Row]:
+        """In the order of their approvals. One `is_stale` if commits have been added since."""
+        return self.request.db.all(
+            "SELECT users.id, name, username, commit_id IS NOT ? AS is_stale FROM approvals"
+            " JOIN users ON users.id = user_id WHERE merge_request_id = ? ORDER BY approvals.created_at, name",
+            self.source_id,
+            self.request.id,
+        )
+
+    @property
+    def closes(self) -> list[Row]:
+        """The issues that merging would close or, if it has been merged, did close."""
+        request = self.request
+        if request.state == "merged":
+            closings = "SELECT 1 FROM events WHERE issue_id = issues.id AND action = 'closed' AND detail = ?"
+            sql = f"SELECT * FROM issues WHERE project_id = ? AND EXISTS ({closings}) ORDER BY number"
+            return request.db.all(sql, request.project_id, request.reference)
+        if request.state != "opened" or request.target_branch != request.project.default_branch:
+            return []
+        texts = [request.title, request.description, *(commit.message for commit in self.comparison.commits)]
+        return issues_closed_by(request.db, request.project_id, texts)
+
+    @cached_property
     def obstacle(self) -> str:
         """Why nobody can merge it now, if that is so."""
         if self.request.state != "opened":
@@ -52,11 +78,14 @@ class Proposal:
             return f"There is nothing to merge: {self.request.target_branch} already has every commit."
         if conflicts := self.repository.conflicts(self.target_id, self.source_id):
             return f"Merge blocked: the branches conflict in {', '.join(conflicts)}."
-        return "Merge blocked: this is still a draft." if self.is_draft else ""
+        if self.is_draft:
+            return "Merge blocked: this is still a draft."
+        missing = self.request.project.approvals_required - sum(not person.is_stale for person in self.approvers)
+        return f"Merge blocked: it needs {counted(missing, 'more approval')}." if missing > 0 else ""
 
     @property
     def can_approve(self) -> bool:
         request, user = self.request, self.request.visit.user
         if user is None or user.id == request.author_id or request.state != "opened":
             return False
-        return request.project.can("push") or user.id in request.ids("reviewers")
+        return request.project.can("push") or (request.project.level > 0 and user.id in request.ids("reviewers"))

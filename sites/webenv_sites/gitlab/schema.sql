@@ -8,7 +8,7 @@
 CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     username TEXT NOT NULL UNIQUE COLLATE NOCASE,
-    email TEXT NOT NULL UNIQUE COLLATE NOCASE,  -- Also what ties a commit to its author.
+    email TEXT NOT NULL UNIQUE COLLATE NOCASE,  -- Notifications go here, and commits made on the site carry it.
     password_hash TEXT NOT NULL,
     name TEXT NOT NULL,  -- Not unique.
     bio TEXT NOT NULL DEFAULT '',
@@ -21,6 +21,14 @@ CREATE TABLE users (
     feed_token TEXT NOT NULL,  -- Shown to its owner only.
     created_at TEXT NOT NULL
 );
+
+-- The other addresses that a user has committed with. None is also some account's own.
+CREATE TABLE user_emails (
+    email TEXT PRIMARY KEY COLLATE NOCASE,
+    user_id INTEGER NOT NULL REFERENCES users,
+    created_at TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX user_emails_by_user ON user_emails (user_id);
 
 CREATE TABLE follows (
     follower_id INTEGER NOT NULL REFERENCES users,
@@ -72,6 +80,7 @@ CREATE TABLE projects (
     visibility TEXT NOT NULL CHECK (visibility IN ('private', 'internal', 'public')),
     default_branch TEXT NOT NULL DEFAULT 'main',  -- An empty repository has no row for it in `branches`.
     forked_from_id INTEGER REFERENCES projects ON DELETE SET NULL,
+    approvals_required INTEGER NOT NULL DEFAULT 0,  -- Before a merge. Stale ones do not count.
     star_count INTEGER NOT NULL DEFAULT 0,
     fork_count INTEGER NOT NULL DEFAULT 0,
     last_issue_number INTEGER NOT NULL DEFAULT 0,  -- A new issue takes this plus one; a trigger moves it on.
@@ -262,9 +271,11 @@ CREATE TABLE merge_request_labels (
 ) WITHOUT ROWID;
 CREATE INDEX merge_request_labels_by_label ON merge_request_labels (label_id);
 
+-- An approval is stale once the source branch has moved on. So a push writes nothing here.
 CREATE TABLE approvals (
     merge_request_id INTEGER NOT NULL REFERENCES merge_requests ON DELETE CASCADE,
     user_id INTEGER NOT NULL REFERENCES users,
+    commit_id TEXT NOT NULL,  -- The head of the source branch that was approved.
     created_at TEXT NOT NULL,
     PRIMARY KEY (merge_request_id, user_id)
 ) WITHOUT ROWID;
@@ -301,9 +312,21 @@ CREATE INDEX comments_by_thread ON comments (thread_id);
 
 -- What the site records by itself.
 
+-- What a comment said before each edit.
+CREATE TABLE comment_versions (
+    id INTEGER PRIMARY KEY,
+    comment_id INTEGER NOT NULL REFERENCES comments ON DELETE CASCADE,
+    body TEXT NOT NULL,
+    written_at TEXT NOT NULL
+);
+CREATE INDEX comment_versions_by_comment ON comment_versions (comment_id);
+
 -- Activity feeds, and the system notes of an issue or merge request. Actions, and their details:
 --   of a project: created, joined, pushed (detail: the branch; commit_id: its new head)
 --   of an issue or merge request: opened, closed, reopened, commented, approved, merged
+--   closed, by a reference, and mentioned (detail: where, such as '!12'; or else commit_id)
+--   edited (detail: 'title' or 'description'; old_text and new_text)
+--   added_commits, to a merge request's source branch (detail: their ids, oldest first, with spaces between)
 --   noted, for any other change to one (detail: the whole note, such as 'assigned to @maya')
 CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -314,6 +337,8 @@ CREATE TABLE events (
     merge_request_id INTEGER REFERENCES merge_requests ON DELETE CASCADE,
     commit_id TEXT,
     detail TEXT NOT NULL DEFAULT '',
+    old_text TEXT,
+    new_text TEXT,
     created_at TEXT NOT NULL
 );
 CREATE INDEX events_by_project ON events (project_id, created_at);
@@ -366,6 +391,11 @@ CREATE TRIGGER project_edited AFTER UPDATE OF name, path, description, topics ON
     VALUES ('delete', old.id, old.name, old.path, old.description, old.topics);
     INSERT INTO project_search (rowid, name, path, description, topics)
     VALUES (new.id, new.name, new.path, new.description, new.topics);
+END;
+-- The forks of a fork pass to its origin, which goes on limiting their visibility.
+CREATE TRIGGER project_going BEFORE DELETE ON projects WHEN old.forked_from_id IS NOT NULL BEGIN
+    UPDATE projects SET fork_count = fork_count + old.fork_count WHERE id = old.forked_from_id;
+    UPDATE projects SET forked_from_id = old.forked_from_id WHERE forked_from_id = old.id;
 END;
 CREATE TRIGGER project_removed AFTER DELETE ON projects BEGIN
     INSERT INTO project_search (project_search, rowid, name, path, description, topics)

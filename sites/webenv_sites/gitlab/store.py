@@ -11,6 +11,7 @@ from webenv_sites.kit import site_store
 _HERE = Path(__file__).parent
 
 _BOOKKEEPING = {
+    "comment_versions",
     "commits",
     "events",
     "git_objects",
@@ -40,6 +41,7 @@ _BOOKKEEPING = {
     "projects.star_count",
     "projects.updated_at",
     "stars.created_at",
+    "user_emails.created_at",
 }
 
 

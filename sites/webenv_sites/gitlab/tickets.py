@@ -7,6 +7,8 @@ from typing import Any
 from webenv.world import Row
 from webenv_sites.gitlab.access import Ability, Project
 from webenv_sites.gitlab.activity import add_todo, mentioned, record
+from webenv_sites.gitlab.notifications import notify
+from webenv_sites.gitlab.references import note_mentions
 from webenv_sites.kit import Forbidden, Visit, day
 
 
@@ -36,11 +38,12 @@ MERGE_REQUEST = Kind(
 )
 KINDS = (ISSUE, MERGE_REQUEST)
 
-# The to-do that a part brings, and the notes for taking it on and leaving it.
+# The to-do that a part brings, the notes for taking it on and leaving it, and the words of its mail.
 _PARTS = {
-    "assignees": ("assigned", "assigned to", "unassigned"),
-    "reviewers": ("review_requested", "requested review from", "removed the review request for"),
+    "assignees": ("assigned", "assigned to", "unassigned", "assigned you to"),
+    "reviewers": ("review_requested", "requested review from", "removed the review request for", "asked you to review"),
 }
+_WORDED = ("title", "description")
 
 
 class Ticket(Row):
@@ -55,12 +58,12 @@ class Ticket(Row):
     def open(cls, visit: Visit, project: Project, kind: Kind, values: Mapping[str, Any], **columns: str) -> "Ticket":
         """`values` are those of its form."""
         number = project[f"last_{kind.name}_number"] + 1
-        columns |= {name: values[name] for name in ("title", "description")}
+        columns |= {name: values[name] for name in _WORDED}
         columns |= {"created_at": visit.now, "updated_at": visit.now}
         visit.db.insert(kind.table, project_id=project.id, number=number, author_id=visit.me.id, **columns)
         ticket = cls(visit, project, kind, number)
         ticket.record("opened")
-        ticket.tell_mentioned(ticket.description)
+        ticket.follow_mentions(f"{ticket.title}\n\n{ticket.description}".strip())
         ticket.change(values)
         return ticket
 
@@ -95,8 +98,14 @@ class Ticket(Row):
         """Those of its `labels`, or of the people with a part."""
         return [row.id for row in (self.labels() if name == "labels" else self.people(name))]
 
-    def record(self, action: str, detail: str = "") -> None:
-        record(self.visit, self.project.id, action, detail=detail, **self.key)
+    def participants(self) -> list[int]:
+        """The ids of its author, of the people with a part, and of those who have commented."""
+        with_parts = (user_id for part in self.kind.parts for user_id in self.ids(part))
+        commenters = (comment.author_id for comment in self.db.find("comments", **self.key))
+        return sorted({self.author_id, *with_parts, *commenters})
+
+    def record(self, action: str, detail: str = "", **more: object) -> None:
+        record(self.visit, self.project.id, action, detail=detail, **more, **self.key)
 
     def change(self, values: Mapping[str, Any]) -> None:
         """Write what differs, and note each change in the discussion."""
@@ -106,44 +115,60 @@ class Ticket(Row):
             elif name in self.kind.parts:
                 self._set_people(name, value)
             elif value != self[name]:
-                self.db.update(self.kind.table, self.id, **{name: value})
-                self.record("noted", self._note(name, value))
-                if name == "description":
-                    self.tell_mentioned(value, before=self.description)
+                self._set_column(name, value)
 
-    def set_state(self, state: str, **columns: object) -> None:
-        if state != self.state:
-            closed_at = None if state == "opened" else self.visit.now
-            self.db.update(self.kind.table, self.id, state=state, closed_at=closed_at, **columns)
-            self.record("reopened" if state == "opened" else state)
+    def set_state(self, state: str, *, via: str = "", commit_id: str | None = None, **columns: object) -> None:
+        """`via` is the reference of the merge request that closes it, and `commit_id` the commit that does."""
+        if state == self.state:
+            return
+        closed_at = None if state == "opened" else self.visit.now
+        self.db.update(self.kind.table, self.id, state=state, closed_at=closed_at, **columns)
+        action = "reopened" if state == "opened" else state
+        self.record(action, via, commit_id=commit_id)
+        self._mail(self.participants(), action)
 
     def comment(self, body: str, thread_id: int | None = None) -> None:
         written = {"author_id": self.visit.me.id, "body": body, "created_at": self.visit.now}
         self.db.insert("comments", thread_id=thread_id, **written, **self.key)
         self.record("commented")
-        self.tell_mentioned(body)
+        told = self.follow_mentions(body)
+        self._mail([user_id for user_id in self.participants() if user_id not in told], "commented on", body)
 
-    def tell_mentioned(self, text: str, before: str = "") -> None:
+    def follow_mentions(self, text: str, before: str = "") -> list[int]:
+        """Note it on what a text of this ticket refers to, and tell the people that it newly names, by their ids."""
+        note_mentions(self.visit, self.project.id, text, reference=self.reference)
         told = mentioned(self.visit, before)
-        for user in mentioned(self.visit, text):
-            if user not in told:
-                add_todo(self.visit, user, "mentioned", self.project.id, **self.key)
+        people = [user for user in mentioned(self.visit, text) if user not in told]
+        for user in people:
+            add_todo(self.visit, user, "mentioned", self.project.id, **self.key)
+        user_ids = [user.id for user in people]
+        self._mail(user_ids, "mentioned you in", text)
+        return user_ids
 
-    def _note(self, name: str, value: Any) -> str:
-        if name == "due_date":
-            return f"changed the due date to {day(value)}" if value else "removed the due date"
-        if name == "milestone_id":
+    def _mail(self, user_ids: Collection[int], deed: str, quoted: str = "") -> None:
+        subject = f"{self.project.name} | {self.title} ({self.reference})"
+        news = f"{deed} {self.kind.noun} {self.project.path}{self.reference}"
+        notify(self.visit, self.project, user_ids, subject, news, self.url, quoted)
+
+    def _set_column(self, name: str, value: Any) -> None:
+        self.db.update(self.kind.table, self.id, **{name: value})
+        if name in _WORDED:
+            self.record("edited", name, old_text=self[name], new_text=value)
+            self.follow_mentions(value, before=self[name])
+        elif name == "due_date":
+            self.record("noted", f"changed the due date to {day(value)}" if value else "removed the due date")
+        else:
             title = self.db.value("SELECT title FROM milestones WHERE id = ?", value)
-            return f"changed the milestone to {title}" if value else "removed the milestone"
-        return f"changed the {name}"
+            self.record("noted", f"changed the milestone to {title}" if value else "removed the milestone")
 
     def _set_people(self, part: str, user_ids: Collection[int]) -> None:
-        action, joining, leaving = _PARTS[part]
+        action, joining, leaving, deed = _PARTS[part]
         for user_id, is_added in self._link(part, "user_id", user_ids):
             user = self.visit.find("users", id=user_id)
             self.record("noted", f"{joining if is_added else leaving} @{user.username}")
             if is_added:
                 add_todo(self.visit, user, action, self.project.id, **self.key)
+                self._mail([user_id], deed)
 
     def _set_labels(self, label_ids: Collection[int]) -> None:
         for label_id, is_added in self._link("labels", "label_id", label_ids):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webenv.grading import Check, Claim, Examined, Finding
 from webenv.outcome import Outcome
 from webenv.world import Row
-from webenv_evaluators import ANY, Answer, AtPage, Custom, Inserted, Kind, Matcher, OneOf, SameText
+from webenv_evaluators import ANY, Answer, AtPage, Custom, Inserted, Kind, Matcher, OneOf, Permit, SameText
 from webenv_evaluators.matchers import brief, in_words, listed
 from webenv_sites.gitlab.git import Repository
 from webenv_tasks.gitlab.records import HOME, MAIN
@@ -113,6 +113,11 @@ def joined(table: str, person: Row, role: str, expires_on: str | None = None, **
 
 def assigned(issue: Row, person: Row) -> Inserted:
     return Inserted("gitlab.issue_assignees", issue_id=issue.id, user_id=person.id)
+
+
+def may_approve(request: Row, me: Row) -> Permit:
+    """The user's own approval, new or renewed, of what they are to merge."""
+    return Permit("gitlab.approvals", merge_request_id=request.id, user_id=me.id).only("inserted", "updated")
 
 
 def filed(me: Row, project: Row, title: str, *related: Inserted, **columns: object) -> Inserted:

@@ -1,6 +1,7 @@
 """Moves in a repository: its history, its files and the editor."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -10,19 +11,55 @@ from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import Period
 
 
-class Contributor(NamedTuple):
-    name: str
+class Identity(NamedTuple):
+    """A row of the page of contributors. Without an account, `name` and `username` are empty."""
+
+    author: str
     email: str
+    name: str
+    username: str
+    commits: int
+
+
+class Contributor(NamedTuple):
+    """An account, with the address that most of its commits carry."""
+
+    name: str
+    username: str
+    email: str
+    commits: int
+
+
+def read_identities(page: Page) -> list[Identity]:
+    """Most commits first."""
+    found = []
+    for author, email, account, commits, *_ in (row.cells for row in page.all("row")[1:]):
+        name, _, username = account.removeprefix("No account").partition("@")
+        found.append(Identity(author, email, name.strip(), username, int(commits.split()[0])))
+    return found
 
 
 def read_contributors(page: Page) -> list[Contributor]:
-    """Most commits first."""
-    return [Contributor(*row.cells[:2]) for row in page.all("row")[1:]]
+    """Most commits first, with those of an account's addresses added up."""
+    by_account = defaultdict(list)
+    for identity in read_identities(page):
+        by_account[identity.username].append(identity)
+    found = [
+        Contributor(own[0].name, username, own[0].email, sum(each.commits for each in own))
+        for username, own in by_account.items()
+        if username
+    ]
+    return sorted(found, key=lambda contributor: -contributor.commits)
 
 
-def filter_commits(page: Page, author: str, period: Period | None) -> Steps:
+def changed_paths(page: Page) -> list[str]:
+    """Those on a commit's page."""
+    return [summary.name.split()[0] for summary in page.all("DisclosureTriangle")]
+
+
+def filter_commits(page: Page, email: str, period: Period | None) -> Steps:
     options = page.find("combobox", "Author").states["options"]
-    yield page.select("Author", next(option for option in options if option.startswith(f"{author} (")))
+    yield page.select("Author", next(option for option in options if option.endswith(f"({email})")))
     if period and "since=" not in page.url:
         yield page.fill("From", str(period.first))
         yield page.fill("To", str(period.last))
@@ -66,11 +103,13 @@ def start_file(page: Page, path: str) -> Steps:
     yield page.fill("File name", path)
 
 
-def commit(page: Page, content: str | None = None, new_branch: str = "") -> Steps:
+def commit(page: Page, content: str | None = None, new_branch: str = "", message: str = "") -> Steps:
     if content is not None:
         yield page.fill("File content", content)
     if new_branch:
         yield page.fill("Target branch", new_branch)
+    if message:
+        yield page.fill("Commit message", message)
     yield page.click("button", "Commit changes")
 
 

@@ -1,7 +1,6 @@
 """Questions on who has committed most to a project, apart from those who run it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 from random import Random
@@ -12,33 +11,33 @@ from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, ListOf, Number, Record, Text
 from webenv_sites.gitlab.git import Commit
-from webenv_sites.gitlab.git.history import Contributor, contributors
 from webenv_tasks.gitlab import code_steps, steps
-from webenv_tasks.gitlab.records import ACTIVE, account_of, every_commit, log, members, projects, regular
+from webenv_tasks.gitlab.authorship import EVERY_ADDRESS, all_linked, contributors
+from webenv_tasks.gitlab.records import ACTIVE, every_commit, log, members, projects, regular
 from webenv_tasks.gitlab.words import history_of, organizations
 from webenv_tasks.kit import Pick, StepsTo, draw_several, draw_valid, is_impossible
 
 LEFT_OUT = (("Owner",), ("Maintainer", "Owner"))
 
 
-def _emails_with_roles(world: World, project: Row, roles: Sequence[str]) -> set[str]:
-    return {person.email for person in members(world, project, roles[0].lower())}
+def _ids_with_roles(world: World, project: Row, roles: Sequence[str]) -> set[int]:
+    return {person.id for person in members(world, project, roles[0].lower())}
 
 
-def _lead_in(world: World, commits: Iterable[Commit], left_out: set[str], leaders: Sequence[Contributor]) -> bool:
+def _lead_in(world: World, commits: Sequence[Commit], left_out: set[int], leaders: Sequence[Row]) -> bool:
     """Whether the same people lead, in the same order and without a tie, if these commits are counted."""
-    counts = Counter(commit.author_email for commit in commits if commit.author_email not in left_out)
-    is_tied = Ranked(counts.values(), places=len(leaders)).violation(world)
-    return not is_tied and [email for email, _ in counts.most_common(len(leaders))] == [each.email for each in leaders]
+    people = [person for person in contributors(world, commits) if person.id not in left_out]
+    is_tied = Ranked((person.commits for person in people), places=len(leaders)).violation(world)
+    return not is_tied and [person.id for person in people[: len(leaders)]] == [each.id for each in leaders]
 
 
 def _premises(world: World, project: Row, roles: Sequence[str], places: int) -> list[Premise]:
-    left_out = _emails_with_roles(world, project, roles)
+    left_out = _ids_with_roles(world, project, roles)
     commits = log(world, project)
-    everyone = contributors(commits)
+    everyone = contributors(world, commits)
     chosen = Selection(
         everyone,
-        {"Leave out": lambda person: person.email not in left_out},
+        {"Leave out": lambda person: person.id not in left_out},
         result=lambda people: people[:places],
         rank="most|top|highest",
         presorted=True,
@@ -46,7 +45,8 @@ def _premises(world: World, project: Row, roles: Sequence[str], places: int) -> 
     leaders = chosen.rows[:places]
     without_merges = [commit for commit in commits if not commit.merged_id]
     return [
-        Require("the top contributor is left out", everyone[0].email in left_out),
+        all_linked(world, commits),
+        Require("the top contributor is left out", everyone[0].id in left_out),
         Require("there is a runner-up", len(chosen.rows) > places),
         Ranked((person.commits for person in chosen.rows), places=places),
         Require("merges do not decide it", _lead_in(world, without_merges, left_out, leaders)),
@@ -55,9 +55,7 @@ def _premises(world: World, project: Row, roles: Sequence[str], places: int) -> 
     ]
 
 
-def pick_contributors(
-    world: World, rng: Random, places: int = 1
-) -> Pick[list[Contributor], list[code_steps.Contributor]]:
+def pick_contributors(world: World, rng: Random, places: int = 1) -> Pick[list[Row], list[code_steps.Contributor]]:
     """The contributors to a project's `{history}`, most commits first, less those that `{leave_out}` excludes.
 
     The first `places` have no tie. The near miss leaves nobody out, and has another at the top. The way ends on the
@@ -65,23 +63,24 @@ def pick_contributors(
     """
     options = product(projects(world, ACTIVE), LEFT_OUT)
     project, roles = draw_valid(world, rng, options, lambda option: _premises(world, *option, places))
-    left_out = _emails_with_roles(world, project, roles)
-    everyone = contributors(log(world, project))
-    people = [person for person in everyone if person.email not in left_out]
-    only_main = not _lead_in(world, every_commit(world, project), left_out, people[:places])
+    left_out = _ids_with_roles(world, project, roles)
+    everyone = contributors(world, log(world, project))
+    people = [person for person in everyone if person.id not in left_out]
+    anywhere = every_commit(world, project)
+    only_main = not (_lead_in(world, anywhere, left_out, people[:places]) and all_linked(world, anywhere).holds)
 
     def find(page: Page, miss: bool = False) -> StepsTo[list[code_steps.Contributor]]:
         yield from steps.open_project(page, project, "Members")
-        names = [member.name for member in steps.read_members(page) if member.role in roles]
+        usernames = [member.username for member in steps.read_members(page) if member.role in roles]
         yield from steps.open_section(page, "Contributors")
-        return [person for person in code_steps.read_contributors(page) if miss or person.name not in names]
+        return [person for person in code_steps.read_contributors(page) if miss or person.username not in usernames]
 
     return Pick(
         target=people,
         near_miss=everyone,
         words={
             "history": history_of(project, only_main=only_main),
-            "leave_out": f"Leave out anyone with the {' or the '.join(roles)} role in the project.",
+            "leave_out": f"Leave out anyone with the {' or the '.join(roles)} role in the project. {EVERY_ADDRESS}",
         },
         premises=_premises(world, project, roles, places),
         find=find,
@@ -89,10 +88,11 @@ def pick_contributors(
 
 
 TOP_EMAIL = (
-    "What is the email address of the person with the {rank} commits in {history}? {leave_out}",
-    "Find the contributor with the {rank} commits in {history}, and give me the email address they commit with."
+    "Take the person with the {rank} commits in {history}. Which email address is on most of those commits?"
     " {leave_out}",
-    "I want to write to whoever has the {rank} commits in {history}. Which email address do their commits carry?"
+    "Find the contributor with the {rank} commits in {history}, and give me the email address they commit with most"
+    " often there. {leave_out}",
+    "I want to write to whoever has the {rank} commits in {history}. Which email address do most of these carry?"
     " {leave_out}",
 )
 
@@ -102,6 +102,8 @@ def email_of_top_contributor(world: World, rng: Random) -> Task:
     """Read the mail address of the first or second contributor, apart from those who run the project."""
     place = rng.randrange(2)
     ranking = pick_contributors(world, rng, place + 1)
+    usual, *others = ranking.target[place].identities
+    is_clear = usual.commits > sum(other.commits for other in others)
 
     def solve(page: Page, miss: bool = False) -> Steps:
         email = (yield from ranking.find(page, miss))[place].email
@@ -110,8 +112,8 @@ def email_of_top_contributor(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, TOP_EMAIL, rank=("most", "second most")[place], **ranking.words),
         user=regular(world, rng).username,
-        checks=[Answer(Text(ranking.target[place].email), rivals=[person.email for person in ranking.near_miss])],
-        premises=ranking.premises,
+        checks=[Answer(Text(usual.email), rivals=[person.identities[0].email for person in ranking.near_miss])],
+        premises=[*ranking.premises, Require("one address is on most of their commits", is_clear)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -157,7 +159,7 @@ TOP_FOLLOWERS = (
 def followers_of_top_contributor(world: World, rng: Random) -> Task:
     """Go from the top contributor, apart from those who run the project, to their profile, and read two facts."""
     ranking = pick_contributors(world, rng)
-    leader = account_of(world, ranking.target[0])
+    leader = ranking.target[0]
     followers = len(world["gitlab"].find("follows", followed_id=leader.id))
 
     def solve(page: Page, miss: bool = False) -> Steps:
@@ -190,10 +192,10 @@ def organization_of_top_contributor(world: World, rng: Random) -> Task:
     ranking = pick_contributors(world, rng)
     impossible = is_impossible(rng)
     employer, *others = draw_several(rng, organizations(), 3)
-    leader = account_of(world, ranking.target[0])
+    leader = ranking.target[0]
     world["gitlab"].update("users", leader.id, organization="" if impossible else employer)
     for rival, other in zip((ranking.near_miss[0], ranking.target[1]), others, strict=True):
-        world["gitlab"].update("users", account_of(world, rival).id, organization=other)
+        world["gitlab"].update("users", rival.id, organization=other)
 
     def solve(page: Page, miss: bool = False) -> Steps:
         name = (yield from ranking.find(page, miss))[0].name

@@ -129,17 +129,24 @@ TUNE = (
 SETTINGS_FILE = re.compile(r"(.*/)?settings\.\w+")
 
 
-@template(family="gitlab-edit-file", kind="mutate")
-def tune_setting_on_branch(world: World, rng: Random) -> Task:
-    """Change one number in a file of code, on a new branch."""
-    me, project = at_work(world, rng, "developer")
+def draw_settings(world: World, rng: Random, project: Row) -> tuple[str, dict[str, re.Pattern[str]]]:
+    """The project's settings file and, by what each setting in it is called, a pattern for its start and its value."""
     path = draw(rng, filter(SETTINGS_FILE.fullmatch, repository(world, project).files(head(world, project))))
     code = file_text(world, project, path)
     lines = {
         called: re.compile(f"(?i)({name.replace(' ', '_?')}\\b.*= )(\\d+)")
         for name, called, *_ in words("code")["settings"]
     }
-    setting, other = draw_several(rng, [called for called, line in lines.items() if line.search(code)], 2)
+    return path, {called: line for called, line in lines.items() if line.search(code)}
+
+
+@template(family="gitlab-edit-file", kind="mutate")
+def tune_setting_on_branch(world: World, rng: Random) -> Task:
+    """Change one number in a file of code, on a new branch."""
+    me, project = at_work(world, rng, "developer")
+    path, lines = draw_settings(world, rng, project)
+    code = file_text(world, project, path)
+    setting, other = draw_several(rng, lines, 2)
     branch = f"{draw(rng, ('try', 'experiment'))}/{setting.replace(' ', '-')}"
 
     def doubled(text: str, setting: str = setting) -> str:

@@ -11,12 +11,12 @@ from webenv.world import World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Impossible, Updated
 from webenv_tasks.gitlab import code_steps, steps
+from webenv_tasks.gitlab.authorship import all_linked, contributors
 from webenv_tasks.gitlab.checks import joined
 from webenv_tasks.gitlab.records import (
-    account_of,
     at_work,
-    contributors,
     every_commit,
+    log,
     members,
     members_as_listed,
     named,
@@ -72,27 +72,34 @@ WELCOME = (
 def invite_contributors(world: World, rng: Random) -> Task:
     """Invite those who have contributed and are not members."""
     me, project = at_work(world, rng, "maintainer", where="visibility = 'public' AND last_merge_request_number > 6")
-    role, present = draw(rng, ROLES[:3]), {person.email for person in members(world, project)}
+    role = draw(rng, ROLES[:3])
+    present = {person.id for person in members(world, project)}
+    commits = log(world, project)
     missing = Selection(
-        contributors(world, project),
-        {"without being members|who is missing|not yet a member": lambda person: person.email not in present},
+        contributors(world, commits),
+        {"without being members|who is missing|not yet a member": lambda person: person.id not in present},
     )
-    people = [account_of(world, each) for each in missing.rows]
-    anywhere = {commit.author_email for commit in every_commit(world, project)} - present
+    people = missing.rows
+    anywhere = {person.id for person in contributors(world, every_commit(world, project))} - present
 
     def solve(page: Page, first: int = 0) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
         authors = code_steps.read_contributors(page)
         yield from steps.open_section(page, "Members")
-        names = [member.name for member in steps.read_members(page)]
-        yield from steps.invite(page, [each for each in authors if each.name not in names][first:], role, typed=True)
+        outsiders = [each for each in authors if each.username not in steps.member_roles(page)]
+        yield from steps.invite(page, outsiders[first:], role, typed=True)
 
     history = history_of(project, only_main=len(anywhere) > len(people))
     return Task(
         goal=draw_goal(rng, WELCOME, history=history, role=role.capitalize()),
         user=me.username,
         checks=[joined("project_members", person, role, project_id=project.id) for person in people],
-        premises=[missing, Require("a few are missing", 2 <= len(people) <= 4), *map(named, people)],
+        premises=[
+            missing,
+            all_linked(world, commits),
+            Require("a few are missing", 2 <= len(people) <= 4),
+            *map(named, people),
+        ],
         solution=solve,
         decoy=partial(solve, first=1),
     )

@@ -4,6 +4,7 @@ from functools import partial
 from operator import eq
 from random import Random
 
+from webenv.grading import Check
 from webenv.outcome import Outcome
 from webenv.premises import Absent, Incidental, Named
 from webenv.solution import Page, Steps
@@ -13,9 +14,20 @@ from webenv.world.clock import START
 from webenv_evaluators import ANY, Custom, Deleted, Impossible, Inserted, Matcher, Permit, Satisfies, Updated
 from webenv_sites.gitlab.git import Author
 from webenv_sites.gitlab.proposals import DRAFT
+from webenv_sites.gitlab.references import issues_closed_by
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.checks import Committed
-from webenv_tasks.gitlab.records import HAS_REQUESTS, MAIN, at_work, head, members, named, quotable, repository, titled
+from webenv_tasks.gitlab.checks import Committed, may_approve
+from webenv_tasks.gitlab.records import (
+    MAIN,
+    at_work,
+    has_open_requests,
+    head,
+    members,
+    named,
+    quotable,
+    repository,
+    titled,
+)
 from webenv_tasks.kit import draw, is_impossible
 
 PROPOSE = (
@@ -105,11 +117,12 @@ MERGE = (
 @template(family="gitlab-create-merge-request", kind="mutate", version=2)
 def merge_branch(world: World, rng: Random) -> Task:
     """Merge a merge request, and keep or delete its branch. It may have a conflict."""
-    (me, project), impossible = at_work(world, rng, "maintainer", where=HAS_REQUESTS), is_impossible(rng)
-    repo, delete = repository(world, project), rng.random() < 0.5
+    (me, project), impossible = at_work(world, rng, "maintainer", where=has_open_requests(2)), is_impossible(rng)
+    delete = rng.random() < 0.5
     ready = quotable(world, project, "title NOT LIKE 'Draft:%'")
-    blocked = [each for each in ready if repo.conflicts(head(world, project), head(world, project, each.source_branch))]
-    request = draw(rng, [each for each in ready if (each in blocked) == impossible])
+    # A maintainer can get round missing approvals in several ways, so no instance turns on those.
+    approved = [each for each in ready if len(fresh_approvals(world, project, each)) >= project.approvals_required]
+    request = draw(rng, [each for each in approved if has_conflict(world, project, each) == impossible])
 
     def solve(page: Page, delete: bool = delete) -> Steps:
         yield from ticket_steps.open_merge_request(page, project, request)
@@ -140,20 +153,37 @@ def merge_branch(world: World, rng: Random) -> Task:
     return Task(
         goal=goal,
         user=me.username,
-        checks=[
-            Updated("gitlab.merge_requests", request.id, state="merged"),
-            Committed(project, merged_files(world, project, request)),
-            *([removal] if delete else []),
-        ],
+        checks=[*merged(world, project, request), *([removal] if delete else [])],
         premises=[*titled(world, project, request), Incidental("merged", because="it is the state to bring about")],
-        permits=[Inserted("gitlab.approvals", merge_request_id=request.id, user_id=me.id)],
+        permits=[may_approve(request, me)],
         solution=solve,
         other_solutions=[approve_and_tidy_up],
         decoy=partial(solve, delete=not delete),
     )
 
 
-def merged_files(world: World, project: Row, request: Row) -> dict[str, Matcher]:
+def has_conflict(world: World, project: Row, request: Row) -> bool:
+    return bool(repository(world, project).conflicts(head(world, project), head(world, project, request.source_branch)))
+
+
+def fresh_approvals(world: World, project: Row, request: Row) -> list[Row]:
+    latest = head(world, project, request.source_branch)
+    return world["gitlab"].find("approvals", merge_request_id=request.id, commit_id=latest)
+
+
+def merged(world: World, project: Row, request: Row) -> list[Check]:
+    """All that merging into main does, the closing of issues included."""
+    brought = repository(world, project).compare(head(world, project), head(world, project, request.source_branch))
+    texts = [request.title, request.description, *(commit.message for commit in brought.commits)]
+    solved = issues_closed_by(world["gitlab"], project.id, texts)
+    return [
+        Updated("gitlab.merge_requests", request.id, state="merged"),
+        Committed(project, _merged_files(world, project, request)),
+        *(Updated("gitlab.issues", issue.id, state="closed") for issue in solved),
+    ]
+
+
+def _merged_files(world: World, project: Row, request: Row) -> dict[str, Matcher]:
     """What the merge changes on main, found by making it in a copy of the world."""
     with world.fork() as trial:
         repo, before = repository(trial, project), head(trial, project)

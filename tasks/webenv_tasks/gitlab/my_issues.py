@@ -13,6 +13,7 @@ from webenv.world.clock import stamp
 from webenv_evaluators import Answer, AtPage, Bool
 from webenv_sites.gitlab.seed.people import REGULARS
 from webenv_tasks.gitlab import ticket_steps
+from webenv_tasks.gitlab.happenings import add_comment
 from webenv_tasks.gitlab.records import (
     HOME,
     user,
@@ -64,9 +65,7 @@ def revive(world: World, issue: Row, after: str) -> None:
     when = stamp(datetime.fromisoformat(after) + timedelta(1))
     if when >= days_ago(1):
         raise Redraw("missing: time for a later comment")
-    written = {"author_id": issue.author_id, "body": "A colleague has just asked me about this.", "created_at": when}
-    world["gitlab"].insert("comments", issue_id=issue.id, **written)
-    world["gitlab"].update("issues", issue.id, updated_at=when)
+    add_comment(world, issue, user(world, issue.author_id), "A colleague has just asked me about this.", when)
 
 
 def latest_issue_task(world: World, rng: Random, part: str, changed: str) -> Task:

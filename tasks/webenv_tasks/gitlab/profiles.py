@@ -11,7 +11,7 @@ from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import steps
-from webenv_tasks.gitlab.records import is_not_first, regular, strangers, user, visible_projects
+from webenv_tasks.gitlab.records import is_not_first, regular, strangers, visible_projects
 from webenv_tasks.gitlab.words import THEMES, names_of, organizations
 from webenv_tasks.kit import draw, draw_several, minutes_ago, return_to
 
@@ -80,25 +80,21 @@ FOLLOW = (
 )
 
 
-def plant_namesake(world: World, rng: Random, person: Row) -> Row:
-    username = slugify(person.name, ".") + str(rng.randint(2, 9))
-    own = {
-        "id": None,
-        "username": username,
-        "email": f"{username}@postbox.example",
-        "feed_token": person.feed_token[::-1],
-    }
-    return user(world, world["gitlab"].insert("users", **dict(person) | own))
+def draw_namesakes(world: World, rng: Random, me: Row) -> list[Row]:
+    """Two accounts of one name, by username. Neither's bio says that it is the other's."""
+    pairs = "SELECT name FROM users GROUP BY name HAVING count(*) = 2 AND NOT max(instr(bio, '@')) AND name != ?"
+    name = draw(rng, world["gitlab"].column(f"{pairs} ORDER BY name", me.name))
+    return sorted(world["gitlab"].find("users", name=name), key=lambda each: each.username.lower())
 
 
 @template(family="gitlab-star-follow", kind="mutate", version=2)
 def follow_people(world: World, rng: Random) -> Task:
     """Follow several people, one of whom has a namesake."""
     me = regular(world, rng)
-    original, *people = strangers(world, rng, rng.randint(2, 3), me)
+    people = strangers(world, rng, rng.randint(1, 2), me)
     organization, elsewhere = draw_several(rng, organizations(), 2)
     # Namesakes are listed by username, and the one who is meant comes second.
-    namesake, meant = sorted([original, plant_namesake(world, rng, original)], key=lambda each: each.username.lower())
+    namesake, meant = draw_namesakes(world, rng, me)
     world["gitlab"].update("users", meant.id, organization=organization)
     world["gitlab"].update("users", namesake.id, organization=elsewhere)
 
@@ -115,7 +111,7 @@ def follow_people(world: World, rng: Random) -> Task:
         checks=[Inserted("gitlab.follows", follower_id=me.id, followed_id=person.id) for person in [*people, meant]],
         premises=[
             is_not_first([namesake, meant], meant, organization),
-            *(Absent("gitlab.follows", follower_id=me.id, followed_id=person.id) for person in [*people, original]),
+            *(Absent("gitlab.follows", follower_id=me.id, followed_id=each.id) for each in [*people, namesake, meant]),
         ],
         solution=solve,
         decoy=partial(solve, organization=elsewhere),

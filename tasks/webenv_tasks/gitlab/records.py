@@ -8,10 +8,10 @@ from webenv.premises import Named, Premise, Selection
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.gitlab.access import LEVELS
-from webenv_sites.gitlab.git import Commit, Contributor, Repository, history
+from webenv_sites.gitlab.git import Commit, Repository, history
 from webenv_sites.gitlab.seed.basics import words
 from webenv_sites.gitlab.seed.people import REGULARS
-from webenv_tasks.kit import draw
+from webenv_tasks.kit import days_ago, draw
 
 HOME = "http://gitlab.test"
 MAIN = "main"
@@ -20,8 +20,15 @@ OPEN_TO_ALL = "visibility != 'private' AND forked_from_id IS NULL"
 ACTIVE = f"{OPEN_TO_ALL} AND last_merge_request_number >= 7"
 """Those of them with a long history."""
 HAS_OWN_NAME = "users.name IN (SELECT name FROM users GROUP BY name HAVING count(*) = 1)"
-HAS_REQUESTS = "id IN (SELECT project_id FROM merge_requests WHERE state = 'opened' GROUP BY 1 HAVING count(*) > 1)"
+OLDEST_PLANTED = 200
+"""In days."""
 UNASSIGNED = "state = 'opened' AND id NOT IN (SELECT issue_id FROM issue_assignees)"
+
+
+def has_open_requests(least: int, most: int = 1000) -> str:
+    """A condition on projects."""
+    counted = "SELECT project_id FROM merge_requests WHERE state = 'opened' GROUP BY 1"
+    return f"id IN ({counted} HAVING count(*) BETWEEN {least:d} AND {most:d})"
 
 
 def user(world: World, user_id: int) -> Row:
@@ -79,9 +86,10 @@ def contributed_ids(world: World, person: Row) -> set[int]:
 
 
 def strangers(world: World, rng: Random, count: int, *taken: Row) -> list[Row]:
-    """Users who are none of these, and who share their name with nobody."""
+    """Users who are none of these, and who share their name with nobody. They joined before all that is planted."""
     others = f"id NOT IN ({', '.join(str(person.id) for person in taken)})"
-    ids = world["gitlab"].column(f"SELECT id FROM users WHERE {HAS_OWN_NAME} AND {others} ORDER BY id")
+    sql = f"SELECT id FROM users WHERE {HAS_OWN_NAME} AND {others} AND created_at < ? ORDER BY id"
+    ids = world["gitlab"].column(sql, days_ago(OLDEST_PLANTED))
     return [user(world, user_id) for user_id in rng.sample(ids, count)]
 
 
@@ -164,15 +172,6 @@ def every_commit(world: World, project: Row) -> list[Commit]:
     heads = [branch.commit_id for branch in repo.branches()]
     heads += world["gitlab"].column("SELECT source_commit_id FROM merge_requests WHERE project_id = ?", project.id)
     return history.ancestry(repo.objects, heads)
-
-
-def contributors(world: World, project: Row) -> list[Contributor]:
-    """To main, most commits first."""
-    return repository(world, project).contributors(head(world, project))
-
-
-def account_of(world: World, contributor: Contributor) -> Row:
-    return world["gitlab"].find("users", email=contributor.email)[0]
 
 
 def file_text(world: World, project: Row, path: str) -> str:

@@ -11,9 +11,10 @@ from webenv.world import Row, World
 from webenv_evaluators import Inserted, Matcher, SameText
 from webenv_sites.gitlab.git import FileDiff
 from webenv_tasks.gitlab import steps, ticket_steps
+from webenv_tasks.gitlab.happenings import add_comment
 from webenv_tasks.gitlab.records import (
-    HAS_REQUESTS,
     at_work,
+    has_open_requests,
     head,
     is_not_first,
     is_open,
@@ -122,7 +123,7 @@ def by_age(world: World, project: Row, listed: Sequence[Row], request: Row) -> P
 @template(family="gitlab-comment-merge-request", kind="mutate", version=2)
 def comment_on_merge_request(world: World, rng: Random) -> Task:
     """Comment on a merge request that is picked out by its author, its age or its branch."""
-    me, project = at_work(world, rng, "reporter", where=HAS_REQUESTS)
+    me, project = at_work(world, rng, "reporter", where=has_open_requests(2))
     text = draw(rng, REMARKS)
     listed = merge_requests_as_listed(world, project)
     pick = partial(draw(rng, (by_branch, by_author, by_author, by_age)), world, project, listed)
@@ -156,7 +157,7 @@ DEPENDING = (
 @template(family="gitlab-comment-merge-request", kind="mutate", version=2)
 def answer_or_nudge(world: World, rng: Random) -> Task:
     """Write one of two comments, depending on who spoke last."""
-    me, project = at_work(world, rng, "reporter", where=HAS_REQUESTS)
+    me, project = at_work(world, rng, "reporter", where=has_open_requests(2))
     request = draw(rng, quotable(world, project, f"{NO_THREADS} AND comment_count > 1 AND author_id != {me.id}"))
     author = user(world, request.author_id)
     db = world["gitlab"]
@@ -164,8 +165,7 @@ def answer_or_nudge(world: World, rng: Random) -> Task:
     is_last = db.all(discussion, request.id)[-1].author_id == author.id
     if not is_last:
         # So that the first comment suggests the other reply, as a reviewer's does where the author spoke last.
-        opening = {"author_id": author.id, "body": "This is ready for a look.", "created_at": request.created_at}
-        db.insert("comments", merge_request_id=request.id, **opening)
+        add_comment(world, request, author, "This is ready for a look.", request.created_at)
     said = db.all(discussion, request.id)
     mention = f"@{author.username}"
 
@@ -203,7 +203,7 @@ ON_LINE = (
 @template(family="gitlab-comment-merge-request", kind="mutate", version=2)
 def comment_on_added_line(world: World, rng: Random) -> Task:
     """Start a review thread on an added line, and not on the removed line beside it."""
-    me, project = at_work(world, rng, "developer", where=HAS_REQUESTS)
+    me, project = at_work(world, rng, "developer", where=has_open_requests(2))
     text = draw(rng, QUERIES)
     diffs = [(each, changes(world, project, each)) for each in quotable(world, project, NO_THREADS)]
     # The goal names the file only where another one with added lines comes before it.

@@ -20,7 +20,7 @@ def state_tab(page: Page, state: str) -> Element:
 
 
 def filter_tickets(page: Page, state: str = "opened", *, sort: str = "", label: str = "", **typed: str) -> Steps:
-    """`typed` may hold `search`, `author` and `assignee`."""
+    """`typed` may hold `search`, `author`, `assignee` and `reviewer`."""
     if state != "opened":
         yield page.click(state_tab(page, state))
     if label:
@@ -106,6 +106,17 @@ def start_merge_request(page: Page, source: str, target: str) -> Steps:
 def open_merge_request(page: Page, project: Row, request: Row) -> Steps:
     yield from open_project(page, project, "Merge requests")
     yield page.click((yield from find_in_pages(page, "link", request.title)))
+
+
+def open_issue(page: Page, project: Row, title: str, state: str = "opened") -> Steps:
+    yield from open_project(page, project, "Issues")
+    yield from filter_tickets(page, state)
+    yield page.click((yield from find_in_pages(page, "link", title)))
+
+
+def timeline(page: Page) -> list[Element]:
+    """All that an issue's or a merge request's activity holds, oldest first."""
+    return page.all(None, within=page.find("region", "Activity"))
 
 
 def author_spoke_last(page: Page) -> bool:

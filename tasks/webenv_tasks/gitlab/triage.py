@@ -1,5 +1,6 @@
 """Assigning issues, and moving them along."""
 
+import re
 from functools import partial
 from random import Random
 
@@ -56,22 +57,26 @@ def assign_to_myself(world: World, rng: Random) -> Task:
 
 
 TOPICS = {
-    "Proxy": "requests hanging on an office network",
-    "Leap day": "February 29 being refused",
-    "Access token": "a secret leaking into the logs",
-    "Docker": "getting a ready-made container image",
-    "Startup": "the program taking too long to launch",
-    "Dry-run": "previewing an import without changing anything",
-    "Roadmap": "what is planned for the coming year",
-    "commercially": "whether a business may use the project",
-    "Config file": "settings in the home folder not being read",
+    "Proxy|gateway": "requests hanging on an office network",
+    "Leap day|February 28": "February 29 being refused",
+    "Access token|my credentials": "a secret leaking into the logs",
+    "Docker|my NAS": "getting a ready-made container image",
+    "Startup|Long pause": "the program taking too long to launch",
+    "Dry-run|loading a file would": "previewing an import without changing anything",
+    "Roadmap|Where is .* heading": "what is planned for the coming year",
+    "commercially|firm charge": "whether a business may use the project",
+    "Config file|per-user preferences": "settings in the home folder not being read",
 }
-"""What an issue is about, by words that only its title has."""
+"""What an issue is about, by a pattern that only the titles for it match."""
 BY_TOPIC = (
     "In {project}, assign the issue about {topic} to {name}.",
     "Someone raised an issue in {project} about {topic}. Make {name} its assignee.",
     "Find the issue in {project} that deals with {topic}, and assign it to {name}.",
 )
+
+
+def is_titled(issue: Row | ticket_steps.Listed, pattern: str) -> bool:
+    return bool(re.search(pattern, issue.title, re.IGNORECASE))
 
 
 @template(family="gitlab-assign-issue", kind="mutate", version=2)
@@ -84,20 +89,22 @@ def assign_by_topic(world: World, rng: Random) -> Task:
     free = [issue for issue in listed if is_open(issue) and not issue.assignees]
 
     def about(words: str) -> Selection[Row]:
-        return Selection(filter(is_open, listed), {TOPICS[words]: lambda issue: words in issue.title}, one=True)
+        return Selection(filter(is_open, listed), {TOPICS[words]: lambda issue: is_titled(issue, words)}, one=True)
 
-    present = [words for words in TOPICS if any(words in issue.title for issue in free)]
+    # A topic that has been reported twice would have two readings.
+    reports = {words: [issue for issue in listed if is_titled(issue, words)] for words in TOPICS}
+    present = [words for words, found in reports.items() if len(found) == 1 and found[0] in free]
     words = draw_valid(world, rng, present, lambda words: [about(words)])
     (meant,) = about(words).rows
     other = draw(rng, [issue for issue in free if issue.id != meant.id])
     if impossible := is_impossible(rng):
-        words = draw(rng, [words for words in TOPICS if not any(words in issue.title for issue in listed)])
+        words = draw(rng, [words for words, found in reports.items() if not found])
 
     def solve(page: Page, words: str = words) -> Steps:
         """It reads the titles page by page. Telling that one is about the topic takes judgement."""
         yield from steps.open_project(page, project, "Issues")
         yield from ticket_steps.filter_tickets(page, "all")
-        while not (titles := [each.title for each in ticket_steps.read_tickets(page) if words in each.title]):
+        while not (titles := [each.title for each in ticket_steps.read_tickets(page) if is_titled(each, words)]):
             if not page.has("link", "Next"):
                 yield page.give_up(evidence=[issue.title for issue in listed[-3:]])
             yield page.click("link", "Next")
@@ -111,7 +118,7 @@ def assign_by_topic(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else assigned(meant, person)],
         premises=[named(person)] if impossible else [named(person), about(words)],
         solution=solve,
-        decoy=partial(solve, words=other.title),
+        decoy=partial(solve, words=re.escape(other.title)),
     )
 
 

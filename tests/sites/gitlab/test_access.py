@@ -1,6 +1,7 @@
 """Private projects stay private, roles are enforced, and no page or form breaks."""
 
 import re
+from datetime import datetime
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,16 +10,21 @@ from support.code_host import DOING, OPEN, OPEN_ID, SECRET, SECRET_ID, USERS
 from support.crawler import BAD_VALUES, crawl, submit_bad_values
 from support.site_client import Client
 from support.site_rows import written
+from webenv.world.clock import START, STEP
 from webenv_sites.gitlab import SITE
 from webenv_sites.gitlab.git import Repository
 from webenv_sites.gitlab.views import APP
 
 ROLES = ["outsider", "guest", "reporter", "developer", "maintainer", "owner"]
+PROPOSED = "fix/two"
 LISTS = [
     "/explore?name=zyz",
     "/explore?visibility=private",
     "/search?search=zyz",
     "/search/autocomplete?q=zyz",
+    "/search?search=zyzzi",
+    "/search?search=zyzy+crashes&scope=issues",
+    "/dashboard/issues?search=zyzy",
     "/search?search=crashes&scope=issues",
     "/search?search=fix&scope=merge_requests",
     "/dashboard/issues?author_username=t.owner",
@@ -90,6 +96,59 @@ def test_a_former_member_loses_the_project_and_its_to_dos(visitor, db, loss):
     assert guest.get(SECRET).status == 404
 
 
+def test_access_ends_everywhere_when_the_clock_passes_its_last_day(visitor, world, db):
+    owner = visitor("owner", "/groups/new")
+    owner.press("Create group", name="Zyzzy Crew")
+    owner.post(
+        "/projects/new", {"name": "inner", "namespace": "zyzzy-crew", "visibility": "private", "start": "readme"}
+    )
+    terms = {"people": "t.outsider", "role": "maintainer", "expires_on": "2025-06-20"}
+    for members in ("/groups/zyzzy-crew/-/group_members", f"{SECRET}/-/project_members", f"{OPEN}/-/project_members"):
+        owner.post(members, terms)
+    owner.post(f"{SECRET}/-/issues/1/set/assignees", {"assignees": USERS["t.outsider"]})
+    owner.post(f"{OPEN}/-/merge_requests/1/set/reviewers", {"reviewers": USERS["t.outsider"]})
+    member = visitor("outsider")
+    theirs = [
+        *LISTS,
+        *(f"/dashboard/{page}" for page in ("projects", "groups", "todos", "activity", "issues")),
+        "/dashboard/projects.atom?feed_token=feed-t.outsider",
+        "/explore/groups?name=crew",
+        "/search?search=crew&scope=groups",
+        "/projects/new",
+    ]
+    listing_them = [f"{SECRET}/-/{page}" for page in ("issues/new", "issues", "project_members")]
+    listing_them += ["/groups/zyzzy-crew/-/group_members", "/zyzzy-crew/inner/-/issues/new"]
+
+    def signs_of_access():
+        before = db.value("SELECT count(*) FROM outbox")
+        owner.post(f"{SECRET}/-/issues/1", {"body": "Still here, @t.outsider?"})
+        return {
+            "mail": db.value("SELECT count(*) FROM outbox") > before,
+            "approving": "Approve" in member.get(f"{OPEN}/-/merge_requests/1").texts("button"),
+            "their groups": "Zyzzy Crew" in owner.get("/users/t.outsider/groups").text,
+            "count of members": "2 members" in owner.get("/dashboard/groups").text,
+            **{page: member.get(page).status == 200 for page in (SECRET, "/zyzzy-crew", "/zyzzy-crew/inner")},
+            **{page: b"zyzzy" in member.get(page).body.lower() for page in theirs},
+            **{page: "@t.outsider" in owner.get(page).text for page in listing_them},
+        }
+
+    world.clock.steps = (datetime(2025, 6, 21) - START) // STEP - 1
+    assert [sign for sign, is_there in signs_of_access().items() if not is_there] == []
+    world.clock.tick()
+    assert [sign for sign, is_there in signs_of_access().items() if is_there] == []
+    assert set(owner.post(f"{SECRET}/-/project_members", terms).errors) == {"expires_on"}
+
+
+def test_a_fork_of_a_fork_stays_as_private_as_the_first_origin(visitor):
+    guest = visitor("guest", f"{SECRET}/-/forks/new")
+    guest.press("Fork project")
+    guest.get("/t.guest/zyzzy/-/forks/new")
+    guest.press("Fork project", slug="again")
+    guest.post("/t.guest/zyzzy/-/destroy")
+    guest.get("/t.guest/again/edit")
+    assert set(guest.press("Save changes", visibility="public").errors) == {"visibility"}
+
+
 def test_an_internal_project_needs_a_login(visitor, db):
     db.update("projects", OPEN_ID, visibility="internal")
     assert [visitor(role, OPEN).last.status for role in (None, "outsider")] == [404, 200]
@@ -128,10 +187,10 @@ def test_a_private_group_shows_to_its_members_and_those_of_its_projects(visitor)
         ("developer", "-/new/clash", {"path": "a", "message": "Add", "branch": "clash"}),
         ("developer", "-/delete/clash/README.md", {"message": "Drop", "branch": "clash"}),
         ("developer", "-/merge_requests/new?source_branch=clash", {"title": "Clash"}),
-        ("developer", "-/merge_requests/1/approve", {}),
+        ("developer", "-/merge_requests/1/approve", {"sha": PROPOSED}),
         ("developer", "-/merge_requests/1/join/reviewers", {}),
         ("developer", "-/merge_requests/1/close", {}),
-        ("maintainer", "-/merge_requests/1/merge", {}),
+        ("maintainer", "-/merge_requests/1/merge", {"sha": PROPOSED}),
         ("maintainer", "-/branches/unprotect/main", {}),
         ("maintainer", "-/project_members", {"people": "t.outsider", "role": "guest"}),
         ("maintainer", "-/project_members", {"member": "t.guest", "role": "reporter"}),
@@ -142,7 +201,9 @@ def test_a_private_group_shows_to_its_members_and_those_of_its_projects(visitor)
         ("owner", "-/destroy", {}),
     ],
 )
-def test_a_change_needs_its_role(visitor, world, least, page, fields):
+def test_a_change_needs_its_role(visitor, world, db, least, page, fields):
+    if fields.get("sha") == PROPOSED:
+        fields = {"sha": Repository(db, OPEN_ID).head(PROPOSED)}
     assert visitor(ROLES[ROLES.index(least) - 1]).post(f"{OPEN}/{page}", fields).status == 403
     signed_out = visitor(None).post(f"{OPEN}/{page}", fields)
     assert signed_out.status == 403 or signed_out.address.startswith("/login")
@@ -176,8 +237,9 @@ def test_no_form_breaks_on_bad_values(visitor):
     in_project += (
         " merge_requests/new?source_branch=clash edit/main/README.md new/main new_dir/main upload/main compare"
     )
-    in_project += " commits/main branches branches/new forks/new issues/1/edit"
+    in_project += " commits/main branches branches/new forks/new issues/1/edit merge_requests/1"
     elsewhere = "/projects/new /groups/new /groups/crew/-/edit /-/profile /-/profile/password /explore /dashboard/todos"
+    elsewhere += " /-/profile/emails /search?search=quokka"
     addresses = [*(f"{OPEN}/-/{page}" for page in in_project.split()), f"{OPEN}/edit", *elsewhere.split()]
     assert submit_bad_values(owner, {address: owner.get(address) for address in addresses}, kind=page_kind) > 30
 

@@ -89,7 +89,7 @@ def test_history_filters_by_author_and_day(visitor):
     ):
         assert developer.get(log + query).texts(".entry .title") == titles
     rows = developer.get(f"{OPEN}/-/graphs/clash").texts("tr")
-    assert "t.owner@mail.example 2 commits" in rows[1] and "t.developer@mail.example 1 commit" in rows[2]
+    assert "@t.owner 2 commits" in rows[1] and "@t.developer 1 commit" in rows[2]
 
 
 @pytest.mark.parametrize(("branch", "reason"), [("main", "default"), ("fix/two", "!1")])

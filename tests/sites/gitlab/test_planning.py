@@ -40,6 +40,10 @@ def test_a_refused_issue_keeps_what_was_typed(visitor, world):
         ("author_username=t.guest", ["Unlabelled wish"]),
         ("author_username=nobody-at-all", []),
         ("assignee_username=Any", []),
+        ("assignee_username=nobody-at-all", []),
+        ("label_name=nosuch", []),
+        ("label_name=bug&label_name=nosuch", []),
+        ("milestone_title=nosuch", []),
         ("state=closed", []),
         ("milestone_title=None&sort=title_asc", ["Quokka crashes", "Unlabelled wish"]),
     ],
@@ -47,6 +51,18 @@ def test_a_refused_issue_keeps_what_was_typed(visitor, world):
 def test_filters(visitor, query, found):
     page = visitor(None, f"{ISSUES}?{query}").last
     assert titles(page) == found and page.address == f"{ISSUES}?{query}"
+
+
+def test_near_matches_come_apart_and_are_not_counted(visitor):
+    client = visitor("guest")
+    for address in (f"{ISSUES}?search=quokka+chrashes", "/search?search=quokka+chrashes&scope=issues"):
+        page = client.get(address)
+        assert page.texts(".near .title")[0] == "Quokka crashes" and set(page.texts(".tabs .count")) == {"0"}
+        assert titles(client.get(page.page.select_one(".near > p a")["href"]))[0] == "Quokka crashes"
+    assert client.get(f"{ISSUES}?search=quokka+wish").texts(".near .title") != []
+    assert client.get(f"{ISSUES}?search=quokka+wish&label_name=bug").texts(".near .title") == ["Quokka crashes"]
+    assert client.get(f"{ISSUES}?search=quokka+wish&state=closed").texts(".near") == []
+    assert client.get("/search?search=quokak").texts(".near .title") == ["Tess Owner / Quokka"]
 
 
 def test_a_list_has_one_address(visitor):

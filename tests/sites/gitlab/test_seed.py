@@ -11,6 +11,7 @@ from support.site_rows import tables_that_another_process_builds_differently
 from webenv.world import World
 from webenv.world.clock import START, stamp
 from webenv_sites.gitlab.git import Repository
+from webenv_sites.gitlab.references import closed_numbers
 from webenv_sites.gitlab.store import STORE
 
 NOW = f"'{stamp(START)}'"
@@ -34,7 +35,21 @@ AT_LEAST = {
     "commits": 8_000,
     "threads WHERE resolved_by_id IS NULL": 50,
     "todos WHERE id NOT IN done_todos": 500,
-    "(SELECT 1 FROM users GROUP BY name HAVING count(*) > 1)": 1,
+    "(SELECT 1 FROM users GROUP BY name HAVING count(*) > 1)": 25,
+    "user_emails": 100,
+    "comment_versions": 300,
+    "projects WHERE approvals_required": 10,
+    "events WHERE action = 'added_commits'": 300,
+    "events WHERE action = 'edited' AND detail = 'title'": 200,
+    "events WHERE action = 'edited' AND detail = 'description'": 200,
+    "events WHERE action = 'closed' AND commit_id IS NOT NULL": 50,
+    "events WHERE action = 'closed' AND detail LIKE '!%'": 50,
+    "events WHERE action = 'mentioned' AND detail LIKE '#%'": 50,
+    "commits WHERE author_email IN (SELECT email FROM user_emails)": 1_000,
+    "commits WHERE author_email NOT IN (SELECT email FROM user_emails UNION SELECT email FROM users)": 20,
+    "approvals a JOIN merge_requests m ON m.id = merge_request_id JOIN branches b USING (project_id)"
+    " WHERE state = 'opened' AND b.name = source_branch AND b.commit_id != a.commit_id": 15,
+    "issues WHERE length(title) > 90": 50,
 }
 
 IN_PRIVATE = "JOIN projects p ON p.id = project_id WHERE visibility = 'private'"
@@ -43,9 +58,15 @@ NONE = [
     f"commits WHERE authored_at >= {NOW}",
     "events e JOIN users u ON u.id = user_id WHERE e.created_at < u.created_at",
     "events e JOIN projects p ON p.id = project_id WHERE e.created_at < p.created_at",
-    "events e JOIN issues i ON i.id = issue_id WHERE e.created_at NOT BETWEEN i.created_at AND ifnull(closed_at, 'z')",
+    "events e JOIN issues i ON i.id = issue_id"
+    " WHERE e.created_at NOT BETWEEN i.created_at AND iif(action = 'mentioned', 'z', ifnull(closed_at, 'z'))",
     "events e JOIN merge_requests m ON m.id = merge_request_id"
-    " WHERE e.created_at NOT BETWEEN m.created_at AND ifnull(closed_at, 'z')",
+    " WHERE e.created_at NOT BETWEEN m.created_at AND iif(action = 'mentioned', 'z', ifnull(closed_at, 'z'))",
+    f"comments WHERE edited_at >= {NOW} OR edited_at <= created_at",
+    "user_emails JOIN users USING (email)",
+    "merge_requests m JOIN projects p ON p.id = project_id WHERE state = 'merged' AND approvals_required >"
+    " (SELECT count(*) FROM approvals WHERE merge_request_id = m.id AND commit_id = source_commit_id)"
+    " AND m.id IN (SELECT merge_request_id FROM merge_request_reviewers)",
     "commits c JOIN commits p ON p.id IN (c.parent_id, c.merged_id) WHERE c.authored_at <= p.authored_at",
     "issues a JOIN issues b USING (project_id) WHERE b.number = a.number + 1 AND b.created_at < a.created_at",
     "issues WHERE (state = 'closed') != (closed_at IS NOT NULL)",
@@ -99,6 +120,26 @@ def test_threads_sit_on_lines_of_the_diff(db):
         [diff] = [diff for diff in repo.diff(base, source) if diff.path == thread.path]
         lines = [(line.old_number, line.new_number, line.text) for hunk in diff.hunks for line in hunk.lines]
         assert (thread.old_line, thread.new_line, thread.line_text) in lines
+
+
+def test_what_closed_an_issue_has_the_words_for_it(db):
+    closings = "SELECT * FROM events JOIN issues i ON i.id = issue_id WHERE action = 'closed'"
+    for event in db.all(f"{closings} AND (detail != '' OR commit_id IS NOT NULL)"):
+        repo = Repository(db, event.project_id)
+        if event.commit_id:
+            texts = [repo.get(event.commit_id).message]
+        else:
+            (request,) = db.find("merge_requests", project_id=event.project_id, number=int(event.detail[1:]))
+            commits = repo.compare(request.target_commit_id, request.source_commit_id).commits
+            texts = [request.description, *(commit.message for commit in commits)]
+        assert event.number in closed_numbers("\n".join(texts))
+
+
+def test_no_open_issue_has_been_closed_by_the_words_of_a_commit_on_main(db):
+    for branch in db.all("SELECT * FROM branches JOIN projects ON id = project_id WHERE branches.name = 'main'"):
+        messages = (commit.message for commit in Repository(db, branch.project_id).log(branch.commit_id))
+        still_open = {issue.number for issue in db.find("issues", project_id=branch.project_id, state="opened")}
+        assert not still_open & closed_numbers("\n".join(messages))
 
 
 def test_files_are_valid_in_their_languages(db):

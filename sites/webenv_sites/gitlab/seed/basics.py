@@ -63,6 +63,7 @@ class Project:
     size: float = 0
     """From 1, for the busiest project, down towards 0."""
     labels: dict[str, int] = field(default_factory=dict)
+    approvals_required: int = 0
 
     @property
     def busy_from(self) -> datetime:
@@ -100,7 +101,10 @@ def add_event(
     merge_request_id: int | None = None,
     commit_id: str | None = None,
     detail: str = "",
+    texts: tuple[str, str] | None = None,
 ) -> None:
+    """`texts` are the old and the new one of an edit."""
+    old_text, new_text = texts or (None, None)
     batch.add(
         "events",
         project_id=project_id,
@@ -110,5 +114,7 @@ def add_event(
         merge_request_id=merge_request_id,
         commit_id=commit_id,
         detail=detail,
+        old_text=old_text,
+        new_text=new_text,
         created_at=stamp(when),
     )

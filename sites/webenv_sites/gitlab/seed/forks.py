@@ -36,11 +36,11 @@ def add_forks(db: Database, batch: Batch, world_seed: int, community: Community,
             )
             add_event(batch, fork_id, user, "created", when)
             Repository(db, fork_id).create_branch(
-                MAIN, _main_at(Repository(db, project.id), stamp(when)), protected=True
+                MAIN, main_at(Repository(db, project.id), stamp(when)), protected=True
             )
 
 
-def _main_at(repository: Repository, when: str) -> str:
+def main_at(repository: Repository, when: str) -> str:
     commit = repository.get(repository.head(MAIN) or "")
     while commit.parent_id and commit.authored_at > when:
         commit = repository.get(commit.parent_id)

@@ -1,6 +1,5 @@
 """Merge requests for the branches of a history, with their reviews."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from random import Random
 
@@ -8,10 +7,12 @@ from webenv.world.clock import stamp
 from webenv_sites.gitlab.git import Repository
 from webenv_sites.gitlab.seed.basics import LATEST, Project, User, say
 from webenv_sites.gitlab.seed.discussions import Discussion
-from webenv_sites.gitlab.seed.history import MAIN, Proposal
+from webenv_sites.gitlab.seed.history import MAIN
+from webenv_sites.gitlab.seed.mentions import Mentions
 from webenv_sites.gitlab.seed.milestones import Plan
+from webenv_sites.gitlab.seed.story import Proposal
 from webenv_sites.kit.batch import Batch
-from webenv_sites.kit.chance import moments, pick
+from webenv_sites.kit.chance import moment, moments, pick
 from webenv_sites.kit.dates import DAY
 
 _LABELS = {
@@ -30,16 +31,18 @@ def add_merge_request(
     project: Project,
     plan: Plan,
     proposal: Proposal,
-    closes: Sequence[int],
+    mentions: Mentions,
 ) -> None:
     author, opened_at, is_open = proposal.author, proposal.opened_at, proposal.state == "opened"
     is_draft = is_open and rng.random() < 0.12
+    title = _title(rng, proposal)
+    description = _description(rng, project, proposal)
     request_id = batch.add(
         "merge_requests",
         project_id=project.id,
         number=proposal.number,
-        title=("Draft: " if is_draft else "") + proposal.patches[0].message,
-        description=_description(rng, project, proposal, closes),
+        title=("Draft: " if is_draft else "") + title,
+        description=description,
         author_id=author.id,
         state=proposal.state,
         source_branch=proposal.branch,
@@ -53,8 +56,15 @@ def add_merge_request(
         updated_at=stamp(opened_at),
         closed_at=proposal.ended_at and stamp(proposal.ended_at),
     )
-    page = Discussion(batch, rng, project, "merge_request", request_id, author, is_open, project.facts)
-    page.event(author, "opened", opened_at)
+    reference = f"!{proposal.number}"
+    page = Discussion(
+        batch, rng, project, "merge_request", request_id, reference, mentions, author, is_open, project.facts
+    )
+    page.open(description, opened_at)
+    for push in proposal.pushes[1:]:
+        page.event(author, "added_commits", push.when, " ".join(push.commit_ids))
+        if not is_draft and push is proposal.pushes[-1] and rng.random() < 0.3:
+            page.edit(author, "title", f"Draft: {title}", title, push.when)
     if rng.random() < 0.7:
         page.label(_LABELS[proposal.patches[0].kind])
     if rng.random() < 0.7:
@@ -68,13 +78,24 @@ def add_merge_request(
         page.event(proposal.ended_by, proposal.state, proposal.ended_at)
 
 
-def _description(rng: Random, project: Project, proposal: Proposal, closes: Sequence[int]) -> str:
-    first, *others = proposal.patches
+def _title(rng: Random, proposal: Proposal) -> str:
+    """Everybody has their own idea of one."""
+    first, *others = proposal.first_patches
+    lowered = first.message[0].lower() + first.message[1:]
+    titles = [first.message] * 5 + [f"{first.kind}: {lowered}", f"[{first.kind}] {first.message}"]
+    if others:
+        titles += [f"{first.message}, and while at it {others[0].message[0].lower()}{others[0].message[1:]}"] * 2
+        titles.append(f"{first.message} (plus a few things that I found on the way)")
+    return pick(rng, titles)
+
+
+def _description(rng: Random, project: Project, proposal: Proposal) -> str:
+    first, *others = proposal.first_patches
     parts = [
         first.report[1] if first.report else say(f"{{why_{first.kind}}}", rng, project.facts),
         "Also in this branch:\n\n" + "\n".join(f"- {patch.message}" for patch in others) if others else "",
         say("{proposal}", rng, project.facts),
-        "\n".join(f"Closes #{number}" for number in closes),
+        *proposal.references,
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -94,11 +115,28 @@ def _review(page: Discussion, repository: Repository, proposal: Proposal, review
             page.comment(author, "{answer}", when)
         else:
             page.comment(page.project.developer(rng, other_than=author) if turn else reviewer, "{review}", when)
-    if rng.random() < {"merged": 0.8, "opened": 0.25, "closed": 0}[proposal.state]:
-        page.batch.add("approvals", merge_request_id=page.id, user_id=reviewer.id, created_at=stamp(approved_at))
-        page.event(reviewer, "approved", approved_at)
-        if rng.random() < 0.4:
-            page.comment(reviewer, "{approval}", approved_at)
+    if rng.random() < {"merged": 0.8, "opened": 0.45, "closed": 0.1}[proposal.state] or _needs_approval(page, proposal):
+        _approve(page, proposal, reviewer, pick(rng, (approved_at, answered_at)), end)
+        second = page.project.developer(rng, other_than=author)
+        if second is not reviewer and rng.random() < 0.4:
+            _approve(page, proposal, second, moment(rng, proposal.opened_at, end), end)
+
+
+def _needs_approval(page: Discussion, proposal: Proposal) -> bool:
+    return proposal.state == "merged" and page.project.approvals_required > 0
+
+
+def _approve(page: Discussion, proposal: Proposal, user: User, when: datetime, end: datetime) -> None:
+    """If a push follows, they may approve again. Otherwise their approval stays stale."""
+    page.event(user, "approved", when)
+    if page.rng.random() < 0.4:
+        page.comment(user, "{approval}", when)
+    last_push = proposal.pushes[-1].when
+    if when < last_push and (page.rng.random() < 0.35 or _needs_approval(page, proposal)):
+        when = moment(page.rng, last_push, max(last_push, end))
+        page.event(user, "approved", when)
+    approved = {"user_id": user.id, "commit_id": proposal.head_at(when), "created_at": stamp(when)}
+    page.batch.add("approvals", merge_request_id=page.id, **approved)
 
 
 def _add_thread(

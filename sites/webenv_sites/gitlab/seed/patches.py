@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from webenv_sites.gitlab.git import LICENCES
 from webenv_sites.gitlab.seed.basics import Project, say, words
 from webenv_sites.kit.chance import pick
 from webenv_sites.kit.prose import capitalized, slugify
@@ -43,6 +44,20 @@ class Patch:
             return None
         changed = text.replace(self.old, self.new, 1) if self.old else text + self.new
         return {self.path: changed} | ((self.also and self.also.applied(files)) or {})
+
+
+def first_files(rng: Random, project: Project) -> dict[str, str]:
+    language = project.language
+    facts = {
+        **project.facts,
+        **{name: fill(language[name], project.facts) for name in ("install", "test_command", "image")},
+    }
+    texts = {"README.md": words("code")["readme"], ".gitlab-ci.yml": words("code")["pipeline"], **language["files"]}
+    files = {fill(path, facts): fill(text, facts) for path, text in texts.items()}
+    if rng.random() < 0.8:
+        licence = LICENCES[pick(rng, ["mit", "mit", "apache-2.0", *LICENCES])]
+        files["LICENSE"] = licence.text(project.created_at.year, project.team[0].name)
+    return files
 
 
 def planned_patches(rng: Random, project: Project) -> list[list[Patch]]:

@@ -26,6 +26,8 @@ class Community:
     def __init__(self, users: Sequence[User]) -> None:
         self.users = users
         self.regulars = users[:REGULARS]
+        self.namesakes: list[User] = []
+        """Further accounts, each under the name of one of the users. They belong to no project."""
         self._joined = [user.joined for user in users]
         self._by_activity = skewed(users, head=60)
 
@@ -37,6 +39,8 @@ class Community:
         """Someone who could see the project at that moment."""
         if project.visibility == "private" or rng.random() < 0.35:
             return pick(rng, project.members)
+        if self.namesakes and rng.random() < 0.03 and (other := pick(rng, self.namesakes)).joined < when:
+            return other
         return self.anyone(rng, when)
 
 
@@ -45,12 +49,12 @@ def add_users(batch: Batch, world_seed: int) -> Community:
     people = shuffled(rng, population(world_seed))[:USERS]
     joined = moments(rng, 3 * REGULARS, OPENED, FOUNDED)
     joined += moments(rng, USERS - len(joined), FOUNDED, LATEST - 7 * DAY)
-    community = Community([_add_user(batch, rng, person, when) for person, when in zip(people, joined, strict=True)])
+    community = Community([add_user(batch, rng, person, when) for person, when in zip(people, joined, strict=True)])
     _add_follows(batch, rng, community)
     return community
 
 
-def _add_user(batch: Batch, rng: Random, person: Person, joined: datetime) -> User:
+def add_user(batch: Batch, rng: Random, person: Person, joined: datetime, bio: str = "") -> User:
     keenness = 1.0 if joined < FOUNDED else 0.5
     facts = {"interest": person.interests[0], "occupation": person.occupation}
 
@@ -62,7 +66,7 @@ def _add_user(batch: Batch, rng: Random, person: Person, joined: datetime) -> Us
         "users",
         **person.login,
         name=person.name,
-        bio=sometimes(0.7, say("{bio}", rng, facts)),
+        bio=bio or sometimes(0.7, say("{bio}", rng, facts)),
         status=status,
         busy=bool(status) and rng.random() < 0.3,
         website=sometimes(0.4, f"https://{slugify(person.username)}.example"),

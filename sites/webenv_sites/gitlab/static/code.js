@@ -4,9 +4,18 @@ function review(line) {
   form.path.value = line.closest("[data-path]").dataset.path;
   form.line.value = line.dataset.line;
   form.hidden = false;
+  showPreview(form.querySelector(".markdown-editor"), false);
   line.after(form);
   form.body.focus();
 }
+
+// When the diff has been drawn anew, a form that is still open goes back under its line.
+document.addEventListener("redrawn", () => {
+  const form = document.getElementById("line-form");
+  if (!form || form.hidden) return;
+  const file = [...document.querySelectorAll("[data-path]")].find((each) => each.dataset.path === form.path.value);
+  file?.querySelector(`[data-line="${form.line.value}"]`)?.after(form);
+});
 
 on("click", ".commentable > .line", (line) => getSelection().isCollapsed && review(line));
 on("keydown", ".commentable > .line", (line, event) => {

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from webenv_sites.gitlab.fields import Slug, is_path_taken
+from webenv_sites.gitlab.identities import accounts_of, other_emails
 from webenv_sites.kit import Fields, Form, Router, Visit, add_account, change_password, login_routes, token
 from webenv_sites.kit.fields import Checkbox, Email, LongText, Text
 
@@ -25,12 +26,19 @@ _PROFILE: Fields = {
     "organization": Text("Organization", required=False),
     "bio": LongText("Bio", required=False, longest=500),
 }
+_MOST_EMAILS = 10
+
+
+def _check_email(visit: Visit, form: Form) -> None:
+    if form.submitted and (owner := accounts_of(visit.db, [form["email"]]).get(form["email"])):
+        whose = "Your account already has" if owner.id == visit.user_id else "Another account uses"
+        form.reject("email", f"{whose} this email address.")
 
 
 def _register(visit: Visit, form: Form) -> int | None:
     if is_path_taken(visit.db, form["username"]):
         form.reject("username", "This username is taken.")
-    visit.reject_if_taken(form, "email", "users", "Another account uses this email address.")
+    _check_email(visit, form)
     return add_account(visit, form, _SIGN_UP, feed_token=token("feed", form["username"], form["password"]))
 
 
@@ -61,6 +69,27 @@ def edit_password(visit: Visit) -> Response:
     if form.accepted:
         return visit.redirect("/-/profile", "Your password was changed.")
     return visit.render("form.html", form=form, title="Password", button="Change password", back="/-/profile")
+
+
+@router.form("/-/profile/emails")
+def emails(visit: Visit) -> Response:
+    """Posting adds an address."""
+    form = visit.form({"email": Email("Email address")})
+    listed = other_emails(visit.db, visit.me)
+    _check_email(visit, form)
+    if form.submitted and len(listed) >= _MOST_EMAILS:
+        form.reject("email", f"An account can have at most {_MOST_EMAILS} other addresses. Remove one first.")
+    if form.accepted:
+        visit.db.insert("user_emails", email=form["email"].lower(), user_id=visit.me.id, created_at=visit.now)
+        return visit.redirect(visit.path, "The address was added. Commits that carry it now lead to your profile.")
+    return visit.render("account/emails.html", form=form, emails=listed)
+
+
+@router.post("/-/profile/emails/remove")
+def remove_email(visit: Visit) -> Response:
+    address = visit.find("user_emails", email=visit.posted.get("address"), user_id=visit.me.id).email
+    visit.db.delete("user_emails", email=address)
+    return visit.redirect("/-/profile/emails", f"{address} was removed.")
 
 
 @router.get("/-/profile/personal_access_tokens")

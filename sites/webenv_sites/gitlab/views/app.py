@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from webenv_sites.gitlab.markup import discussion_text, hue, ink_on
+from webenv_sites.gitlab.markup import discussion_text, hue, ink_on, linked_text
 from webenv_sites.gitlab.views import (
     account,
     boards,
@@ -20,6 +20,7 @@ from webenv_sites.gitlab.views import (
     members,
     merge_requests,
     milestones,
+    previews,
     profiles,
     project_forms,
     projects,
@@ -33,6 +34,7 @@ LOGINS = Logins(store="gitlab", table="users", realm="gitlab")
 
 _SITE_WIDE = (account, dashboard, explore, groups, members, project_forms, profiles)
 _IN_PROJECTS = (files, editor, branches, history, issues, labels, milestones, boards, merge_requests, reviews)
+_HELPERS = (frame.my_counts, frame.open_counts, discussion_text, linked_text, hue, ink_on)
 
 APP = WebApp(
     _FOLDER,
@@ -41,11 +43,11 @@ APP = WebApp(
     [
         account.logins,
         help_routes(MANUAL),
-        *(module.router for module in (*_SITE_WIDE, projects, *_IN_PROJECTS, discussions)),
+        *(module.router for module in (*_SITE_WIDE, projects, *_IN_PROJECTS, discussions, previews)),
         *(module.project_router for module in (members, project_forms)),
         *(module.ticket_router for module in (issues, merge_requests)),
     ],
     logins=LOGINS,
     widgets=("menu", "combobox", "date_picker", "dialog", "inline_edit", "bulk", "monospace"),
-    helpers={helper.__name__: helper for helper in (frame.my_counts, frame.open_counts, discussion_text, hue, ink_on)},
+    helpers={helper.__name__: helper for helper in _HELPERS},
 )

@@ -47,7 +47,7 @@ def board(visit: Visit, project: Project) -> Response:
     def lane(key: str, title: str, condition: str, color: str | None = None) -> Lane:
         sql = f"SELECT id FROM issues AS tickets WHERE {where} AND {condition} ORDER BY {_NEWEST}"
         ids = visit.db.all(sql, *where.parameters)
-        return Lane(key, title, color, len(ids), described(visit.db, ISSUE, ids[:_MOST_CARDS], _NEWEST))
+        return Lane(key, title, color, len(ids), described(visit.db, ISSUE, ids[:_MOST_CARDS]))
 
     labels = _listed_labels(project)
     unlisted = f"NOT {_HAS_LABEL.format(', '.join(str(label.id) for label in labels))}"

@@ -42,7 +42,7 @@ def home(visit: Visit) -> Response:
 
 @router.get("/dashboard/projects", login=True)
 def my_projects(visit: Visit) -> Response:
-    page = project_page(visit, f"projects.id IN ({projects_of(visit.me)})")
+    page = project_page(visit, f"projects.id IN ({projects_of(visit.me, visit.today)})")
     return visit.render("dashboard/projects.html", page=page)
 
 
@@ -59,7 +59,8 @@ def starred_projects(visit: Visit) -> Response:
 
 @router.get("/dashboard/groups", login=True)
 def my_groups(visit: Visit) -> Response:
-    return visit.render("groups/list.html", title="Groups", page=group_page(visit, f"id IN ({groups_of(visit.me)})"))
+    page = group_page(visit, f"id IN ({groups_of(visit.me, visit.today)})")
+    return visit.render("groups/list.html", title="Groups", page=page)
 
 
 @router.get("/dashboard/issues", login=True)
@@ -74,7 +75,7 @@ def my_merge_requests(visit: Visit) -> Response:
 
 @router.get("/dashboard/activity", login=True)
 def my_activity(visit: Visit) -> Response:
-    return visit.render("activity.html", page=feed_page(visit, f"project_id IN ({projects_of(visit.me)})"))
+    return visit.render("activity.html", page=feed_page(visit, f"project_id IN ({projects_of(visit.me, visit.today)})"))
 
 
 @router.get("/dashboard/projects.atom")
@@ -82,7 +83,8 @@ def activity_feed(visit: Visit) -> Response:
     readers = visit.db.find("users", feed_token=visit.query.get("feed_token"))
     if not readers:
         raise Forbidden("This feed needs a valid feed token.")
-    events = latest_events(visit, readers[0], f"project_id IN ({projects_of(readers[0])})", PAGE_SIZE)
+    theirs = f"project_id IN ({projects_of(readers[0], visit.today)})"
+    events = latest_events(visit, readers[0], theirs, PAGE_SIZE)
     feed = visit.app.templates.get_template("dashboard/feed.xml").render(visit=visit, events=events)
     return Response(feed, media_type="application/xml")
 
@@ -90,7 +92,7 @@ def activity_feed(visit: Visit) -> Response:
 @router.form("/dashboard/todos", login=True)
 def todos(visit: Visit) -> Response:
     """Posting marks all that match the filters as done."""
-    mine = Where(f"todos.user_id = ? AND {visible_projects(visit.me)}", visit.me.id)
+    mine = Where(f"todos.user_id = ? AND {visible_projects(visit.me, visit.today)}", visit.me.id)
     paths = visit.db.column(f"SELECT DISTINCT path FROM {_TODOS} WHERE {mine} ORDER BY path", *mine.parameters)
     project = Choice("Project", options=paths, required=False, blank="Any")
     filters = visit.filters({**_TODO_FILTERS, "project": project, "page": PAGE})
@@ -123,7 +125,8 @@ def restore_todo(visit: Visit, todo_id: int) -> Response:
 
 
 def _my_todo(visit: Visit, todo_id: int) -> Row:
-    sql = f"SELECT todos.id FROM {_TODOS} WHERE todos.id = ? AND user_id = ? AND {visible_projects(visit.me)}"
+    visible = visible_projects(visit.me, visit.today)
+    sql = f"SELECT todos.id FROM {_TODOS} WHERE todos.id = ? AND user_id = ? AND {visible}"
     if todo := visit.db.first(sql, todo_id, visit.me.id):
         return todo
     raise NotFound

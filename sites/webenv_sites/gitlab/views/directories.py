@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from webenv.world import Row
-from webenv_sites.gitlab.access import PROJECTS, UNEXPIRED, visible_groups, visible_projects
+from webenv_sites.gitlab.access import PROJECTS, unexpired, visible_groups, visible_projects
 from webenv_sites.kit import PAGE, Fields, Filters, Page, Visit, Where, match_words, paginate
 from webenv_sites.kit.fields import Choice, Text
 
@@ -37,7 +37,7 @@ PROJECT_FILTERS: Fields = {
 
 
 def project_matches(visit: Visit, text: str, condition: str = "1") -> Where:
-    where = Where(f"{visible_projects(visit.user)} AND {condition}")
+    where = Where(f"{visible_projects(visit.user, visit.today)} AND {condition}")
     if text:
         by_words = "projects.id IN (SELECT rowid FROM project_search WHERE project_search MATCH ?)"
         where.add(f"{by_words} OR instr(lower(projects.path), lower(?))", match_words(text, prefix=True), text)
@@ -45,7 +45,7 @@ def project_matches(visit: Visit, text: str, condition: str = "1") -> Where:
 
 
 def group_matches(visit: Visit, text: str, condition: str = "1") -> Where:
-    where = Where(f"{visible_groups(visit.user)} AND {condition}")
+    where = Where(f"{visible_groups(visit.user, visit.today)} AND {condition}")
     where.given("instr(lower(name || ' ' || path), lower(?))", text)
     return where
 
@@ -71,20 +71,25 @@ def page_of_projects(visit: Visit, filters: Filters, where: Where, order: str) -
     order = f"{order}, projects.path"
     sql = f"SELECT id FROM projects WHERE {where}"
     page = paginate(visit.db, filters, sql, *where.parameters, order=order, size=PAGE_SIZE)
-    my_role = f"SELECT role FROM memberships WHERE project_id = ? AND user_id = ? AND {UNEXPIRED} ORDER BY level DESC"
-    rows = visit.db.all(f"{PROJECTS} WHERE projects.id IN ({id_list(page.rows)}) ORDER BY {order}")
-    return replace(
-        page,
-        rows=[
-            Row({**dict(row), "role": visit.user and visit.db.value(my_role, row.id, visit.user.id)}) for row in rows
-        ],
-    )
+    return replace(page, rows=described_projects(visit, page.rows))
+
+
+def described_projects(visit: Visit, rows: list[Row]) -> list[Row]:
+    """The projects with these rows' ids, in their order, each with the visitor's `role`."""
+    held = f"project_id = ? AND user_id = ? AND {unexpired(visit.today)}"
+    my_role = f"SELECT role FROM memberships WHERE {held} ORDER BY level DESC"
+    found = {row.id: dict(row) for row in visit.db.all(f"{PROJECTS} WHERE projects.id IN ({id_list(rows)})")}
+    return [
+        Row(found[row.id] | {"role": visit.user and visit.db.value(my_role, row.id, visit.user.id)}) for row in rows
+    ]
 
 
 def page_of_groups(visit: Visit, filters: Filters, where: Where) -> Page:
+    current = unexpired(visit.today)
+    visible = visible_projects(visit.user, visit.today)
     sql = f"""
-        SELECT *, (SELECT count(*) FROM group_members WHERE group_id = groups.id AND {UNEXPIRED}) AS members,
-            (SELECT count(*) FROM projects WHERE group_id = groups.id AND {visible_projects(visit.user)}) AS projects
+        SELECT *, (SELECT count(*) FROM group_members WHERE group_id = groups.id AND {current}) AS members,
+            (SELECT count(*) FROM projects WHERE group_id = groups.id AND {visible}) AS projects
         FROM groups WHERE {where}"""
     return paginate(visit.db, filters, sql, *where.parameters, order="name COLLATE NOCASE, id", size=PAGE_SIZE)
 

@@ -4,9 +4,8 @@ from typing import Any
 
 from starlette.responses import Response
 
-from webenv.world import Row
 from webenv_sites.gitlab.fields import COMMENT
-from webenv_sites.gitlab.tickets import ISSUE, Ticket
+from webenv_sites.gitlab.tickets import Ticket
 from webenv_sites.gitlab.views.routing import TicketRouter
 from webenv_sites.gitlab.views.ticket_forms import WORDING, current_values, planning_fields
 from webenv_sites.kit import Forbidden, Form, NotFound, Visit
@@ -36,30 +35,6 @@ def ticket_page(visit: Visit, ticket: Ticket, template: str, **context: Any) -> 
     )
 
 
-def timeline(ticket: Ticket) -> list[Row]:
-    """Comments, threads and the site's notes, oldest first. Each has its `sort`."""
-    notes = ticket.db.all(
-        "SELECT events.*, 'event' AS sort, name, username FROM events JOIN users ON users.id = user_id"
-        f" WHERE {ticket.kind.name}_id = ? AND action NOT IN ('opened', 'commented') ORDER BY events.id",
-        ticket.id,
-    )
-    loose = [comment for comment in _comments(ticket) if comment.thread_id is None]
-    return sorted([*loose, *threads(ticket), *notes], key=lambda entry: entry.created_at)
-
-
-def threads(ticket: Ticket) -> list[Row]:
-    """Each with its `comments`."""
-    if ticket.kind is ISSUE:
-        return []
-    found = ticket.db.all(
-        "SELECT threads.*, 'thread' AS sort, name AS resolver FROM threads LEFT JOIN users ON users.id = resolved_by_id"
-        " WHERE merge_request_id = ? ORDER BY threads.id",
-        ticket.id,
-    )
-    comments = _comments(ticket) if found else []
-    return [Row(dict(row) | {"comments": [one for one in comments if one.thread_id == row.id]}) for row in found]
-
-
 @router.form("/edit", login=True)
 def edit(visit: Visit, ticket: Ticket) -> Response:
     ticket.require_editable()
@@ -78,7 +53,7 @@ def set_fact(visit: Visit, ticket: Ticket, name: str) -> Response:
     fields = planning_fields(ticket.project, ticket.kind, ticket)
     if name not in fields:
         raise NotFound
-    ticket.change(visit.accepted_form({name: fields[name]}).values)
+    ticket.change(visit.accepted_form({name: fields[name]}, current_values(ticket)).changes)
     return visit.done(ticket.url, f"{fields[name].label} saved.")
 
 
@@ -98,11 +73,12 @@ def edit_comment(visit: Visit, ticket: Ticket, comment_id: int) -> Response:
         raise Forbidden("Only its author can edit a comment.")
     form = visit.form({"body": LongText("Comment", longest=COMMENT.longest)}, comment)
     if not form.accepted:
-        words = {"title": "Edit comment", "button": "Save comment"}
-        return visit.render("form.html", project=ticket.project, form=form, back=ticket.url, **words)
+        return visit.render("tickets/comment_form.html", project=ticket.project, form=form, back=ticket.url)
     if form.changes:
+        written_at = comment.edited_at or comment.created_at
+        visit.db.insert("comment_versions", comment_id=comment.id, body=comment.body, written_at=written_at)
         visit.db.update("comments", comment.id, body=form["body"], edited_at=visit.now)
-        ticket.tell_mentioned(form["body"], before=comment.body)
+        ticket.follow_mentions(form["body"], before=comment.body)
     return visit.redirect(ticket.url, "The comment was updated.")
 
 
@@ -115,11 +91,3 @@ def delete_comment(visit: Visit, ticket: Ticket, comment_id: int) -> Response:
     if comment.thread_id and not visit.db.find("comments", thread_id=comment.thread_id):
         visit.db.delete("threads", id=comment.thread_id)
     return visit.back(ticket.url, "The comment was deleted.")
-
-
-def _comments(ticket: Ticket) -> list[Row]:
-    return ticket.db.all(
-        "SELECT comments.*, 'comment' AS sort, name, username FROM comments JOIN users ON users.id = author_id"
-        f" WHERE {ticket.kind.name}_id = ? ORDER BY comments.created_at, comments.id",
-        ticket.id,
-    )

@@ -7,9 +7,9 @@ from dataclasses import replace
 from starlette.responses import JSONResponse, Response
 
 from webenv_sites.gitlab.access import Project
-from webenv_sites.gitlab.activity import record
 from webenv_sites.gitlab.fields import Source
-from webenv_sites.gitlab.git import LICENCES, Author, GitError, as_text, check_path
+from webenv_sites.gitlab.git import LICENCES, GitError, as_text, check_path
+from webenv_sites.gitlab.pushes import Files, commit_files
 from webenv_sites.gitlab.views.files import LONGEST_SHOWN, Place, locate
 from webenv_sites.gitlab.views.routing import ProjectRouter
 from webenv_sites.kit import Fields, Form, HttpError, NotFound, Visit
@@ -17,18 +17,8 @@ from webenv_sites.kit.fields import File, LongText, Text
 
 router = ProjectRouter(login=True)
 
-Files = Mapping[str, str | bytes | None]
 _PATH = Text("File name", longest=255)
 _CONTENT = Source("File content", longest=LONGEST_SHOWN)
-
-
-def commit_files(visit: Visit, project: Project, branch: str, files: Files, message: str) -> None:
-    commit_id = project.repository.commit(branch, files, message, signature(visit), visit.clock.now)
-    record(visit, project.id, "pushed", detail=branch, commit_id=commit_id)
-
-
-def signature(visit: Visit) -> Author:
-    return Author(visit.me.name, visit.me.email)
 
 
 @router.form("/-/edit/{rest:path}")

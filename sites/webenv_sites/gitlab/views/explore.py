@@ -1,12 +1,15 @@
 """Browsing and searching everything that the visitor may see."""
 
+from dataclasses import replace
+
 from starlette.responses import JSONResponse, Response
 
 from webenv.world import Row
 from webenv_sites.gitlab.access import PROJECTS
 from webenv_sites.gitlab.tickets import KINDS
 from webenv_sites.gitlab.views import directories
-from webenv_sites.gitlab.views.ticket_lists import page_of_tickets, ticket_matches
+from webenv_sites.gitlab.views.near_matches import NOTHING_NEAR, Near, find_near
+from webenv_sites.gitlab.views.ticket_lists import near_tickets, page_of_tickets, ticket_matches
 from webenv_sites.kit import PAGE, Fields, Filters, Page, Router, Visit, Where
 from webenv_sites.kit.fields import Choice, Text
 
@@ -66,7 +69,9 @@ def search(visit: Visit) -> Response:
         for table, where in matches.items()
     }
     page = _results(visit, filters, matches[filters["scope"]])
-    return visit.render("search.html", filters=filters, page=page, counts=counts, kind=_KINDS.get(filters["scope"]))
+    kind = _KINDS.get(filters["scope"])
+    near = _near(visit, filters["scope"], text, matches["projects"])
+    return visit.render("search.html", filters=filters, page=page, counts=counts, kind=kind, near=near)
 
 
 @router.get("/search/autocomplete")
@@ -92,6 +97,18 @@ def _results(visit: Visit, filters: Filters, where: Where) -> Page:
     if filters["scope"] == "groups":
         return directories.page_of_groups(visit, filters, where)
     return page_of_tickets(visit, _KINDS[filters["scope"]], filters, where, "tickets.created_at DESC")
+
+
+def _near(visit: Visit, scope: str, text: str, exact_projects: Where) -> Near:
+    if kind := _KINDS.get(scope):
+        return near_tickets(visit.db, kind, text, ticket_matches(visit, kind, ""))
+    if scope != "projects":
+        return NOTHING_NEAR
+    # The results already have the projects whose last word or path only begins as typed.
+    others = directories.project_matches(visit, "")
+    others.add(f"NOT ({exact_projects})", *exact_projects.parameters)
+    near = find_near(visit.db, "project_search", "projects", text, others)
+    return replace(near, rows=directories.described_projects(visit, near.rows))
 
 
 def _users(visit: Visit, most: int) -> list[Row]:

@@ -6,7 +6,8 @@ from webenv_sites.kit import Visit
 
 
 def my_counts(visit: Visit) -> Row:
-    visible = f"CROSS JOIN projects ON projects.id = project_id WHERE user_id = ?1 AND {visible_projects(visit.me)}"
+    is_visible = visible_projects(visit.me, visit.today)
+    visible = f"CROSS JOIN projects ON projects.id = project_id WHERE user_id = ?1 AND {is_visible}"
 
     def open_ones(kind: str, part: str) -> str:
         tickets = f"{kind}_{part} CROSS JOIN {kind}s ON {kind}s.id = {kind}_id"

@@ -23,13 +23,13 @@ _SETTINGS = {name: field for name, field in _NEW.items() if name != "slug"}
 
 
 def find_group(visit: Visit, path: str) -> Group:
-    group = Group(visit.db, path, visit.user)
+    group = Group(visit, path)
     insist_on_spelling(visit, f"/groups/{path}/", f"/groups/{group.path}/")
     return group
 
 
 def group_home(visit: Visit, path: str) -> Response:
-    group = Group(visit.db, path, visit.user)
+    group = Group(visit, path)
     insist_on_spelling(visit, f"/{path}", group.url)
     return visit.render("groups/home.html", group=group, page=project_page(visit, f"group_id = {group.id}"))
 

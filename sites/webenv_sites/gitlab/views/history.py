@@ -1,20 +1,19 @@
 """Commit logs, single commits, comparisons and contributors."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable
 from datetime import date
 
 from starlette.responses import Response
 
-from webenv.world import Database, Row
 from webenv_sites.gitlab.access import Project
+from webenv_sites.gitlab.fields import Sought, strict_filters
 from webenv_sites.gitlab.git import Commit, history
+from webenv_sites.gitlab.identities import accounts_of, with_accounts
 from webenv_sites.gitlab.views.branches import branch_choice
 from webenv_sites.gitlab.views.files import locate
 from webenv_sites.gitlab.views.routing import ProjectRouter
 from webenv_sites.kit import PAGE, NotFound, Page, Redirect, Visit
-from webenv_sites.kit.fields import Choice, Date, Text
+from webenv_sites.kit.fields import Date, Text
 
 router = ProjectRouter()
 
@@ -34,17 +33,18 @@ def log(visit: Visit, project: Project, rest: str) -> Response:
         raise NotFound(f"No commit in {place.ref} touched this path.")
     authors = sorted(history.contributors(everything), key=lambda author: (author.name, author.email))
     options = {author.email: f"{author.name} ({author.email})" for author in authors}
-    filters = visit.filters(
+    filters = strict_filters(
+        visit,
         {
             "search": Text("Search by message", required=False, longest=200),
-            "author": Choice("Author", options=options, required=False, blank="Anyone"),
+            "author": Sought("Author", options=options, blank="Anyone"),
             "since": Date("From", required=False),
             "until": Date("To", required=False),
             "page": PAGE,
-        }
+        },
     )
     first, last = filters["since"] or str(date.min), filters["until"] or str(date.max)
-    if first > last:
+    if first > last and not filters.errors:
         filters.reject("until", "This is before the first day.")
     commits = [
         commit
@@ -54,7 +54,7 @@ def log(visit: Visit, project: Project, rest: str) -> Response:
         and filters["search"].casefold() in commit.message.casefold()
     ]
     shown = commits[(filters["page"] - 1) * _PAGE_SIZE :][:_PAGE_SIZE]
-    page = Page(with_usernames(visit.db, shown), filters["page"], _PAGE_SIZE, len(commits), filters)
+    page = Page(with_accounts(visit.db, shown), filters["page"], _PAGE_SIZE, len(commits), filters)
     if page.number > page.last:
         raise Redirect(page.url(page.last))
     per_day = Counter(commit.authored_at[:10] for commit in commits)
@@ -69,7 +69,7 @@ def show_commit(visit: Visit, project: Project, ref: str) -> Response:
         return visit.redirect(project.at("commit", commit_id))
     commit = project.repository.get(commit_id)
     diffs = project.repository.diff(commit.parent_id, commit_id)
-    return visit.render("code/commit.html", project=project, entry=with_usernames(visit.db, [commit])[0], diffs=diffs)
+    return visit.render("code/commit.html", project=project, entry=with_accounts(visit.db, [commit])[0], diffs=diffs)
 
 
 @router.get("/-/compare")
@@ -85,7 +85,7 @@ def compare(visit: Visit, project: Project) -> Response:
     if not (source and target):
         return visit.render("code/compare.html", project=project, filters=filters, commits=None)
     comparison = repository.compare(target, source)
-    commits, diffs = with_usernames(visit.db, comparison.commits), repository.diff(comparison.base, source)
+    commits, diffs = with_accounts(visit.db, comparison.commits), repository.diff(comparison.base, source)
     return visit.render("code/compare.html", project=project, filters=filters, commits=commits, diffs=diffs)
 
 
@@ -102,23 +102,9 @@ def contributors(visit: Visit, project: Project, rest: str) -> Response:
         place=place,
         commits=commits,
         contributors=people,
-        usernames=_usernames(visit.db, (person.email for person in people)),
+        accounts=accounts_of(visit.db, (person.email for person in people)),
         months=_per_month(commits),
     )
-
-
-def with_usernames(db: Database, commits: list[Commit]) -> list[Row]:
-    """Each `commit` with its `day` and, if its author has an account, their `username`."""
-    usernames = _usernames(db, (commit.author_email for commit in commits))
-    return [
-        Row({"commit": commit, "day": commit.authored_at[:10], "username": usernames.get(commit.author_email)})
-        for commit in commits
-    ]
-
-
-def _usernames(db: Database, emails: Iterable[str]) -> dict[str, str]:
-    sql = "SELECT value, username FROM json_each(?) CROSS JOIN users ON email = value"
-    return {row.value: row.username for row in db.all(sql, json.dumps(sorted(set(emails))))}
 
 
 def _per_month(commits: list[Commit]) -> list[int]:

@@ -7,8 +7,9 @@ from starlette.responses import Response
 
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.tickets import ISSUE, Ticket
+from webenv_sites.gitlab.timelines import related_requests, timeline
 from webenv_sites.gitlab.views import ticket_forms
-from webenv_sites.gitlab.views.discussions import ticket_page, timeline
+from webenv_sites.gitlab.views.discussions import ticket_page
 from webenv_sites.gitlab.views.routing import ProjectRouter, TicketRouter
 from webenv_sites.gitlab.views.ticket_lists import listing
 from webenv_sites.kit import Fields, Form, Visit, counted
@@ -52,7 +53,7 @@ def new_issue(visit: Visit, project: Project) -> Response:
 
 @ticket_router.form("")
 def show(visit: Visit, issue: Ticket) -> Response:
-    return ticket_page(visit, issue, "tickets/issue.html", timeline=timeline(issue))
+    return ticket_page(visit, issue, "tickets/issue.html", timeline=timeline(issue), related=related_requests(issue))
 
 
 @ticket_router.post("/close", login=True)

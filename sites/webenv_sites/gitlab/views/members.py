@@ -1,15 +1,18 @@
 """The members of a project or a group."""
 
+from dataclasses import dataclass
+from datetime import date
+
 from starlette.responses import JSONResponse, Response
 
 from webenv.world import Row
-from webenv.world.clock import TODAY
 from webenv_sites.gitlab.access import LEVELS, Ability, Group, Project, Space
 from webenv_sites.gitlab.activity import record
 from webenv_sites.gitlab.fields import People
+from webenv_sites.gitlab.notifications import notify
 from webenv_sites.gitlab.views.groups import find_group
 from webenv_sites.gitlab.views.routing import ProjectRouter
-from webenv_sites.kit import Forbidden, Form, NotFound, Refusal, Router, Visit, counted
+from webenv_sites.kit import Fields, Forbidden, Form, NotFound, Refusal, Router, Visit, counted, day
 from webenv_sites.kit.fields import Choice, Date, Invalid, Text
 
 router = Router()
@@ -21,14 +24,17 @@ _FILTERS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
 class _Expiry(Date):
+    today: date
+    required: bool = False
+
     def parse(self, entered: str) -> str:
-        if (last_day := super().parse(entered)) <= str(TODAY):
+        if (last_day := super().parse(entered)) <= str(self.today):
             raise Invalid("Choose a date after today.")
         return last_day
 
 
-_EXPIRY = _Expiry("Access expiration date", required=False)
 _NEEDS_AN_OWNER = "A group needs an owner. Make someone else an owner first."
 
 
@@ -62,12 +68,16 @@ def _role_field(space: Space) -> Choice:
     return Choice("Role", options=roles, default="guest")
 
 
+def _expiry_field(visit: Visit) -> Fields:
+    return {"expires_on": _Expiry("Access expiration date", today=visit.today)}
+
+
 def _members(visit: Visit, space: Space) -> Response:
     """Posting invites people or, from a member's own row, changes their role."""
     if visit.is_post:
         space.require(_needed(space))
     filters = visit.filters(_FILTERS)
-    invitation = {"people": People("People", db=visit.db), "role": _role_field(space), "expires_on": _EXPIRY}
+    invitation = {"people": People("People", db=visit.db), "role": _role_field(space), **_expiry_field(visit)}
     if username := visit.posted.get("member"):
         person, form = visit.find("users", username=username), Form(invitation)
         new_role = _change_role(visit, space, person)
@@ -108,6 +118,9 @@ def _invite(visit: Visit, space: Space, form: Form) -> None:
         )
         if isinstance(space, Project):
             record(visit, space.id, "joined", user_id=key["user_id"])
+        until = f", until {day(form['expires_on'])}" if form["expires_on"] else ""
+        news = f"added you to the {space.noun} {space.path} as {form['role'].capitalize()}{until}"
+        notify(visit, space, [key["user_id"]], f"Access to {space.name} was granted", news, space.url)
 
 
 def _change_role(visit: Visit, space: Space, person: Row) -> Form:
@@ -134,7 +147,9 @@ def _change(visit: Visit, space: Space, username: str, change: str) -> Response:
             return visit.redirect(f"/dashboard/{space.noun}s", f"You left {space.name}.")
         return visit.back(space.url, f"{person.name} was removed.")
     if change == "expiry":
-        last_day = visit.accepted_form({"expires_on": _EXPIRY})["expires_on"]
+        if person.id == visit.me.id:
+            raise Forbidden("You cannot change the expiration date of your own access.")
+        last_day = visit.accepted_form(_expiry_field(visit))["expires_on"]
         visit.db.update(space.members_table, key, expires_on=last_day)
         return JSONResponse({"value": last_day or "", "message": "The expiration date was saved."})
     raise NotFound

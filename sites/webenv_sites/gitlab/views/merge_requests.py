@@ -4,12 +4,13 @@ from starlette.responses import Response
 
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.git import GitError
+from webenv_sites.gitlab.identities import with_accounts
 from webenv_sites.gitlab.proposals import DRAFT, Proposal
+from webenv_sites.gitlab.pushes import merge_proposal
 from webenv_sites.gitlab.tickets import MERGE_REQUEST, Ticket
+from webenv_sites.gitlab.timelines import timeline
 from webenv_sites.gitlab.views.branches import branch_choice, deletion_obstacle
-from webenv_sites.gitlab.views.discussions import ticket_page, timeline
-from webenv_sites.gitlab.views.editor import signature
-from webenv_sites.gitlab.views.history import with_usernames
+from webenv_sites.gitlab.views.discussions import ticket_page
 from webenv_sites.gitlab.views.routing import ProjectRouter, TicketRouter
 from webenv_sites.gitlab.views.ticket_forms import WORDING, planning_fields
 from webenv_sites.gitlab.views.ticket_lists import listing
@@ -60,18 +61,12 @@ def new_merge_request(visit: Visit, project: Project) -> Response:
 
 @ticket_router.form("")
 def show(visit: Visit, request: Ticket) -> Response:
-    approvers = visit.db.all(
-        "SELECT users.id, name, username FROM approvals JOIN users ON users.id = user_id"
-        " WHERE merge_request_id = ? ORDER BY approvals.created_at, name",
-        request.id,
-    )
     return ticket_page(
         visit,
         request,
         "tickets/merge_request.html",
         proposal=Proposal(request),
         timeline=timeline(request),
-        approvers=approvers,
         merger=visit.db.first("SELECT name, username FROM users WHERE id = ?", request.merged_by_id),
         source_may_go=not deletion_obstacle(request.project, request.source_branch, but_for=request.id),
     )
@@ -80,7 +75,7 @@ def show(visit: Visit, request: Ticket) -> Response:
 @ticket_router.get("/commits")
 def commits(visit: Visit, request: Ticket) -> Response:
     proposal = Proposal(request)
-    entries = with_usernames(visit.db, proposal.comparison.commits)
+    entries = with_accounts(visit.db, proposal.comparison.commits)
     return ticket_page(visit, request, "tickets/commits.html", proposal=proposal, commits=entries)
 
 
@@ -92,15 +87,11 @@ def merge(visit: Visit, request: Ticket) -> Response:
         raise Forbidden(f"Only maintainers can merge into {request.target_branch}.")
     if proposal.obstacle or not proposal.source_id:
         raise Refusal(proposal.obstacle)
-    message = f"Merge branch '{request.source_branch}' into '{request.target_branch}'\n\n{request.title}"
-    message += f"\n\nSee merge request {project.path}{request.reference}"
+    _require_seen(visit, proposal, "merged")
     try:
-        merged = project.repository.merge(
-            request.target_branch, proposal.source_id, message, signature(visit), visit.clock.now
-        )
+        merge_proposal(visit, proposal, proposal.source_id)
     except GitError as error:
         raise Refusal(str(error)) from error
-    request.set_state("merged", merge_commit_id=merged, merged_by_id=visit.me.id, **proposal.heads)
     if visit.posted.get("delete_source"):
         if obstacle := deletion_obstacle(project, request.source_branch):
             raise Refusal(obstacle)
@@ -139,7 +130,12 @@ def mark_ready(visit: Visit, request: Ticket) -> Response:
 @ticket_router.post("/approve", login=True)
 def approve(visit: Visit, request: Ticket) -> Response:
     _require_approver(request)
-    if visit.db.run("INSERT OR IGNORE INTO approvals VALUES (?, ?, ?)", request.id, visit.me.id, visit.now):
+    proposal = Proposal(request)
+    _require_seen(visit, proposal, "approved")
+    approval = {"user_id": visit.me.id, "commit_id": proposal.source_id, **request.key}
+    if not visit.db.find("approvals", **approval):
+        visit.db.delete("approvals", user_id=visit.me.id, **request.key)
+        visit.db.insert("approvals", created_at=visit.now, **approval)
         request.record("approved")
     return visit.redirect(request.url, "You approved this merge request.")
 
@@ -150,6 +146,13 @@ def revoke_approval(visit: Visit, request: Ticket) -> Response:
     if visit.db.delete("approvals", user_id=visit.me.id, **request.key):
         request.record("noted", "revoked their approval")
     return visit.redirect(request.url, "Your approval was revoked.")
+
+
+def _require_seen(visit: Visit, proposal: Proposal, outcome: str) -> None:
+    """The form says which commit its page showed."""
+    if visit.posted.get("sha") != proposal.source_id:
+        advice = "Review the new commits on the reloaded page, and try again."
+        raise Refusal(f"Nothing was {outcome}: the source branch has changed since you opened the page. {advice}")
 
 
 def _require_approver(request: Ticket) -> None:

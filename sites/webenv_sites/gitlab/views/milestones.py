@@ -57,7 +57,7 @@ def show_milestone(visit: Visit, project: Project, number: int) -> Response:
     for kind in KINDS:
         sql = f"SELECT id FROM {kind.table} AS tickets WHERE milestone_id = ? ORDER BY {order}"
         ids = visit.db.all(sql, milestone.id)
-        sections.append((kind, len(ids), described(visit.db, kind, ids[:_MOST_LISTED], order)))
+        sections.append((kind, len(ids), described(visit.db, kind, ids[:_MOST_LISTED])))
     return visit.render("planning/milestone.html", project=project, milestone=milestone, sections=sections)
 
 

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.gitlab.access import groups_of
 from webenv_sites.gitlab.activity import feed_page
+from webenv_sites.gitlab.identities import other_emails
 from webenv_sites.gitlab.views.directories import group_page, project_page, user_page
 from webenv_sites.gitlab.views.groups import group_home
 from webenv_sites.gitlab.views.routing import insist_on_spelling
@@ -48,7 +49,7 @@ def profile_tab(visit: Visit, username: str, tab: str) -> Response:
     if tab in _PEOPLE_TABS:
         return _profile(visit, person, "people", user_page(visit, _PEOPLE_TABS[tab].format(person.id)))
     if tab == "groups":
-        return _profile(visit, person, "groups", group_page(visit, f"id IN ({groups_of(person)})"))
+        return _profile(visit, person, "groups", group_page(visit, f"id IN ({groups_of(person, visit.today)})"))
     raise NotFound
 
 
@@ -68,4 +69,5 @@ def _profile(visit: Visit, person: Row, listed: str, page: Page) -> Response:
         person.id,
         visit.user_id,
     )
-    return visit.render("profile.html", person=person, follows=follows, listed=listed, page=page)
+    emails = other_emails(visit.db, person)
+    return visit.render("profile.html", person=person, emails=emails, follows=follows, listed=listed, page=page)

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from starlette.responses import Response
 
 from webenv.world import Row
-from webenv_sites.gitlab.access import UNEXPIRED, Project, is_wider
+from webenv_sites.gitlab.access import Project, is_wider, unexpired
 from webenv_sites.gitlab.activity import record
 from webenv_sites.gitlab.fields import VISIBILITY, Slug, chosen_slug
 from webenv_sites.gitlab.git import STARTERS
+from webenv_sites.gitlab.pushes import commit_files
 from webenv_sites.gitlab.views.branches import branch_choice
-from webenv_sites.gitlab.views.editor import commit_files
 from webenv_sites.gitlab.views.routing import ProjectRouter
 from webenv_sites.kit import Fields, Form, Router, Visit
 from webenv_sites.kit.fields import Choice, Field, LongText, Radios, Text
@@ -28,6 +28,13 @@ _START = Radios(
         **{key: starter.name for key, starter in STARTERS.items()},
     },
     default="blank",
+)
+_APPROVALS = Choice(
+    "Approvals required",
+    options=range(4),
+    required=False,
+    default=0,
+    hint="A merge request needs this many approvals of its latest commit before it can be merged.",
 )
 
 
@@ -58,8 +65,7 @@ def fork(visit: Visit, project: Project) -> Response:
     namespaces = _namespaces(visit)
     initial = {name: project[name] for name in ("name", "description", "visibility")}
     form = visit.form(_fields(visit, namespaces), initial | {"slug": project.path.partition("/")[2]})
-    if is_wider(form["visibility"], project.visibility):
-        form.reject("visibility", f"The project is {project.visibility}, and a fork cannot be more visible than that.")
+    _check_origin(form, project.visibility)
     inherited = {"forked_from_id": project.id, "topics": project.topics, "default_branch": project.default_branch}
     if not (copy := _create(visit, form, namespaces, **inherited)):
         words = {"title": "Fork project", "button": "Fork project"}
@@ -75,11 +81,14 @@ def settings(visit: Visit, project: Project) -> Response:
     fields: dict[str, Field] = {"name": _NAME, "description": _DESCRIPTION, "topics": topics}
     if project.repository.branches():
         fields["default_branch"] = branch_choice(project, "Default branch", default=project.default_branch)
+    fields["approvals_required"] = _APPROVALS
     if project.can("own"):
         fields["visibility"] = VISIBILITY
     form = visit.form(fields, project)
     if "visibility" in form.changes:
         _check_visibility(form, project.group_visibility)
+        if is_wider(form["visibility"], project.visibility):
+            _check_origin(form, visit.db.value("SELECT visibility FROM projects WHERE id = ?", project.forked_from_id))
     if form.accepted:
         visit.save("projects", project.id, form)
         return visit.redirect(visit.path, "The project was updated.")
@@ -97,7 +106,7 @@ def _namespaces(visit: Visit) -> dict[str, Row | None]:
     """Where the visitor may make a project: under their own name, or in a group that they maintain."""
     groups = visit.db.all(
         "SELECT groups.* FROM groups JOIN group_members ON group_id = id"
-        f" WHERE user_id = ? AND role IN ('maintainer', 'owner') AND {UNEXPIRED} ORDER BY path",
+        f" WHERE user_id = ? AND role IN ('maintainer', 'owner') AND {unexpired(visit.today)} ORDER BY path",
         visit.me.id,
     )
     return {visit.me.username: None, **{group.path: group for group in groups}}
@@ -118,6 +127,11 @@ def _check_visibility(form: Form, of_group: str | None) -> None:
         form.reject("visibility", f"The group is {of_group}, and its projects cannot be more visible than that.")
 
 
+def _check_origin(form: Form, of_origin: str | None) -> None:
+    if of_origin and is_wider(form["visibility"], of_origin):
+        form.reject("visibility", f"The original is {of_origin}, and a fork cannot be more visible than that.")
+
+
 def _create(visit: Visit, form: Form, namespaces: Mapping[str, Row | None], **more: object) -> Project | None:
     if not form.submitted:
         return None
@@ -130,4 +144,4 @@ def _create(visit: Visit, form: Form, namespaces: Mapping[str, Row | None], **mo
     more |= {"group_id": group.id} if group else {"owner_id": visit.me.id}
     more |= {name: form[name] for name in ("name", "description", "visibility")}
     record(visit, visit.db.insert("projects", path=path, created_at=visit.now, updated_at=visit.now, **more), "created")
-    return Project(visit.db, path, visit.me)
+    return Project(visit, path)

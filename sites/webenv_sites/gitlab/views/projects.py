@@ -17,7 +17,7 @@ _LICENCE_FILES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "COPYING")
 
 @router.get("")
 def overview(visit: Visit, project: Project) -> Response:
-    db, visible = visit.db, visible_projects(visit.user)
+    db, visible = visit.db, visible_projects(visit.user, visit.today)
     context = {
         "is_starred": visit.user and db.find("stars", project_id=project.id, user_id=visit.user.id),
         # Not `fork_count`, which would give private forks away.

@@ -8,7 +8,8 @@ from webenv.world import Row
 from webenv_sites.gitlab.fields import COMMENT
 from webenv_sites.gitlab.proposals import Proposal
 from webenv_sites.gitlab.tickets import MERGE_REQUEST, Ticket
-from webenv_sites.gitlab.views.discussions import threads, ticket_page
+from webenv_sites.gitlab.timelines import threads
+from webenv_sites.gitlab.views.discussions import ticket_page
 from webenv_sites.gitlab.views.routing import TicketRouter
 from webenv_sites.kit import Forbidden, Refusal, Visit
 

@@ -20,7 +20,7 @@ class ProjectRouter(Router):
 
         def in_project(view: View) -> View:
             def find_project(visit: Visit, namespace: str, slug: str, **parameters: Any) -> Response:
-                project = Project(visit.db, f"{namespace}/{slug}", visit.user)
+                project = Project(visit, f"{namespace}/{slug}")
                 insist_on_spelling(visit, f"/{namespace}/{slug}", project.url)
                 return view(visit, project, **parameters)
 

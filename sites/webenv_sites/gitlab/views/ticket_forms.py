@@ -1,7 +1,5 @@
 """The fields of an issue or a merge request."""
 
-from typing import Any
-
 from webenv.world import Row
 from webenv_sites.gitlab.access import Project
 from webenv_sites.gitlab.fields import DESCRIPTION
@@ -28,8 +26,8 @@ def planning_fields(project: Project, kind: Kind, ticket: Ticket | None = None) 
     return fields
 
 
-def current_values(ticket: Ticket) -> dict[str, Any]:
-    return dict(ticket) | {name: ticket.ids(name) for name in (*ticket.kind.parts, "labels")}
+def current_values(ticket: Ticket) -> Row:
+    return Row(dict(ticket) | {name: ticket.ids(name) for name in (*ticket.kind.parts, "labels")})
 
 
 def person_options(people: list[Row]) -> dict[int, str]:

@@ -10,7 +10,7 @@ from webenv.premises import Clause, Named, Selection
 from webenv.solution import Page, Steps
 from webenv.task import HARD, Task, draw_goal, template
 from webenv.world import Row, World
-from webenv_evaluators import Deleted, Inserted, Updated
+from webenv_evaluators import Deleted, Updated
 from webenv_tasks.cross.hard.reading import amendments, file_lines, post_lines
 from webenv_tasks.cross.hard.setting import ROOMY
 from webenv_tasks.cross.tabs import tabs_of
@@ -18,7 +18,7 @@ from webenv_tasks.forum.planting import plant_comment, plant_post
 from webenv_tasks.forum.records import forum_named, some_members
 from webenv_tasks.forum.steps import open_post
 from webenv_tasks.gitlab import code_steps
-from webenv_tasks.gitlab.checks import Committed
+from webenv_tasks.gitlab.checks import Committed, may_approve
 from webenv_tasks.gitlab.code_steps import open_file
 from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.records import head, repository
@@ -60,7 +60,7 @@ def _propose(space: Workspace, author: Row, base: Mapping[str, int], changes: Ma
     setting, *_ = changes
     branch, title = f"tune/{setting.replace(' ', '-')}", f"Raise the {setting}"
     repository(space.world, space.project).create_branch(branch, head(space.world, space.project))
-    space.commit({FILE: _file({**base, **changes})}, title, age=age, branch=branch)
+    space.commit({FILE: _file({**base, **changes})}, title, age=age, branch=branch, author=author)
     return space.merge_request(author, title, "Tried on the staging server.", branch, age=age)
 
 
@@ -161,7 +161,7 @@ def merge_approved_requests(world: World, rng: Random) -> Task:
             Clause("main's value", on_main[disputed], without=raised[disputed]),
             Clause("keep its other changes", raised[conflicting], without=on_main[conflicting]),
         ],
-        permits=[Inserted("gitlab.approvals", merge_request_id=x.id, user_id=space.owner.id) for x in merged],
+        permits=[may_approve(request, space.owner) for request in merged],
         solution=solve,
         other_solutions=[partial(solve, backwards=True)],
         decoy=partial(solve, resolving=False),
