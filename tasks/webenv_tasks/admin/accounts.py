@@ -38,7 +38,7 @@ MERGE = (
     "The customer with the email address {email} thinks that they signed up twice. Find their other account and merge"
     " it into that one, which stays.",
     "Merge the duplicate of the customer account {email} into it, so that this is the address they keep.",
-    "{email} writes that some of their orders are in a second account, and they forget its email address. Merge"
+    "{email} writes that they have a second account with us, but forget its email address. Merge"
     " that account into the one they wrote from.",
 )
 SAME_PERSON = (

@@ -53,12 +53,15 @@ def cart_best_unit_price(world: World, rng: Random) -> Task:
     """Among open tabs, put the lowest unit price in the cart. It is never the first tab or the lowest price."""
     customer, category = regular(world, rng), shelf(world, rng, *GROCERIES)
     packs = specs_in(world, category, "Pack size")
-    variants = {each: variant for each in products_in(world, category) if (variant := only_variant(world, each))}
+    # A product on the wrong shelf may be counted in another unit.
+    misfiled = set(world["shop"].column("SELECT product_id FROM misfiled_products"))
+    goods = [each for each in products_in(world, category) if each.id not in misfiled]
+    variants = {each: variant for each in goods if (variant := only_variant(world, each))}
     tabs = draw_several(rng, variants, rng.randint(3, 5))
     unit_price = {product: product.price / packs[product.id].amount for product in tabs}
     chosen = Selection(tabs, result=partial(min, key=unit_price.__getitem__), rank="lowest|cheapest|best value")
     best = chosen.result
-    (unit,) = {UNITS[pack.value.split()[1]] for pack in packs.values()}
+    (unit,) = {UNITS[packs[product.id].value.split()[1]] for product in tabs}
 
     def solve(page: Page, per_unit: bool = True) -> Steps:
         prices = []

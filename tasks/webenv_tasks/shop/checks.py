@@ -149,7 +149,7 @@ def ordered(
 
 
 def only_of(variant_ids: set[int], count: int | None = None) -> Check:
-    """The new order's lines are any of these variants, and stock has fallen by just that.
+    """The new order's lines are any of these variants, and stock has fallen by those not on back order.
 
     `count` is the number of items in all. Without it the quantities are free, or are left to another check.
     """
@@ -162,11 +162,14 @@ def only_of(variant_ids: set[int], count: int | None = None) -> Check:
 
     def test(outcome: Outcome) -> bool:
         ordered: Counter[int] = Counter()
+        owed: Counter[int] = Counter()
         for change in filter(is_line, outcome.changes):
             ordered[change.row.variant_id] += change.row.quantity
+            owed[change.row.variant_id] += change.row.backordered
         stocks = filter(is_stock, outcome.changes)
         taken = {change.row.id: change.before.stock - change.row.stock for change in stocks if change.before}
-        return bool(ordered) and ordered.keys() <= variant_ids and taken == ordered and count in (None, ordered.total())
+        is_asked_for = bool(ordered) and ordered.keys() <= variant_ids and count in (None, ordered.total())
+        return is_asked_for and taken == ordered - owed
 
     return Custom(
         f"an order of {count or 'some'} of the goods that were asked for, and nothing else",

@@ -13,7 +13,7 @@ def test_a_note_is_for_staff_only_and_shows_from_the_customers_orders(manager, t
     manager.get(f"/customers/{CUSTOMER}")
     assert manager.press("Add note", body=" ").errors
     assert "<i>Ring</i> first" in manager.press("Add note", body="<i>Ring</i> first").text
-    assert "1 note" in manager.get(path).text
+    assert "1 customer note" in manager.get(path).text
     assert not any("Ring" in tess.get(page).text for page in ("/account", path))
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from support.crawler import crawl, submit_bad_values
 from support.site_rows import written
 from support.storefront import CUSTOMER, EMAIL, LAMP, SHIRT
 from webenv.world.clock import START, TODAY, stamp
@@ -176,6 +177,13 @@ def test_a_return_is_only_for_shipped_goods_of_ones_own(tess, db, path):
     assert tess.get(f"{path}/return").status == 409
     other = f"/returns/{return_number(db.find('returns', status='requested')[0].id)}"
     assert [tess.get(other).status, tess.post(f"{other}/withdraw").status] == [403, 403]
+
+
+def test_a_customers_pages_on_returns_open_and_take_bad_values(tess, sent, asked):
+    pages = crawl(tess, "/returns", sent, per_kind=1)
+    ours = {url: page for url, page in pages.items() if "return" in url}
+    assert {f"http://shop.test{address}" for address in (asked, f"{sent}/return")} <= ours.keys()
+    assert submit_bad_values(tess, ours) > 1
 
 
 @pytest.fixture
