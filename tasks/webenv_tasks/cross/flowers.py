@@ -62,7 +62,7 @@ def _plain_orders(world: World, period: Period, status: str, leader: Row) -> lis
 def _hand_over(world: World, orders: Iterable[Row], customer: Row, amount: int) -> int:
     """Make orders the customer's until they come to more than an amount, and return by how much."""
     for order in orders:
-        amount -= give_order(world, order, customer).total
+        amount -= int(give_order(world, order, customer).total)
         if amount < 0:
             return -amount
     raise Redraw("missing: enough orders to overtake the leader with")
