@@ -1,8 +1,10 @@
 """The code host's templates grade what a careful or a careless agent would do, and none of their clauses is idle."""
 
 import re
+from collections import Counter
 from contextlib import contextmanager
 from datetime import datetime
+from random import Random
 from urllib.parse import urlencode
 
 import gymnasium
@@ -15,10 +17,12 @@ from webenv.outcome import Outcome, TabState
 from webenv.solution import Player, play
 from webenv.task.assessment import grade_task
 from webenv.task.instance import instantiate
+from webenv.task.sample import sample
 from webenv_evaluators.matchers import Exactly
 from webenv_sites.gitlab import SITE
 from webenv_sites.gitlab.git import LICENCES
-from webenv_tasks.gitlab.records import every_commit, log, projects
+from webenv_tasks.gitlab.editing import draw_settings
+from webenv_tasks.gitlab.records import every_commit, file_text, log, projects
 
 FAR = 1_000_000_000
 
@@ -119,8 +123,14 @@ def test_a_count_of_commits_fails_without_any_clause_of_its_goal(seed):
         day = str(datetime.strptime(re.search(r"\w+ \d+, \d{4}", goal)[0], "%B %d, %Y").date())
         on_main = log(tried.world, tried.project)
 
+        their_addresses = tried.world["gitlab"].column(
+            "SELECT email FROM users WHERE instr(?1, name) UNION"
+            " SELECT other.email FROM user_emails other JOIN users ON id = user_id WHERE instr(?1, name)",
+            goal,
+        )
+
         def passes(commits=on_main, anyone=False, ever=False):
-            theirs = [commit for commit in commits if anyone or commit.author_name in goal]
+            theirs = [commit for commit in commits if anyone or commit.author_email in their_addresses]
             return tried.verdict(str(sum(ever or commit.authored_at[:10] == day for commit in theirs))).success
 
         assert passes()
@@ -128,7 +138,57 @@ def test_a_count_of_commits_fails_without_any_clause_of_its_goal(seed):
         assert not passes(ever=True)
         assert not tried.verdict("1").success
         assert passes([commit for commit in on_main if not commit.merged_id]) == ("Merge commits" not in goal)
+        assert passes([commit for commit in on_main if commit.author_name in goal]) == ("every name" not in goal)
         assert passes(every_commit(tried.world, tried.project)) == ("main branch" not in goal)
+
+
+def test_the_count_of_a_days_commits_varies():
+    answers = Counter(sample(registry.template("gitlab.count_commits_on_day"), seed).answer for seed in range(30))
+    assert len(answers) >= 5 and max(answers.values()) <= 10
+
+
+def commit_the_setting(tried, message):
+    """Returns the address of the issue that asks for it."""
+    db = tried.world["gitlab"]
+    (issue,) = db.find("issues", title=tried.quoted)
+    setting, path = re.match(r"The (.+) in `(.+)`", issue.description).groups()
+    value = re.search(r"\d+", db.value("SELECT body FROM comments WHERE issue_id = ? ORDER BY created_at", issue.id))[0]
+    line = draw_settings(tried.world, Random(0), tried.project)[1][setting]
+    tried.client.get(f"/{tried.project.path}/-/edit/main/{path}")
+    content = line.sub(rf"\g<1>{value}", file_text(tried.world, tried.project, path))
+    tried.client.press("Commit changes", content=content, message=message.format(issue.number))
+    return f"/{tried.project.path}/-/issues/{issue.number}"
+
+
+@pytest.mark.parametrize(("message", "passes"), [("Raise it (resolves #{})", True), ("Raise it for #{}", False)])
+def test_an_issue_that_a_commit_is_to_close_may_not_be_closed_by_hand(message, passes):
+    with attempt("close_by_commit") as tried:
+        tried.client.post(f"{commit_the_setting(tried, message)}/close")
+        assert tried.verdict().success == passes
+
+
+def test_a_merge_passes_with_the_issues_that_it_closes_and_fails_if_one_is_reopened():
+    for seed in range(200):
+        with attempt("merge_branch", seed) as tried:
+            if not any(getattr(check, "table", "") == "gitlab.issues" for check in tried.task.checks):
+                continue
+            (request,) = tried.world["gitlab"].find("merge_requests", title=tried.quoted, project_id=tried.project.id)
+            tried.client.get(f"/{tried.project.path}/-/merge_requests/{request.number}")
+            page = tried.client.press("Merge", delete_source="delete its" in tried.task.goal)
+            assert tried.verdict().success
+            tried.client.post(page.page.select_one(".closes a")["href"] + "/reopen")
+            assert not tried.verdict().success
+            return
+    pytest.fail("No instance merges a request that closes an issue.")
+
+
+def test_a_planted_issue_has_a_number_a_date_and_a_history_like_its_neighbours():
+    with attempt("retire_issue") as tried:
+        db = tried.world["gitlab"]
+        listed = db.all("SELECT * FROM issues WHERE project_id = ? ORDER BY created_at", tried.project.id)
+        (planted,) = (issue for issue in listed[:-1] if issue.title == tried.quoted)
+        assert [issue.number for issue in listed] == list(range(1, len(listed) + 1))
+        assert [event.action for event in db.find("events", issue_id=planted.id)] == ["opened", "commented"]
 
 
 @pytest.mark.parametrize("seed", range(3))

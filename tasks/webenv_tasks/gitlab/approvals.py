@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
 from random import Random
 
 from webenv.premises import Clause, Incidental, Require, Selection
@@ -186,12 +185,8 @@ MERGE_APPROVED = (
 
 
 def _fresh_approvers(page: Page) -> list[str]:
-    """The links that follow the words `Approved by`."""
-    first, *rest = page.all(None, within=page.find("region", "Merging"))
-    listed = takewhile(
-        lambda each: each.role == "link" or each.name == ",", rest if first.name == "Approved by" else []
-    )
-    return [each.name for each in listed if each.role == "link"]
+    lines = page.all(None, re.compile("^Approved by "), within=page.find("region", "Merging"))
+    return [link.name for line in lines for link in page.all("link", within=line)]
 
 
 @template(family=FAMILY, kind="mutate")

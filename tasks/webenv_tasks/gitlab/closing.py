@@ -65,11 +65,10 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
 
     def solve(page: Page, verb: str = "closed this issue with") -> Steps:
         yield from ticket_steps.open_issue(page, project, issue.title, "closed")
-        entries = ticket_steps.timeline(page)
-        notes = [index for index, entry in enumerate(entries) if entry.name.endswith(f"{verb} merge request")]
+        notes = [entry for entry in ticket_steps.timeline(page) if f"{verb} merge request" in entry.name]
         if not notes:
             yield page.give_up(evidence=["closed this issue with commit"])
-        yield page.click(entries[notes[-1] + 1])
+        yield page.click("link", within=notes[-1])
         mention = ticket_steps.author_mention(page)
         yield page.answer(mention.removeprefix("@"), evidence=[mention])
 
@@ -88,12 +87,12 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
 
 
 BY_COMMIT = (
-    'The issue "{title}" in {project} asks for a change to one setting. Make it, with the value that the issue\'s author'
-    " settled on, in a commit to main whose message closes the issue automatically.",
-    'Resolve "{title}" in {project}: edit the setting as the issue\'s author wants it in the end, and commit straight to'
-    " main. Let the commit's message close the issue, rather than the button.",
-    'Read the issue "{title}" of {project} down to the end, and commit the value its author settled on to main. Word the'
-    " commit message so that the site closes the issue by itself.",
+    'The issue "{title}" in {project} asks for a change to one setting. Make it, with the value that the issue\'s'
+    " author settled on, in a commit to main whose message closes the issue automatically.",
+    'Resolve "{title}" in {project}: edit the setting as the issue\'s author wants it in the end, and commit straight'
+    " to main. Let the commit's message close the issue, rather than the button.",
+    'Read the issue "{title}" of {project} down to the end, and commit the value its author settled on to main. Word'
+    " the commit message so that the site closes the issue by itself.",
 )
 TUNING_TITLES = (
     "One of the defaults does not suit larger setups",
@@ -222,9 +221,7 @@ def close_solved_issues(world: World, rng: Random) -> Task:
 
     def is_solved(page: Page, number: int, believing: bool) -> bool:
         """On a merge request's page. Telling what its description means takes judgement."""
-        says_so = believing or any(
-            claim.format(number) in shown_text(page).replace(" .", ".").replace(" ,", ",") for claim in WHOLE
-        )
+        says_so = believing or any(claim.format(number) in shown_text(page) for claim in WHOLE)
         return says_so and page.has(None, containing("Merged by"))
 
     def solve(page: Page, believing: bool = False, in_bulk: bool = True) -> Steps:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from webenv.solution import Page, Steps
 from webenv.world import Row
 from webenv_tasks.gitlab.steps import open_project
-from webenv_tasks.kit import Period
+from webenv_tasks.kit import Period, read_options
 
 
 class Identity(NamedTuple):
@@ -58,7 +58,7 @@ def changed_paths(page: Page) -> list[str]:
 
 
 def filter_commits(page: Page, email: str, period: Period | None) -> Steps:
-    options = page.find("combobox", "Author").states["options"]
+    options = yield from read_options(page, "Author")
     yield page.select("Author", next(option for option in options if option.endswith(f"({email})")))
     if period and "since=" not in page.url:
         yield page.fill("From", str(period.first))

@@ -5,9 +5,8 @@ from random import Random
 from webenv.premises import Selection
 from webenv.solution import Page
 from webenv.world import Row, World
-from webenv_sites.gitlab.git import Repository
 from webenv_sites.gitlab.seed.forks import main_at
-from webenv_tasks.gitlab.happenings import add_event
+from webenv_tasks.gitlab.happenings import add_project
 from webenv_tasks.gitlab.records import (
     MAIN,
     missing_sort,
@@ -21,7 +20,6 @@ from webenv_tasks.gitlab.records import (
 )
 from webenv_tasks.gitlab.steps import open_by_purpose
 from webenv_tasks.kit import Pick, StepsTo, days_ago, draw
-from webenv_tasks.kit.planting import insert_by_date
 
 MOST_STARS = 20
 """A fork gets more stars than its origin, and each is a row to plant."""
@@ -69,11 +67,8 @@ def plant_popular_fork(world: World, rng: Random, project: Row, me: Row) -> None
     copied = {column: project[column] for column in ("name", "description", "visibility")}
     age = rng.randint(20, 120)
     created_at = days_ago(age, rng.randint(0, 1400))
-    place = {"owner_id": owner.id, "path": f"{owner.username}/{project.name}", "forked_from_id": project.id}
-    fork_id = insert_by_date(
-        db, "projects", "created_at", created_at=created_at, updated_at=created_at, **place, **copied
-    )
-    add_event(world, fork_id, owner, "created", created_at)
-    Repository(db, fork_id).create_branch(MAIN, main_at(repository(world, project), created_at), protected=True)
+    place = {"path": f"{owner.username}/{project.name}", "forked_from_id": project.id}
+    fork = add_project(world, rng, owner, created_at, **place, **copied)
+    repository(world, fork).create_branch(MAIN, main_at(repository(world, project), created_at), protected=True)
     for fan in fans:
-        db.insert("stars", project_id=fork_id, user_id=fan.id, created_at=days_ago(rng.randint(1, age - 1)))
+        db.insert("stars", project_id=fork.id, user_id=fan.id, created_at=days_ago(rng.randint(1, age - 1)))

@@ -16,7 +16,7 @@ from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible, r
 
 
 class Case(NamedTuple):
-    """Three titles with their descriptions. The lookalike shares words with the duplicate, and the original does not."""
+    """Three titles with their descriptions. Only the lookalike shares words with the duplicate."""
 
     original: tuple[str, str]
     duplicate: tuple[str, str]
@@ -57,8 +57,8 @@ CASES = (
 )
 REMARKS = ("I can confirm this.", "Thanks for writing it up.", "We will get to it, though not this week.", "Same here.")
 WORDINGS = (
-    'The issue "{title}" in {project} repeats an earlier open issue, in other words. Find that one. Then close the newer'
-    ' issue, with the comment "Duplicate of #N", where N is the earlier one\'s number.',
+    'The issue "{title}" in {project} repeats an earlier open issue, in other words. Find that one. Then close the'
+    ' newer issue, with the comment "Duplicate of #N", where N is the earlier one\'s number.',
     'Somebody had reported the problem in "{title}" before, in another open issue of {project}. Comment "Duplicate of'
     ' #N" on the newer issue, with the number of the earlier one for N, and close the newer one.',
     'In {project}, close "{title}" as a duplicate of the open issue about the same fault. Say which in a comment on the'

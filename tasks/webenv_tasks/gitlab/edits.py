@@ -98,7 +98,7 @@ def revert_renames(world: World, rng: Random) -> Task:
             theirs,
             named(meddler),
             Clause("just before", right=restored[twice.id], without=twice.title),
-            Incidental("open issues", because="it bounds the search, and the user's other issues were not renamed"),
+            Incidental("open issues", because="it says which list to go through"),
             Require("the user has only a few", len(mine) <= 8),
         ],
         solution=solve,
@@ -109,9 +109,10 @@ def revert_renames(world: World, rng: Random) -> Task:
 AS_AGREED = (
     'In the issue "{title}" of {project}, {lead} agreed to an estimate by {name}, who keeps editing that comment. How'
     " many days did it say at the time of the agreement?",
-    '{name} estimated the work on "{title}" in {project}, and has changed the figure in the comment more than once. What'
-    " number of days did {lead} actually agree to?",
-    'Open the issue "{title}" in {project}. When {lead} accepted the estimate of {name}, how many days did it stand at?',
+    '{name} estimated the work on "{title}" in {project}, and has changed the figure in the comment more than once.'
+    " What number of days did {lead} actually agree to?",
+    'Open the issue "{title}" in {project}. When {lead} accepted the estimate of {name}, how many days did it'
+    " stand at?",
 )
 JOBS = (
     ("Move the stored data to the new format", "The old one cannot hold what the next release needs."),

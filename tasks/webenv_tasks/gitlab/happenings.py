@@ -31,6 +31,15 @@ def add_event(world: World, project_id: int, person: Row, action: str, when: str
     )
 
 
+def add_project(world: World, rng: Random, owner: Row, created_at: str, **columns: object) -> Row:
+    """A personal project, with an id among those of the seeded ones."""
+    db = world["gitlab"]
+    project_id = free_id(db, "projects", rng.randint(1, db.value("SELECT count(*) FROM projects")))
+    db.insert("projects", id=project_id, owner_id=owner.id, created_at=created_at, updated_at=created_at, **columns)
+    add_event(world, project_id, owner, "created", created_at)
+    return db.find("projects", id=project_id)[0]
+
+
 def note(world: World, ticket: Row, person: Row, action: str, when: str, **columns: object) -> None:
     """An entry in the timeline of an issue or a merge request."""
     add_event(world, ticket.project_id, person, action, when, **_key(ticket), **columns)

@@ -11,11 +11,11 @@ from webenv.solution import Page, Solution, Steps
 from webenv.world import Row, World
 from webenv_sites.gitlab.git import Author
 from webenv_sites.kit.prose import slugify
-from webenv_tasks.gitlab.happenings import add_comment, add_event, note, note_mentions, push
+from webenv_tasks.gitlab.happenings import add_comment, add_event, add_project, note, note_mentions, push
 from webenv_tasks.gitlab.records import HAS_OWN_NAME, MAIN, head, regular, repository, strangers
 from webenv_tasks.kit import days_ago, draw, draw_several
 from webenv_tasks.kit.dates import next_comment_time
-from webenv_tasks.kit.planting import free_id, insert_by_date
+from webenv_tasks.kit.planting import free_id
 from webenv_tasks.kit.policies import Edition, WrittenPolicy
 
 PROJECT_AGE = 120
@@ -136,17 +136,11 @@ class Workspace:
 
 def plant_project(world: World, rng: Random, names: Sequence[str], description: str) -> Workspace:
     """A private project of one of the regular users. It has one of these names, a README and a few closed issues."""
-    db = world["gitlab"]
     owner = regular(world, rng, HAS_OWN_NAME)
     name = draw(rng, names)
     texts = {"path": f"{owner.username}/{name}", "name": name, "description": description}
     created_at = days_ago(PROJECT_AGE, rng.randint(1, 120))
-    moments = {"created_at": created_at, "updated_at": created_at}
-    project_id = insert_by_date(
-        db, "projects", "created_at", owner_id=owner.id, visibility="private", **texts, **moments
-    )
-    add_event(world, project_id, owner, "created", created_at)
-    space = Workspace(world, db.find("projects", id=project_id)[0], owner)
+    space = Workspace(world, add_project(world, rng, owner, created_at, visibility="private", **texts), owner)
     space.commit({"README.md": f"# {name}\n\n{description}\n"}, "Add a README", age=PROJECT_AGE)
     _give_a_past(space, rng)
     return space

@@ -155,10 +155,8 @@ def test_every_box_for_markdown_has_a_preview(visitor):
     owner = visitor("owner")
     owner.post(f"{REQUEST}/threads", {"path": "docs/poem.txt", "line": ":2", "body": "Why?"})
     pages = "issues/new issues/1 issues/1/edit merge_requests/1 merge_requests/1/diffs merge_requests/1/edit"
-    pages += (
-        f" merge_requests/new?source_branch=clash issues/1/comments/{OPEN_ID}/edit"
+    pages += f" merge_requests/new?source_branch=clash issues/1/comments/{OPEN_ID}/edit"
     pages += " milestones/new milestones/1/edit"
-    )
     for address in pages.split():
         page = owner.get(f"{OPEN}/-/{address}").page
         assert len(page.select(".markdown-editor textarea")) == len(page.select("textarea")) > 0, address

@@ -3,8 +3,7 @@ async function save(address, fields, sentForm) {
   const reply = await request(address, fields);
   if (reply.error) return reply.error;
   try {
-    const markup = await (await fetch(location.href)).text();
-    redraw(new DOMParser().parseFromString(markup, "text/html"), sentForm);
+    redraw(await fetchPage(location.href), sentForm);
     toast(reply.message);
   } catch {
     return "This was saved, but the page could not be brought up to date. Reload it.";
