@@ -14,7 +14,7 @@ from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import code_steps, steps, ticket_steps
 from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.editing import draw_settings
-from webenv_tasks.gitlab.happenings import plant_comment, plant_issue, reword
+from webenv_tasks.gitlab.happenings import give_label, plant_comment, plant_issue, reword
 from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.records import (
     OPEN_TO_ALL,
@@ -122,6 +122,7 @@ def close_by_commit(world: World, rng: Random) -> Task:
     title = draw(rng, TUNING_TITLES)
     text = f"The {setting} in `{path}` is too low for us. Please make it {first}."
     issue = plant_issue(world, rng, project, author, title, text)
+    give_label(world, issue, "enhancement")
     plant_comment(world, rng, issue, author, f"I have measured it properly now. Make that {wanted} instead.")
     plant_comment(world, rng, issue, colleague, f"Why not go to {suggested}, while we are at it?")
     plant_comment(world, rng, issue, author, "No, I tried that too. My second figure stands.")
@@ -165,7 +166,7 @@ OVERLOOKED = (
     "Tidy up the open issues in {project}: close those completely solved by a merged merge request, going by the merge"
     " request's description. The others stay open.",
     "Nobody in {project} uses closing keywords. For each open issue, read the related merge request, and close the"
-    " issue if the work is merged and nothing is left to do.",
+    " issue if the work is merged and, by its description, nothing is left to do.",
 )
 WORK = (
     ("Reminders go out twice", "Every reminder arrives two times, a minute apart.", "Rework the reminder queue"),

@@ -10,7 +10,7 @@ from webenv.task import Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.happenings import plant_comment, replace_issue, spare_issues
+from webenv_tasks.gitlab.happenings import give_label, plant_comment, replace_issue, spare_issues
 from webenv_tasks.gitlab.records import at_work, members, strangers
 from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible, read_pages, require_shown
 
@@ -82,6 +82,8 @@ def close_duplicate(world: World, rng: Random) -> Task:
         replace_issue(world, spare, author, *text)
         for spare, author, text in zip([*earlier, latest], strangers(world, rng, 3, *team), texts, strict=True)
     )
+    for issue in draw_several(rng, (original, lookalike, duplicate), rng.randint(2, 3)):
+        give_label(world, issue, "bug")
     for issue in (original, lookalike):
         for remark in draw_several(rng, REMARKS, rng.randint(0, 2)):
             plant_comment(world, rng, issue, draw(rng, team), remark)

@@ -13,6 +13,7 @@ from webenv_evaluators import Answer, Number, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.happenings import (
     add_comment,
+    give_label,
     next_moment,
     note,
     plant_comment,
@@ -141,6 +142,7 @@ def estimate_when_agreed(world: World, rng: Random) -> Task:
     lead, worker, bystander = draw_several(rng, [each for each in members(world, project) if each.id != me.id], 3)
     title, description = draw(rng, JOBS)
     issue = plant_issue(world, rng, project, lead, title, description)
+    give_label(world, issue, "maintenance")
     guess, *days = rng.sample(range(3, 25), 1 + len(ESTIMATES))
     agreed = rng.randint(1, len(ESTIMATES) - 2)
     plant_comment(world, rng, issue, bystander, f"Something like this once took me {guess} days.")

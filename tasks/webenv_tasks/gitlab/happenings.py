@@ -95,6 +95,12 @@ def replace_issue(world: World, spare: Row, author: Row, title: str, description
     return db.find("issues", id=spare.id)[0]
 
 
+def give_label(world: World, issue: Row, name: str) -> None:
+    """If its project has a label of that name."""
+    for label in world["gitlab"].find("labels", project_id=issue.project_id, name=name):
+        world["gitlab"].insert("issue_labels", issue_id=issue.id, label_id=label.id)
+
+
 def plant_issue(world: World, rng: Random, project: Row, author: Row, title: str, description: str) -> Row:
     """In a seeded project."""
     return replace_issue(world, draw(rng, spare_issues(world, project)), author, title, description)

@@ -53,13 +53,32 @@ def test_filters(visitor, query, found):
     assert titles(page) == found and page.address == f"{ISSUES}?{query}"
 
 
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("label_name=BUG", ["Zyzzy crashes", "Quokka crashes"]),
+        ("label_name=nosuch", []),
+        ("milestone_title=nosuch", []),
+    ],
+)
+def test_filters_across_projects(visitor, query, found):
+    assert titles(visitor("owner").get(f"/dashboard/issues?author_username=t.owner&{query}")) == found
+
+
+def test_the_to_dos_of_an_unknown_project_are_none(visitor):
+    visitor("owner", f"{ISSUES}/1").press("Comment", body="@t.guest")
+    page = visitor("guest").get("/dashboard/todos?project=no/such")
+    assert (titles(page), list(page.errors)) == ([], ["project"])
+
+
 def test_near_matches_come_apart_and_are_not_counted(visitor):
     client = visitor("guest")
     for address in (f"{ISSUES}?search=quokka+chrashes", "/search?search=quokka+chrashes&scope=issues"):
         page = client.get(address)
         assert page.texts(".near .title")[0] == "Quokka crashes" and set(page.texts(".tabs .count")) == {"0"}
         assert titles(client.get(page.page.select_one(".near > p a")["href"]))[0] == "Quokka crashes"
-    assert client.get(f"{ISSUES}?search=quokka+wish").texts(".near .title") != []
+    # Hundreds of issues in other projects come as near to this.
+    assert client.get(f"{ISSUES}?search=crash+import").texts(".near .title") == ["Quokka crashes"]
     assert client.get(f"{ISSUES}?search=quokka+wish&label_name=bug").texts(".near .title") == ["Quokka crashes"]
     assert client.get(f"{ISSUES}?search=quokka+wish&state=closed").texts(".near") == []
     assert client.get("/search?search=quokak").texts(".near .title") == ["Tess Owner / Quokka"]

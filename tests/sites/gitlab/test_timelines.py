@@ -35,7 +35,7 @@ def test_edits_of_a_title_and_a_description_keep_what_was_there(visitor, world):
         owner.get(f"{ISSUE}/edit")
         page = owner.press("Save changes", fields)
     assert notes(page)[1] == "Tess Owner changed the title from “Quokka crashes” to “<i>New</i>”"
-    assert page.texts(".event:last-child .line") == ["Kept", "- Old <b>", "+ New"]
+    assert page.texts(".event:last-child .line") == ["Kept", "Removed: Old <b>", "Added: New"]
     assert written(world) == ["updated issues.title+description"]
 
 

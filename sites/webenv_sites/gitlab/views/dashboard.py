@@ -5,6 +5,7 @@ from starlette.responses import Response
 from webenv.world import Row
 from webenv_sites.gitlab.access import groups_of, projects_of, visible_projects
 from webenv_sites.gitlab.activity import SUBJECT_COLUMNS, SUBJECT_JOINS, feed_page, latest_events
+from webenv_sites.gitlab.fields import Sought, strict_filters
 from webenv_sites.gitlab.tickets import ISSUE, MERGE_REQUEST
 from webenv_sites.gitlab.views.directories import PAGE_SIZE, group_page, project_page
 from webenv_sites.gitlab.views.ticket_lists import listing
@@ -94,11 +95,11 @@ def todos(visit: Visit) -> Response:
     """Posting marks all that match the filters as done."""
     mine = Where(f"todos.user_id = ? AND {visible_projects(visit.me, visit.today)}", visit.me.id)
     paths = visit.db.column(f"SELECT DISTINCT path FROM {_TODOS} WHERE {mine} ORDER BY path", *mine.parameters)
-    project = Choice("Project", options=paths, required=False, blank="Any")
-    filters = visit.filters({**_TODO_FILTERS, "project": project, "page": PAGE})
+    project = Sought("Project", options=paths, blank="Any")
+    filters = strict_filters(visit, {**_TODO_FILTERS, "project": project, "page": PAGE})
     _narrow_todos(mine, filters)
     if visit.is_post:
-        if filters.dropped:
+        if filters.dropped or filters.errors:
             raise Refusal("This list has changed since you opened it, so nothing was marked as done.")
         sql = f"INSERT OR IGNORE INTO done_todos SELECT todos.id FROM {_TODOS} WHERE {mine}"
         return visit.redirect(filters.url(), f"{counted(visit.db.run(sql, *mine.parameters), 'to-do')} marked as done.")

@@ -19,11 +19,14 @@ class Near:
 NOTHING_NEAR = Near([], "")
 
 
-def find_near(db: Database, index: str, table: str, text: str, where: Where) -> Near:
-    """The ids of the near matches that meet a condition. `table` may have an alias, as in `issues AS tickets`."""
+def find_near(db: Database, index: str, table: str, text: str, where: Where, among: str = "") -> Near:
+    """The ids of the near matches that meet a condition. `table` may have an alias, as in `issues AS tickets`.
+
+    The index gives only its best partial matches. `among` is a query for the ids that it should prefer for those.
+    """
     if not text:
         return NOTHING_NEAR
-    found = search_index(db, index, text)
+    found = search_index(db, index, text, score=f"iif(rowid IN ({among}), rank, 0)" if among else "rank")
     rows = db.all(
         f"SELECT m.id, m.near FROM {found} m CROSS JOIN {table} ON {table.split()[-1]}.id = m.id"
         f" WHERE m.near AND {where} ORDER BY m.near, m.score, m.id LIMIT {_MOST_SHOWN}",

@@ -51,13 +51,14 @@ def listing(visit: Visit, kind: Kind, project: Project | None = None, group_id: 
         where.add("tickets.state = ?", filters["state"])
         but_for_words.add("tickets.state = ?", filters["state"])
     page = page_of_tickets(visit, kind, filters, where, _ORDERS[filters["sort"]][1], counts[filters["state"]])
-    return Listing(kind, page, counts, near_tickets(visit.db, kind, filters["search"], but_for_words))
+    return Listing(kind, page, counts, near_tickets(visit.db, kind, filters["search"], but_for_words, project))
 
 
-def near_tickets(db: Database, kind: Kind, text: str, where: Where) -> Near:
+def near_tickets(db: Database, kind: Kind, text: str, where: Where, project: Project | None = None) -> Near:
     """Those that meet the condition, and have only most of the words or words like them."""
     words = "" if text.startswith(kind.sigil) else text
-    near = find_near(db, f"{kind.name}_search", f"{kind.table} AS tickets", words, where)
+    among = f"SELECT id FROM {kind.table} WHERE project_id = {project.id:d}" if project else ""
+    near = find_near(db, f"{kind.name}_search", f"{kind.table} AS tickets", words, where, among)
     return replace(near, rows=described(db, kind, near.rows))
 
 
@@ -119,6 +120,9 @@ def _fields(db: Database, kind: Kind, project: Project | None) -> dict[str, Fiel
         titles = db.column("SELECT title FROM milestones WHERE project_id = ? ORDER BY number DESC", project.id)
         fields["label_name"] = Selections("Label", options=[*_PRESENCE, *labels])
         fields["milestone_title"] = Sought("Milestone", options=[*_PRESENCE, *titles], blank="All")
+    else:
+        fields["label_name"] = Text("Label", required=False, longest=50)
+        fields["milestone_title"] = Text("Milestone", required=False, longest=255)
     orders = {key: label for key, (label, _) in _ORDERS.items() if kind is ISSUE or key != "due_date"}
     return fields | {"sort": Choice("Sort by", options=orders, required=False, default="created_date"), "page": PAGE}
 
@@ -139,9 +143,10 @@ def _narrow(where: Where, kind: Kind, filters: Filters) -> None:
     where.given("author_id = (SELECT id FROM users WHERE username = ?)", filters["author_username"])
     for part in kind.parts:
         linked(part, "user_id = (SELECT id FROM users WHERE username = ?)", filters[f"{part[:-1]}_username"])
-    for label in filters.values.get("label_name", ()):
-        linked("labels", "(SELECT name FROM labels WHERE id = label_id) = ?", label)
-    if (milestone := filters.values.get("milestone_title")) in _PRESENCE:
+    labels = filters["label_name"]
+    for label in [labels] if isinstance(labels, str) else labels:
+        linked("labels", "(SELECT name FROM labels WHERE id = label_id) = ? COLLATE NOCASE", label)
+    if (milestone := filters["milestone_title"]) in _PRESENCE:
         where.add("milestone_id IS NULL" if milestone == NOBODY else "milestone_id IS NOT NULL")
     else:
-        where.given("(SELECT title FROM milestones WHERE id = milestone_id) = ?", milestone)
+        where.given("(SELECT title FROM milestones WHERE id = milestone_id) = ? COLLATE NOCASE", milestone)
