@@ -6,11 +6,12 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
-from webenv.premises import Clause, Selection
+from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Bool, SetOf, Url
+from webenv_tasks.forum.planting import later, plant_comment
 from webenv_tasks.forum.rankings import (
     ACTIVE,
     BY_SCORE_OR_AGE,
@@ -31,9 +32,14 @@ from webenv_tasks.kit import draw
 FAMILY = "forum-read-top-posts"
 _ORDERS = (*BY_SCORE_OR_AGE, ACTIVE, CONTROVERSIAL)
 _SITE_NAME = re.compile(r"\.example$")
-_RECOMMENDS = re.compile(r"(?:It's|My recommendation:|I can't recommend) (.+?) ?(?:, by | enough\.)")
-_WARNS_OF = re.compile(r"(?:I'd love|high hopes for) (.+?) ?, (?:by|and I really) ")
-_ORGANIZATION = re.compile(r"(?:The organization is|the coordinator at) (.+?) ?, ")
+_RECOMMENDS = re.compile(
+    r"(?:It's|My recommendation:|I can't recommend|get hold of|The one I mean is|make time for)"
+    r" ([A-Z][^.]+?) ?(?:, by | enough\.)"
+)
+_WARNS_OF = re.compile(
+    r"(?:I'd love|high hopes for|sat down with|slogged through) ([A-Z][^.]+?) ?, (?:by|and I really) "
+)
+_ORGANIZATION = re.compile(r"(?:The organization is|the coordinator at|your name down with|mean a lot to) ([^.]+?) ?, ")
 
 LINKS = (
     "Some of {posts} are link posts. What full addresses do those link to?",
@@ -47,7 +53,9 @@ def leading_links(world: World, rng: Random) -> Task:
     """List the addresses that a forum's leading link posts point to, which lists show only by their site."""
 
     def fits(leading: list[Row], runner_up: Row) -> bool:
-        return 2 <= sum(bool(post.url) for post in leading) < len(leading) and bool(runner_up.url)
+        """No link is there twice, so an answer need not say whether to repeat one."""
+        urls = [post.url for post in leading if post.url]
+        return 2 <= len(links(leading)) == len(urls) < len(leading) and runner_up.url not in ("", *urls)
 
     def links(found: list[Row]) -> set[str]:
         return {post.url for post in found if post.url}
@@ -89,9 +97,11 @@ def _subjects(found: Sequence[Row], *kinds: str) -> list[str]:
     return list(dict.fromkeys(post.subject for post in found if post.kind in kinds))
 
 
-def _plant_early_comment(world: World, post: Row, author_id: int, body: str) -> None:
-    """It has the time of the post, so that the Active list keeps its order."""
-    world["forum"].insert("comments", post_id=post.id, author_id=author_id, body=body, created_at=post.created_at)
+def _plant_early_comment(world: World, rng: Random, post: Row, author: Row, body: str) -> None:
+    """It comes before the post's last comment, if there is one, so that the Active list keeps its order."""
+    when = later(rng, post.created_at, 10)
+    when = min(when, post.active_at) if post.comment_count else when
+    plant_comment(world, post, author, body, when=when, score=rng.randint(0, 4))
 
 
 def _answer_from_posts(page: Page, places: list[int], *sentences: re.Pattern[str]) -> Steps:
@@ -106,6 +116,11 @@ RECOMMENDED = (
     "In some of {posts}, the poster recommends one work by name. List those works' titles, and none that only come"
     " up in comments.",
     "Going by the posts' own text and not their comments, which titles are recommended in {posts}?",
+)
+ASIDES = (
+    "I recommend *{work}* just as warmly.",
+    "Good choice. My own recommendation would be *{work}*.",
+    "If this is your sort of thing, do yourself a favor and get hold of *{work}*.",
 )
 
 
@@ -127,8 +142,8 @@ def recommended_works(world: World, rng: Random) -> Task:
     liked = _subjects(praise.rows, "recommendation")
     works = _subjects(posts(world, "p.forum_id = ?", leaders.target[0].forum_id), "recommendation")
     aside = draw(rng, [work for work in works if all(work != post.subject for post in leaders.target)])
-    post = draw(rng, praise.rows)
-    _plant_early_comment(world, post, bystander(world, rng, post).id, f"I recommend *{aside}* just as warmly.")
+    post = draw(rng, [each for each in praise.rows if each.comment_count])
+    _plant_early_comment(world, rng, post, bystander(world, rng, post), draw(rng, ASIDES).format(work=aside))
 
     def solve(page: Page, sentences: Sequence[re.Pattern[str]] = (_RECOMMENDS,)) -> Steps:
         places = yield from leaders.find(page)
@@ -159,8 +174,10 @@ def volunteer_groups(world: World, rng: Random) -> Task:
         return set(_subjects(found, "volunteers"))
 
     def fits(leading: list[Row], runner_up: Row) -> bool:
-        """No organization asks twice, so an answer need not say whether to repeat one."""
-        return 2 <= len(groups(leading)) == sum(post.kind == "volunteers" for post in leading) <= 5
+        """No organization asks twice, so an answer need not say whether to repeat one, or also says that it is full."""
+        asking = groups(leading)
+        is_clear = asking.isdisjoint(_subjects(leading, "thanks"))
+        return is_clear and 2 <= len(asking) == sum(post.kind == "volunteers" for post in leading) <= 5
 
     count = rng.randint(6, 12)
     forums = forums_with(world, "volunteers", least=5)
@@ -169,17 +186,16 @@ def volunteer_groups(world: World, rng: Random) -> Task:
 
     def solve(page: Page, most: int | None = None) -> Steps:
         places = yield from leaders.find(page)
-        titles = [post.link.name.casefold() for post in read_posts(page)]
-        calling = [place for place in places if "volunteers" in titles[place]]
-        yield from _answer_from_posts(page, calling[:most], _ORGANIZATION)
+        yield from _answer_from_posts(page, places[:most], _ORGANIZATION)
 
     return Task(
         goal=draw_goal(rng, VOLUNTEERS, **leaders.words),
         user=member(world, rng).username,
-        checks=[Answer(SetOf([post.subject for post in calls.rows]))],
+        max_steps=50,
+        checks=[Answer(SetOf([post.subject for post in calls.rows]), rivals=_subjects(leaders.target, "thanks"))],
         premises=[*leaders.premises, calls],
         solution=solve,
-        decoy=partial(solve, most=1),
+        decoy=partial(solve, most=leaders.target.index(calls.rows[0]) + 1),
     )
 
 
@@ -188,7 +204,11 @@ TOOK_PART = (
     "Open {post}. Did the person who submitted it also take part in its comments?",
     "Check the discussion of {post}: is any of the comments or replies by the post's own author?",
 )
-AFTERWORD = "I will be around if anyone has questions about this."
+AFTERWORDS = (
+    "I will be around if anyone has questions about this.",
+    "Sorry if this has come up before. I did look.",
+    "Heading out for a bit, but I'll read everything later.",
+)
 
 
 def _took_part(world: World, post: Row) -> bool:
@@ -201,7 +221,8 @@ def _reverse_part(world: World, rng: Random, post: Row) -> None:
         own = {"post_id": post.id, "author_id": post.author_id}
         world["forum"].update("comments", own, author_id=bystander(world, rng, post).id)
     else:
-        _plant_early_comment(world, post, post.author_id, AFTERWORD)
+        (author,) = world["forum"].find("users", id=post.author_id)
+        _plant_early_comment(world, rng, post, author, draw(rng, AFTERWORDS))
 
 
 @template(family=FAMILY, kind="answer", version=2)
@@ -230,7 +251,7 @@ def author_took_part(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, TOOK_PART, **post.words),
         user=member(world, rng).username,
         checks=[Answer(Bool(truth))],
-        premises=post.premises,
+        premises=[*post.premises, Require("it still leads", ranking.first(world, first.forum_id, 1)[0].id == first.id)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )

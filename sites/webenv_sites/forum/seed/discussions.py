@@ -1,9 +1,10 @@
 """Posts, comments and their votes as rows. Ids follow time, as they would on a live site."""
 
 from bisect import bisect
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from webenv.seeding import stream
 from webenv.world import Database
@@ -11,11 +12,14 @@ from webenv.world.clock import START, stamp
 from webenv_sites.forum.seed.comments import Comment, Conversation
 from webenv_sites.forum.seed.communities import Community
 from webenv_sites.forum.seed.members import Member
+from webenv_sites.forum.seed.open_threads import OPEN_THREAD, OpenThread, open_thread_of
 from webenv_sites.forum.seed.submissions import Submission, write_posts
+from webenv_sites.kit.batch import spaced_id
 from webenv_sites.kit.chance import between
 from webenv_sites.kit.dates import DAY
 from webenv_sites.kit.pictures import Traits, picture_row
 
+T = TypeVar("T")
 _MOST_VOTERS = 900
 
 
@@ -32,6 +36,7 @@ def add_discussions(
     for community in communities:
         rng = stream(world_seed, "forum", "posts", community.subject.name)
         posts += write_posts(rng, community, community.subject.plan["posts"] * scale, pictures)
+        posts += open_thread_of(rng, community)
     posts.sort(key=lambda post: post.when)
     rng = stream(world_seed, "forum", "reactions")
     tallies = [_post_tally(rng, post) for post in posts]
@@ -39,11 +44,8 @@ def add_discussions(
     _write_posts(db, rng, posts, tallies)
 
     comments: list[tuple[int, Comment, Tally]] = []
-    for post_id, (post, tally) in enumerate(zip(posts, tallies, strict=True), 1):
-        if post.kind:
-            conversation = Conversation(rng, post)
-            conversation.carry_on(between(rng, 0, 5) + min(40, between(rng, 0, tally.ups + 2 * tally.downs) // 5))
-            comments += [(post_id, comment, _comment_tally(rng, comment, tally)) for comment in conversation.comments]
+    for post_id, (post, tally) in _numbered(zip(posts, tallies, strict=True)):
+        comments += [(post_id, each, _comment_tally(rng, each, tally)) for each in _comments_on(rng, post, tally)]
     comments.sort(key=lambda entry: entry[1].when)
     _write_comments(db, comments)
 
@@ -54,6 +56,23 @@ def add_discussions(
     _write_votes(db, rng, "comment_votes", joined, [(comment.when, tally) for _, comment, tally in comments])
 
 
+def _numbered(items: Iterable[T]) -> Iterator[tuple[int, T]]:
+    """With their ids, between which tasks can plant rows."""
+    return ((spaced_id(position), item) for position, item in enumerate(items, 1))
+
+
+def _comments_on(rng: Random, post: Submission, tally: Tally) -> list[Comment]:
+    if post.kind is OPEN_THREAD:
+        thread = OpenThread(rng, post)
+        thread.fill()
+        return thread.comments
+    if not post.kind:
+        return []
+    conversation = Conversation(rng, post)
+    conversation.carry_on(between(rng, 0, 5) + min(40, between(rng, 0, tally.ups + 2 * tally.downs) // 5))
+    return conversation.comments
+
+
 def _long_tail(rng: Random, typical: float) -> int:
     """Half are below `typical`, and one in a hundred is thirty times that."""
     share = rng.random()
@@ -61,6 +80,8 @@ def _long_tail(rng: Random, typical: float) -> int:
 
 
 def _post_tally(rng: Random, post: Submission) -> Tally:
+    if post.kind is OPEN_THREAD:
+        return Tally(between(rng, 25, 70), between(rng, 0, 4))
     ripeness = min(1, 0.2 + (START - post.when) / DAY)
     voters = min(_MOST_VOTERS, between(rng, 0, 5) + _long_tail(rng, ripeness * (4 + len(post.community.members) / 70)))
     divisive = post.kind.get("name") in ("debate", "letdown", "gripe")
@@ -78,7 +99,7 @@ def _comment_tally(rng: Random, comment: Comment, post: Tally) -> Tally:
 
 def _write_posts(db: Database, rng: Random, posts: list[Submission], tallies: list[Tally]) -> None:
     rows, topics = [], []
-    for post_id, (post, tally) in enumerate(zip(posts, tallies, strict=True), 1):
+    for post_id, (post, tally) in _numbered(zip(posts, tallies, strict=True)):
         rows.append(
             {
                 "id": post_id,
@@ -103,7 +124,7 @@ def _write_posts(db: Database, rng: Random, posts: list[Submission], tallies: li
 
 def _write_comments(db: Database, comments: list[tuple[int, Comment, Tally]]) -> None:
     rows = []
-    for comment_id, (post_id, comment, tally) in enumerate(comments, 1):
+    for comment_id, (post_id, comment, tally) in _numbered(comments):
         comment.id = comment_id
         rows.append(
             {
@@ -124,7 +145,7 @@ def _write_votes(
 ) -> None:
     """An item's voters are a run of ids among those who had joined. No page shows that, and SQLite writes it fast."""
     runs = []
-    for item_id, (when, tally) in enumerate(items, 1):
+    for item_id, (when, tally) in _numbered(items):
         if voters := tally.ups + tally.downs:
             first = between(rng, 1, bisect(joined, when) - voters + 1)
             runs.append((item_id, first + tally.ups, first, first + voters))
