@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 from webenv.world import Row
 from webenv_sites.gitlab.git import Comparison, FileDiff
@@ -24,7 +25,7 @@ class Proposal:
             self.target_id = self.repository.head(request.target_branch)
 
     @property
-    def heads(self) -> dict[str, str | None]:
+    def heads(self) -> dict[str, Any]:
         """The columns to keep when it is merged or closed."""
         return {"source_commit_id": self.source_id, "target_commit_id": self.target_id}
 

@@ -101,10 +101,10 @@ def close_duplicate(world: World, rng: Random) -> Task:
         yield from ticket_steps.comment(page, page.worked_out(f"Duplicate of #{numbers[0]}", evidence=[meant]))
         yield page.click("button", "Close issue")
 
-    remark = SameText(f"Duplicate of #{original.number}", quoted=False)
+    pointer = SameText(f"Duplicate of #{original.number}", quoted=False)
     checks = [
         Updated("gitlab.issues", duplicate.id, state="closed"),
-        Inserted("gitlab.comments", issue_id=duplicate.id, author_id=me.id, body=remark),
+        Inserted("gitlab.comments", issue_id=duplicate.id, author_id=me.id, body=pointer),
     ]
     return Task(
         goal=draw_goal(rng, WORDINGS, project=project.path, title=duplicate.title),

@@ -145,6 +145,7 @@ def test_resolving_a_thread_keeps_all_that_was_typed(browser):
         for place, text in enumerate(("First draft", "Second draft")):
             yield page.type(page.all("textbox", "Your reply")[place], text=text)
         yield page.click("generic", "2 + 2")
+        assert browser.evaluate("document.activeElement.matches('.added + form textarea')")
         yield page.fill("Comment on this line", "Third draft")
         yield page.click("button", "Resolve thread")
         assert page.has("button", "Reopen thread") and typed(page, "Your reply") == ["First draft", "Second draft"]
@@ -199,6 +200,18 @@ def test_markdown_is_previewed_and_then_sent_as_it_was_typed(browser):
         yield page.click("button", "Comment")
 
     assert browser.play("guest", ISSUE, steps).find("comments", body="**See** #2 <script>")
+
+
+def test_a_thread_that_was_cancelled_in_its_preview_starts_again_with_an_empty_box(browser):
+    def steps(page):
+        yield page.click("generic", "2 + 2")
+        yield page.fill("Comment on this line", "Never mind")
+        yield page.click("button", "Preview: new thread")
+        yield page.click("button", "Cancel")
+        yield page.click("generic", "2 + 2")
+        assert typed(page, "Comment on this line") == [""] and "Never mind" not in page.text
+
+    browser.play("guest", f"{REQUEST}/diffs", steps)
 
 
 UNREADABLE = """(() => {

@@ -4,7 +4,6 @@ function review(line) {
   form.path.value = line.closest("[data-path]").dataset.path;
   form.line.value = line.dataset.line;
   form.hidden = false;
-  showPreview(form.querySelector(".markdown-editor"), false);
   line.after(form);
   form.body.focus();
 }

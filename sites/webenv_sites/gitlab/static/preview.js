@@ -7,6 +7,8 @@ function showPreview(editor, isShown) {
   button.ariaLabel = button.ariaLabel.replace(/^[^:]*/, button.textContent);
 }
 
+on("reset", "form:has(.markdown-editor)", (form) => showPreview(form.querySelector(".markdown-editor"), false));
+
 on("click", ".markdown-editor > button", async (button) => {
   const editor = button.parentElement;
   const box = editor.querySelector("textarea");
