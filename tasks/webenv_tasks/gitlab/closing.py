@@ -14,7 +14,7 @@ from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import code_steps, steps, ticket_steps
 from webenv_tasks.gitlab.checks import Committed
 from webenv_tasks.gitlab.editing import draw_settings
-from webenv_tasks.gitlab.happenings import plant_comment, plant_issue, reword
+from webenv_tasks.gitlab.happenings import give_label, plant_comment, plant_issue, reword
 from webenv_tasks.gitlab.planting import Workspace, plant_project
 from webenv_tasks.gitlab.records import (
     OPEN_TO_ALL,
@@ -65,11 +65,10 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
 
     def solve(page: Page, verb: str = "closed this issue with") -> Steps:
         yield from ticket_steps.open_issue(page, project, issue.title, "closed")
-        entries = ticket_steps.timeline(page)
-        notes = [index for index, entry in enumerate(entries) if entry.name.endswith(f"{verb} merge request")]
+        notes = [entry for entry in ticket_steps.timeline(page) if f"{verb} merge request" in entry.name]
         if not notes:
             yield page.give_up(evidence=["closed this issue with commit"])
-        yield page.click(entries[notes[-1] + 1])
+        yield page.click("link", within=notes[-1])
         mention = ticket_steps.author_mention(page)
         yield page.answer(mention.removeprefix("@"), evidence=[mention])
 
@@ -88,12 +87,12 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
 
 
 BY_COMMIT = (
-    'The issue "{title}" in {project} asks for a change to one setting. Make it, with the value that the issue\'s author'
-    " settled on, in a commit to main whose message closes the issue automatically.",
-    'Resolve "{title}" in {project}: edit the setting as the issue\'s author wants it in the end, and commit straight to'
-    " main. Let the commit's message close the issue, rather than the button.",
-    'Read the issue "{title}" of {project} down to the end, and commit the value its author settled on to main. Word the'
-    " commit message so that the site closes the issue by itself.",
+    'The issue "{title}" in {project} asks for a change to one setting. Make it, with the value that the issue\'s'
+    " author settled on, in a commit to main whose message closes the issue automatically.",
+    'Resolve "{title}" in {project}: edit the setting as the issue\'s author wants it in the end, and commit straight'
+    " to main. Let the commit's message close the issue, rather than the button.",
+    'Read the issue "{title}" of {project} down to the end, and commit the value its author settled on to main. Word'
+    " the commit message so that the site closes the issue by itself.",
 )
 TUNING_TITLES = (
     "One of the defaults does not suit larger setups",
@@ -123,6 +122,7 @@ def close_by_commit(world: World, rng: Random) -> Task:
     title = draw(rng, TUNING_TITLES)
     text = f"The {setting} in `{path}` is too low for us. Please make it {first}."
     issue = plant_issue(world, rng, project, author, title, text)
+    give_label(world, issue, "enhancement")
     plant_comment(world, rng, issue, author, f"I have measured it properly now. Make that {wanted} instead.")
     plant_comment(world, rng, issue, colleague, f"Why not go to {suggested}, while we are at it?")
     plant_comment(world, rng, issue, author, "No, I tried that too. My second figure stands.")
@@ -166,7 +166,7 @@ OVERLOOKED = (
     "Tidy up the open issues in {project}: close those completely solved by a merged merge request, going by the merge"
     " request's description. The others stay open.",
     "Nobody in {project} uses closing keywords. For each open issue, read the related merge request, and close the"
-    " issue if the work is merged and nothing is left to do.",
+    " issue if the work is merged and, by its description, nothing is left to do.",
 )
 WORK = (
     ("Reminders go out twice", "Every reminder arrives two times, a minute apart.", "Rework the reminder queue"),
@@ -222,9 +222,7 @@ def close_solved_issues(world: World, rng: Random) -> Task:
 
     def is_solved(page: Page, number: int, believing: bool) -> bool:
         """On a merge request's page. Telling what its description means takes judgement."""
-        says_so = believing or any(
-            claim.format(number) in shown_text(page).replace(" .", ".").replace(" ,", ",") for claim in WHOLE
-        )
+        says_so = believing or any(claim.format(number) in shown_text(page) for claim in WHOLE)
         return says_so and page.has(None, containing("Merged by"))
 
     def solve(page: Page, believing: bool = False, in_bulk: bool = True) -> Steps:

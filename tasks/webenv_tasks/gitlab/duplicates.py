@@ -10,13 +10,13 @@ from webenv.task import Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.gitlab.happenings import plant_comment, replace_issue, spare_issues
+from webenv_tasks.gitlab.happenings import give_label, plant_comment, replace_issue, spare_issues
 from webenv_tasks.gitlab.records import at_work, members, strangers
 from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible, read_pages, require_shown
 
 
 class Case(NamedTuple):
-    """Three titles with their descriptions. The lookalike shares words with the duplicate, and the original does not."""
+    """Three titles with their descriptions. Only the lookalike shares words with the duplicate."""
 
     original: tuple[str, str]
     duplicate: tuple[str, str]
@@ -57,8 +57,8 @@ CASES = (
 )
 REMARKS = ("I can confirm this.", "Thanks for writing it up.", "We will get to it, though not this week.", "Same here.")
 WORDINGS = (
-    'The issue "{title}" in {project} repeats an earlier open issue, in other words. Find that one. Then close the newer'
-    ' issue, with the comment "Duplicate of #N", where N is the earlier one\'s number.',
+    'The issue "{title}" in {project} repeats an earlier open issue, in other words. Find that one. Then close the'
+    ' newer issue, with the comment "Duplicate of #N", where N is the earlier one\'s number.',
     'Somebody had reported the problem in "{title}" before, in another open issue of {project}. Comment "Duplicate of'
     ' #N" on the newer issue, with the number of the earlier one for N, and close the newer one.',
     'In {project}, close "{title}" as a duplicate of the open issue about the same fault. Say which in a comment on the'
@@ -82,6 +82,8 @@ def close_duplicate(world: World, rng: Random) -> Task:
         replace_issue(world, spare, author, *text)
         for spare, author, text in zip([*earlier, latest], strangers(world, rng, 3, *team), texts, strict=True)
     )
+    for issue in draw_several(rng, (original, lookalike, duplicate), rng.randint(2, 3)):
+        give_label(world, issue, "bug")
     for issue in (original, lookalike):
         for remark in draw_several(rng, REMARKS, rng.randint(0, 2)):
             plant_comment(world, rng, issue, draw(rng, team), remark)
@@ -99,10 +101,10 @@ def close_duplicate(world: World, rng: Random) -> Task:
         yield from ticket_steps.comment(page, page.worked_out(f"Duplicate of #{numbers[0]}", evidence=[meant]))
         yield page.click("button", "Close issue")
 
-    remark = SameText(f"Duplicate of #{original.number}", quoted=False)
+    pointer = SameText(f"Duplicate of #{original.number}", quoted=False)
     checks = [
         Updated("gitlab.issues", duplicate.id, state="closed"),
-        Inserted("gitlab.comments", issue_id=duplicate.id, author_id=me.id, body=remark),
+        Inserted("gitlab.comments", issue_id=duplicate.id, author_id=me.id, body=pointer),
     ]
     return Task(
         goal=draw_goal(rng, WORDINGS, project=project.path, title=duplicate.title),

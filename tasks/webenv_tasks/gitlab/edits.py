@@ -13,6 +13,7 @@ from webenv_evaluators import Answer, Number, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.happenings import (
     add_comment,
+    give_label,
     next_moment,
     note,
     plant_comment,
@@ -98,7 +99,7 @@ def revert_renames(world: World, rng: Random) -> Task:
             theirs,
             named(meddler),
             Clause("just before", right=restored[twice.id], without=twice.title),
-            Incidental("open issues", because="it bounds the search, and the user's other issues were not renamed"),
+            Incidental("open issues", because="it says which list to go through"),
             Require("the user has only a few", len(mine) <= 8),
         ],
         solution=solve,
@@ -109,9 +110,10 @@ def revert_renames(world: World, rng: Random) -> Task:
 AS_AGREED = (
     'In the issue "{title}" of {project}, {lead} agreed to an estimate by {name}, who keeps editing that comment. How'
     " many days did it say at the time of the agreement?",
-    '{name} estimated the work on "{title}" in {project}, and has changed the figure in the comment more than once. What'
-    " number of days did {lead} actually agree to?",
-    'Open the issue "{title}" in {project}. When {lead} accepted the estimate of {name}, how many days did it stand at?',
+    '{name} estimated the work on "{title}" in {project}, and has changed the figure in the comment more than once.'
+    " What number of days did {lead} actually agree to?",
+    'Open the issue "{title}" in {project}. When {lead} accepted the estimate of {name}, how many days did it'
+    " stand at?",
 )
 JOBS = (
     ("Move the stored data to the new format", "The old one cannot hold what the next release needs."),
@@ -140,6 +142,7 @@ def estimate_when_agreed(world: World, rng: Random) -> Task:
     lead, worker, bystander = draw_several(rng, [each for each in members(world, project) if each.id != me.id], 3)
     title, description = draw(rng, JOBS)
     issue = plant_issue(world, rng, project, lead, title, description)
+    give_label(world, issue, "maintenance")
     guess, *days = rng.sample(range(3, 25), 1 + len(ESTIMATES))
     agreed = rng.randint(1, len(ESTIMATES) - 2)
     plant_comment(world, rng, issue, bystander, f"Something like this once took me {guess} days.")

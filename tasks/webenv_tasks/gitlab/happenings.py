@@ -31,6 +31,15 @@ def add_event(world: World, project_id: int, person: Row, action: str, when: str
     )
 
 
+def add_project(world: World, rng: Random, owner: Row, created_at: str, **columns: object) -> Row:
+    """A personal project, with an id among those of the seeded ones."""
+    db = world["gitlab"]
+    project_id = free_id(db, "projects", rng.randint(1, db.value("SELECT count(*) FROM projects")))
+    db.insert("projects", id=project_id, owner_id=owner.id, created_at=created_at, updated_at=created_at, **columns)
+    add_event(world, project_id, owner, "created", created_at)
+    return db.find("projects", id=project_id)[0]
+
+
 def note(world: World, ticket: Row, person: Row, action: str, when: str, **columns: object) -> None:
     """An entry in the timeline of an issue or a merge request."""
     add_event(world, ticket.project_id, person, action, when, **_key(ticket), **columns)
@@ -84,6 +93,12 @@ def replace_issue(world: World, spare: Row, author: Row, title: str, description
     db.insert("issues", title=title, description=description, author_id=author.id, updated_at=spare.created_at, **place)
     note(world, spare, author, "opened", spare.created_at)
     return db.find("issues", id=spare.id)[0]
+
+
+def give_label(world: World, issue: Row, name: str) -> None:
+    """If its project has a label of that name."""
+    for label in world["gitlab"].find("labels", project_id=issue.project_id, name=name):
+        world["gitlab"].insert("issue_labels", issue_id=issue.id, label_id=label.id)
 
 
 def plant_issue(world: World, rng: Random, project: Row, author: Row, title: str, description: str) -> Row:
