@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from webenv.world import Database
+from webenv.world import Database, World
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,8 @@ class Sender:
         file_name, file = attachment or (None, None)
         message = {"recipient": to, "subject": subject, "body": body, "file_name": file_name, "file": file}
         db.insert("outbox", sent_at=now, sender_name=self.name, sender=self.address, **message)
+
+
+def senders_in_use(world: World) -> list[str]:
+    """The stores whose outbox may hold mail. No site seeds one, so a store that nothing has opened can stay shut."""
+    return [name for name in world.in_use if "outbox" in world.stores[name].bookkeeping]
