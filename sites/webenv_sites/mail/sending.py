@@ -116,7 +116,7 @@ def send(db: Database, user: Row, letter: Letter, now: str) -> tuple[Row, list[s
         quoted=letter.quoted,
     )[user.id]
     if unknown := [address for address, party in known.items() if party is None]:
-        _bounce(db, user, copy, unknown)
+        bounce(db, user, copy, unknown)
     return copy, unknown
 
 
@@ -132,7 +132,8 @@ def _known_party(db: Database, user: Row, address: str) -> Party | None:
     return Party(contacts[0].name, address) if contacts else None
 
 
-def _bounce(db: Database, user: Row, copy: Row, addresses: list[str]) -> None:
+def bounce(db: Database, user: Row, copy: Row, addresses: list[str]) -> None:
+    """Tell the user, in the thread of their copy of a message, that it did not reach these addresses."""
     body = (
         f"Your message was not delivered to {series(addresses)}, because there is no such mailbox.\n\n"
         "Check the spelling and send it again. Any other recipients have received it."

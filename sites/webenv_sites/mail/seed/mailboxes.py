@@ -38,6 +38,10 @@ def waking_moment(rng: Random, days_ago: int) -> datetime:
     return morning + timedelta(seconds=int(rng.random() * _WAKING_SECONDS))
 
 
+def is_left_unread(rng: Random, sent: datetime) -> bool:
+    return rng.random() < (0.55 if sent > START - _UNREAD_DAYS * DAY else 0.07)
+
+
 class Filler:
     """Gathers rows as tuples, in the order of their tables' columns, since there are many."""
 
@@ -107,7 +111,7 @@ class Filler:
             when += between(rng, 4, 150) * MINUTE
             when += 10 * HOUR if not _FIRST_HOUR <= when.hour < 23 else timedelta()
         *_, is_incoming, _ = last = messages[-1]
-        if is_incoming and rng.random() < (0.55 if when > START - _UNREAD_DAYS * DAY else 0.07):
+        if is_incoming and is_left_unread(rng, when):
             messages[-1] = (*last[:-1], True)
         if story.owner_begins and len(messages) == 1:
             folder_id = ARCHIVE

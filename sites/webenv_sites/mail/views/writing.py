@@ -92,7 +92,7 @@ def suggest(visit: Visit) -> Response:
 
 
 def _write(visit: Visit, letter: Letter, draft: Row | None = None) -> Response:
-    form = _form(visit, letter)
+    form = _form(visit, letter, is_draft=draft is not None)
     action = visit.posted.get("do")
     is_sending = action not in ("save", "attach")
     if form.submitted:
@@ -110,14 +110,15 @@ def _write(visit: Visit, letter: Letter, draft: Row | None = None) -> Response:
     return visit.redirect(f"/drafts/{draft_id}" if action == "attach" else "/drafts", "Draft saved.")
 
 
-def _form(visit: Visit, letter: Letter) -> Form:
+def _form(visit: Visit, letter: Letter, is_draft: bool) -> Form:
     fields = {**_TEXTS, "file": _FILE}
     if letter.kind == "reply":
         del fields["subject"]
     names = {number: attachment.name for number, attachment in enumerate(letter.attachments, 1)}
     if names:
         fields["keep"] = Choices("Attached files", options=names)
-    return visit.form(fields, vars(letter) | {"keep": tuple(names)})
+    shown = vars(letter) | {"keep": tuple(names)}
+    return visit.form(fields, Row(shown) if is_draft else shown)
 
 
 def _check(form: Form, letter: Letter, is_sending: bool) -> None:

@@ -1,0 +1,1 @@
+"""Templates on the mail site, one module a theme."""
