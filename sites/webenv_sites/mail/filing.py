@@ -11,8 +11,13 @@ def move(db: Database, thread: Row, folder_id: int) -> None:
     db.delete("filings", thread_id=thread.id)
     if folder_id != thread.home_id:
         db.insert("filings", thread_id=thread.id, folder_id=folder_id)
-    if folder_id == DELETED:
-        db.delete("messages", thread_id=thread.id)
+
+
+def erase(db: Database, thread_id: int) -> None:
+    db.update("threads", thread_id, folder_id=DELETED)
+    db.delete("messages", thread_id=thread_id)
+    db.delete("filings", thread_id=thread_id)
+    db.run("INSERT OR IGNORE INTO erasures (thread_id) VALUES (?)", thread_id)
 
 
 def set_label(db: Database, thread_id: int, label_id: int, wanted: bool) -> None:

@@ -9,8 +9,10 @@ from webenv.world import Database
 
 SPAN = 10**10
 
-INBOX, ARCHIVE, SPAM, TRASH, DELETED = range(1, 6)
-STANDARD_FOLDERS = {INBOX: "Inbox", ARCHIVE: "Archive", SPAM: "Spam", TRASH: "Trash", DELETED: "Deleted forever"}
+INBOX, ARCHIVE, SPAM, TRASH = range(1, 5)
+DELETED = 5
+"""In place of a folder, for a thread that was deleted forever."""
+STANDARD_FOLDERS = {INBOX: "Inbox", ARCHIVE: "Archive", SPAM: "Spam", TRASH: "Trash"}
 
 
 def id_for(user_id: int, *parts: str | int) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from webenv.world import Database, Row
+from webenv_sites.mail.formatting import snippet
 from webenv_sites.mail.ids import ARCHIVE, DELETED, INBOX, SPAM, STANDARD_FOLDERS, TRASH, id_range
 from webenv_sites.mail.parties import read_parties, sender_of
 
@@ -22,7 +23,6 @@ VIEWS = {
     "trash": ("Trash", f"t.folder_id = {TRASH}"),
 }
 """The lists that every mailbox has, by the last word of their address: a title, and a condition on `threads t`."""
-_SNIPPET = 60
 _NAMES_SHOWN = 3
 
 
@@ -43,8 +43,7 @@ class Mailbox:
     @cached_property
     def destinations(self) -> list[Row]:
         """The folders that a thread can be moved to: the standard ones, and then the owner's."""
-        standard = self.db.all("SELECT * FROM folders WHERE id < ? ORDER BY id", DELETED)
-        return standard + self.folders
+        return self.db.all("SELECT * FROM folders WHERE user_id IS NULL ORDER BY id") + self.folders
 
     def folder_name(self, folder_id: int) -> str:
         """Empty if the mailbox has no such folder."""
@@ -123,11 +122,6 @@ def conversations(db: Database, threads: Sequence[Row]) -> list[Conversation]:
     labels = _by_thread(db.all(sql, ids))
     starred = db.column(f"SELECT thread_id FROM stars WHERE {chosen}", ids)
     return [Conversation(each, messages[each.id], labels[each.id], each.id in starred) for each in threads]
-
-
-def snippet(text: str) -> str:
-    words = " ".join(text[: 4 * _SNIPPET].split())
-    return words if len(words) <= _SNIPPET else f"{words[:_SNIPPET].rsplit(' ', 1)[0]}…"
 
 
 def folder_path(folder_id: int) -> str:

@@ -82,6 +82,11 @@ CREATE TABLE filings (
     folder_id INTEGER NOT NULL REFERENCES folders
 );
 
+-- The threads that the owner deleted forever. The row stays even if new mail revives the thread.
+CREATE TABLE erasures (
+    thread_id INTEGER PRIMARY KEY
+);
+
 CREATE TABLE thread_labels (
     thread_id INTEGER NOT NULL,
     label_id INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE,

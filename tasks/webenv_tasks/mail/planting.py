@@ -8,14 +8,15 @@ from datetime import datetime
 from random import Random
 
 from webenv.world import Database, Row, World
-from webenv.world.clock import stamp
-from webenv_sites.kit.dates import MINUTE
+from webenv.world.clock import START, stamp
+from webenv_sites.kit import chance
+from webenv_sites.kit.dates import HOUR
 from webenv_sites.kit.pictures import Picture
 from webenv_sites.mail.attachments import keep_file
 from webenv_sites.mail.delivery import deliver
 from webenv_sites.mail.ids import new_id
 from webenv_sites.mail.parties import Party, owner_of, party_of
-from webenv_sites.mail.seed.mailboxes import is_left_unread, waking_moment
+from webenv_sites.mail.seed.mailboxes import answer_moment, is_left_unread, waking_moment
 from webenv_sites.mail.seed.stories import as_letter, grammar
 from webenv_sites.mail.sending import prefixed
 from webenv_tasks.kit import draw_several
@@ -49,6 +50,10 @@ class Planter:
         days = sorted(draw_several(self.rng, range(newest, oldest + 1), count), reverse=True)
         return [stamp(waking_moment(self.rng, days_ago)) for days_ago in days]
 
+    def moment_after(self, event: str) -> str:
+        """A moment after one that is over three hours past, early enough for an answer to follow."""
+        return stamp(chance.moment(self.rng, datetime.fromisoformat(event) + HOUR, START - 2 * HOUR))
+
     def begin(
         self,
         sender: Party,
@@ -72,8 +77,8 @@ class Planter:
         to: Sequence[Party] = (),
         files: Files | None = None,
     ) -> Row:
-        """Continue the thread of an earlier message, by default within two hours. The user answers its sender."""
-        moment = moment or stamp(datetime.fromisoformat(earlier.sent_at) + self.rng.randint(9, 110) * MINUTE)
+        """Continue the thread of an earlier message, by default soon after it. The user answers its sender."""
+        moment = moment or stamp(answer_moment(self.rng, datetime.fromisoformat(earlier.sent_at)))
         if sender == self.me and not to:
             to = [Party(earlier.sender_name, earlier.sender)]
         if sender == self.me:

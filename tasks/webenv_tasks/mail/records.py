@@ -1,6 +1,7 @@
 """Queries and draws of the mail site's people."""
 
 from collections import Counter
+from collections.abc import Container
 from random import Random
 
 from webenv.world import Row, World
@@ -15,13 +16,14 @@ def owner(world: World, rng: Random) -> Row:
     return world["mail"].find("users", id=draw(rng, HOUSEHOLDS))[0]
 
 
+def owner_among(world: World, rng: Random, usernames: Container[str]) -> Row:
+    """Like `owner`, but one of these, who are fit for a task on another site."""
+    busy = world["mail"].all("SELECT * FROM users WHERE id <= ? ORDER BY id", HOUSEHOLDS[-1])
+    return draw(rng, (user for user in busy if user.username in usernames))
+
+
 def mailbox_of(world: World, username: str) -> Row:
     return world["mail"].find("users", username=username)[0]
-
-
-def busy_usernames(world: World) -> list[str]:
-    """Everyone whom `owner` can draw, for a task that takes its user from another site."""
-    return world["mail"].column("SELECT username FROM users WHERE id <= ? ORDER BY id", HOUSEHOLDS[-1])
 
 
 def friends(world: World, rng: Random, user: Row, count: int) -> list[Party]:

@@ -115,9 +115,9 @@ def reply_in_full(page: Page, text: str, *, to_all: bool = False) -> Steps:
 
 
 def choose_recipient(page: Page, field: str, name: str) -> Steps:
-    """Type a contact's name into To or Cc, and take the first suggestion."""
+    """Type a contact's name into To or Cc, and choose them from the suggestions."""
     yield page.type("combobox", field, text=name)
-    yield page.click("option", within=page.find("listbox", "Suggestions"))
+    yield page.click("option", containing(f"{name} <"), within=page.find("listbox", "Suggestions"))
 
 
 def begin_forward(page: Page, message: Element) -> Steps:

@@ -38,6 +38,12 @@ def waking_moment(rng: Random, days_ago: int) -> datetime:
     return morning + timedelta(seconds=int(rng.random() * _WAKING_SECONDS))
 
 
+def answer_moment(rng: Random, asked: datetime) -> datetime:
+    """Within two hours, or else the next morning."""
+    soon = asked + between(rng, 4, 110) * MINUTE
+    return soon if _FIRST_HOUR <= soon.hour < 23 or soon > START - 11 * HOUR else soon + 9 * HOUR
+
+
 def is_left_unread(rng: Random, sent: datetime) -> bool:
     return rng.random() < (0.55 if sent > START - _UNREAD_DAYS * DAY else 0.07)
 
@@ -108,8 +114,7 @@ class Filler:
             if when >= START:
                 break
             messages.append(self._message(owner, story, thread_id, position, writers, text, stamp(when)))
-            when += between(rng, 4, 150) * MINUTE
-            when += 10 * HOUR if not _FIRST_HOUR <= when.hour < 23 else timedelta()
+            when = answer_moment(rng, when)
         *_, is_incoming, _ = last = messages[-1]
         if is_incoming and is_left_unread(rng, when):
             messages[-1] = (*last[:-1], True)

@@ -9,7 +9,7 @@ from webenv.world import Row
 from webenv_sites.kit import Refusal, Router, Visit, counted
 from webenv_sites.kit.urls import is_local
 from webenv_sites.mail import filing
-from webenv_sites.mail.ids import ARCHIVE, DELETED, INBOX, SPAM, TRASH
+from webenv_sites.mail.ids import ARCHIVE, INBOX, SPAM, TRASH
 from webenv_sites.mail.mailbox import Mailbox, folder_path
 from webenv_sites.mail.views.own import own_thread
 
@@ -98,7 +98,7 @@ def _delete_forever(visit: Visit, threads: Sequence[Row]) -> str:
     if any(thread.folder_id not in (SPAM, TRASH) for thread in threads):
         raise Refusal("Only what is in Trash or Spam can be deleted forever.")
     for thread in threads:
-        filing.move(visit.db, thread, DELETED)
+        filing.erase(visit.db, thread.id)
     return "deleted forever"
 
 
