@@ -144,7 +144,7 @@ def file_mailed_crash(world: World, rng: Random) -> Task:
     mail.answer(
         message, sender, f"Never mind {names[1]}, that was my own typo in the settings. The other is the real one."
     )
-    number = 1 + (world["gitlab"].value("SELECT max(number) FROM issues WHERE project_id = ?", space.project.id) or 0)
+    number = world["gitlab"].value("SELECT last_issue_number + 1 FROM projects WHERE id = ?", space.project.id)
 
     def solve(page: Page, name: str = names[0], error: str = fatal) -> Steps:
         yield from search_from(page, sender.name)

@@ -53,7 +53,8 @@ def day_of_visit(world: World, rng: Random) -> Task:
     working_days = [day for ahead in range(7, 45) if (day := TODAY + timedelta(ahead)).weekday() < 5]
     days = dict(zip(("offered", "asked", "kept", "other", "shut"), draw_several(rng, working_days, 5), strict=True))
     say = partial(mail.say, job=job, firm=name, **{key: day_in_mail(day) for key, day in days.items()})
-    first, second, third = mail.moments(3, oldest=24)
+    # Days apart, so that each thread has ended before the next begins.
+    first, second, third = mail.moments(5, oldest=24)[::2]
 
     offer = say("Thanks for ringing. We [can|could] {job} on {offered}. Does that suit?\n\n{firm}")
     last = mail.begin(firm, say("[Your inquiry|Booking a visit|Our call today]"), offer, first)
