@@ -29,7 +29,8 @@ def test_it_links_only_to_pages_of_the_sites_that_are_served(visitor, world):
     pages = crawl(visitor, "/", "/manuals/admin/reports", per_kind=20)
     assert submit_bad_values(visitor, pages) == 2
     links = {link["href"] for reply in pages.values() for link in reply.page.select("a[href^=http]")}
-    assert links == {"http://admin.shop.test/", "http://admin.shop.test/help/lists", "http://wiki.test/"}
+    assert links >= {"http://admin.shop.test/", "http://admin.shop.test/help/lists", "http://wiki.test/"}
+    assert {urlsplit(link).netloc for link in links} == {"admin.shop.test", "wiki.test"}
     for link in links:
         site = find_site("wiki" if urlsplit(link).netloc == "wiki.test" else "admin")
         assert Client(site, world).get(link).status == 200

@@ -26,7 +26,7 @@ class InLetter(Matcher):
         names = "|".join(re.escape(name) for each in self.people for name in (each.name, each.first_name) if name)
         whom = f"(?:{names}|all|everyone|there)"
         greeting = rf"(?:(?:{_GREETING})(?: {whom})?|{whom})(?:[,!:]\s+|\.?\s*\n)"
-        closing = rf"(?:\n|(?<=[.!]) )\s*(?:(?:{_CLOSING})[,.!]?\s*(?:{names})?|-? ?(?:{names}))\.?"
+        closing = rf"(?:\n|(?<=[.!]) ) *(?:(?:{_CLOSING})[,.!]?\s*(?:{names})?|-? ?(?:{names}))\.?"
         typed = str(value or "")
         ungreeted = re.sub(f"^{greeting}", "", typed, flags=re.IGNORECASE)
         forms = [re.sub(f"{closing}$", "", each, flags=re.IGNORECASE) for each in (typed, ungreeted)]

@@ -41,7 +41,7 @@ class Planter:
     def me(self) -> Party:
         return party_of(self.user)
 
-    def say(self, pattern: str, **facts: object) -> str:
+    def say(self, pattern: str, /, **facts: object) -> str:
         """One of the ways to put a pattern of `webenv_sites.kit.prose.Grammar`."""
         return grammar().expand(pattern, self.rng, **{name: str(fact) for name, fact in facts.items()})
 

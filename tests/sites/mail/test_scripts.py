@@ -55,6 +55,16 @@ def test_suggestions_fill_in_several_recipients_and_a_download_can_be_attached(e
     assert read_files(change.row.files) == [("prices.csv", content_key(b"Item,Dollars\nClay,12\n"))]
 
 
+def test_enter_in_an_address_field_sends_nothing_and_a_whole_address_opens_no_list(env, errand):
+    def steps(page):
+        yield page.click("link", "Prices")
+        yield page.click("link", "Forward")
+        yield page.type("combobox", "To", text="bob@post.example", enter=True)
+        assert page.has("button", "Send") and not page.has("option")
+
+    assert play_errand(env, errand(), steps).changes == ()
+
+
 def test_a_thread_takes_five_lines_of_the_inboxs_tree(env, errand):
     def steps(page):
         assert "(2 unread)" in page.elements[0].name

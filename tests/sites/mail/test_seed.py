@@ -40,7 +40,7 @@ def test_threads_agree_with_their_messages(db):
 def test_every_link_works_and_every_form_survives_bad_values(site, world, db):
     sql = "SELECT username FROM users JOIN drafts ON user_id = users.id ORDER BY users.id LIMIT 1"
     client = Client(site, world, db.value(sql))
-    pages = crawl(client, "/", "/search?q=has%3Aattachment", "/search?q=is%3Aodd", per_kind=4)
+    pages = crawl(client, "/search?q=has%3Aattachment", "/", "/search?q=is%3Aodd", per_kind=4)
     assert any("/files/" in url for url in pages) and any("/drafts/" in url for url in pages)
     assert world.changes() == ()
     assert submit_bad_values(client, pages) >= 10

@@ -84,6 +84,8 @@ def suggest(visit: Visit) -> Response:
     beginnings = slugify(typed, " ").split()
     found = []
     for contact in visit.db.all("SELECT * FROM contacts WHERE user_id = ? ORDER BY name, address", visit.me.id):
+        if contact.address == typed.strip().lower():
+            return JSONResponse([])  # It is complete, and a list would only cover the next field.
         party = Party(contact.name, contact.address)
         words = f" {slugify(str(party), ' ')}"
         if beginnings and all(f" {beginning}" in words for beginning in beginnings):
