@@ -112,7 +112,7 @@ def scenes(groups: Sequence[tuple[Sequence[Thing], int]], rng: Random, count: in
 
 
 def _staged(things: Sequence[Thing], rng: Random, columns: int, side: int) -> Scene:
-    canvas, boxes = backdrop(rng.choice(SCENES), rng.randrange(3), 2 * side, columns > 1).copy(), {}
+    canvas, boxes = backdrop(rng.choice(SCENES[:5]), rng.randrange(3), 2 * side, columns > 1).copy(), {}
     cell = 2 * side // columns
     for thing, place in zip(things, rng.sample(range(columns**2), len(things)), strict=True):
         paint = _emblem if isinstance(thing.looks, Emblem) else _drawing

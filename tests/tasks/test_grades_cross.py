@@ -68,7 +68,7 @@ def crew_on_forum(forum):
 
 def reconcile(user, *, clearing=True, newcomers_until=""):
     db = user.world["gitlab"]
-    project = db.one("SELECT * FROM projects ORDER BY id DESC LIMIT 1")
+    project = db.one("SELECT * FROM projects WHERE instr(?, path)", user.task.goal)
     page = f"/{project.path}/-/project_members"
     client = user.client("gitlab")
     crew = crew_on_forum(user.world["forum"])

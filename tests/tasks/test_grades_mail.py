@@ -59,6 +59,15 @@ def test_the_group_must_be_told_once_and_all_of_it(pages, passes):
         assert tried.verdict().success == passes
 
 
+def test_a_message_that_reached_nobody_can_be_sent_again():
+    with attempt("mail.reply_all_with_day") as tried:
+        tried.client.post("/compose", {"recipients": "nobody@nowhere.example", "body": right_day(tried)})
+        assert "could not be delivered" in tried.client.last.toasts[0]
+        assert not tried.verdict().success
+        reply(tried, "replyall", right_day(tried))
+        assert tried.verdict().success
+
+
 @pytest.mark.parametrize(("action", "passes"), [("read", True), ("star", True), ("archive", False), ("trash", False)])
 def test_reading_starring_a_draft_and_new_mail_fail_nothing_but_filing_does(action, passes):
     with attempt("mail.reply_all_with_day") as tried:

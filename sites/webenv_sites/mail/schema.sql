@@ -113,6 +113,15 @@ CREATE TABLE sent (
     written_at TEXT NOT NULL
 );
 
+-- What the owner tried to send, and reached nobody. It is apart from `sent`, so that a second try is the only message.
+CREATE TABLE undelivered (
+    id INTEGER PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users,
+    everyone TEXT NOT NULL,
+    body TEXT NOT NULL,
+    written_at TEXT NOT NULL
+);
+
 CREATE TABLE drafts (
     id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL REFERENCES users,

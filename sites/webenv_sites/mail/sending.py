@@ -88,21 +88,22 @@ def send(db: Database, user: Row, letter: Letter, now: str) -> tuple[Row, list[s
     cc = [address for address in typed_addresses(letter.cc) if address not in to]
     subject = letter.subject or NO_SUBJECT
     original = letter.original
-    number = db.insert(
-        "sent",
-        user_id=user.id,
-        kind=letter.kind,
-        thread_id=original.thread_id if original else None,
-        message_id=original.id if original else None,
-        recipients=address_list(db, to),
-        cc=address_list(db, cc),
-        everyone=address_list(db, [*to, *cc]),
-        subject=subject,
-        body=letter.body,
-        files=stored_files(letter.attachments),
-        written_at=now,
-    )
     known = {address: _known_party(db, user, address) for address in (*to, *cc)}
+    written = {"user_id": user.id, "everyone": address_list(db, [*to, *cc]), "body": letter.body, "written_at": now}
+    if any(known.values()):
+        table = "sent"
+        written |= {
+            "kind": letter.kind,
+            "thread_id": original.thread_id if original else None,
+            "message_id": original.id if original else None,
+            "recipients": address_list(db, to),
+            "cc": address_list(db, cc),
+            "subject": subject,
+            "files": stored_files(letter.attachments),
+        }
+    else:
+        table = "undelivered"
+    number = db.insert(table, **written)
     copy = deliver(
         db,
         party_of(user),
@@ -111,7 +112,7 @@ def send(db: Database, user: Row, letter: Letter, now: str) -> tuple[Row, list[s
         letter.body,
         now,
         cc=[known[address] or Party("", address) for address in cc],
-        thread=original.thread_id if original else stable_hash("sent", number),
+        thread=original.thread_id if original else stable_hash(table, number),
         attachments=letter.attachments,
         quoted=letter.quoted,
     )[user.id]

@@ -16,8 +16,7 @@ from webenv_sites.shop.seed.duplicates import other_email
 from webenv_sites.shop.seed.settings import desk_staff
 from webenv_tasks.admin.order_steps import open_order
 from webenv_tasks.admin.records import WITH_ONE_ACCOUNT, customers, orders, staff
-from webenv_tasks.admin.steps import having, narrow, open_row, search
-from webenv_tasks.cross.addresses import read_address
+from webenv_tasks.admin.steps import having, narrow, open_row, read_address, search
 from webenv_tasks.kit import (
     days_ago,
     draw,

@@ -88,3 +88,9 @@ def act_on(page: Page, action: str, is_meant: RowTest | None = None) -> Steps:
         for place in range(len(rows_where(page, is_meant))):
             yield page.click("checkbox", within=rows_where(page, is_meant)[place])
     yield from press(page, action)
+
+
+def read_address(page: Page, heading: str) -> tuple[str, str, str]:
+    """The name, the address on one line and the phone number that the back office shows under a heading."""
+    name, street, town, phone, *_ = page.all("StaticText", within=page.find("region", containing(heading)))
+    return name.name, f"{street.name}, {town.name}", phone.name

@@ -4,7 +4,6 @@ from random import Random
 
 from webenv.grading import Check
 from webenv.premises import Selection
-from webenv.solution import Page, containing
 from webenv.world import Row, World
 from webenv_evaluators import ANY, Inserted, OneOf
 from webenv_sites.shop.addresses import ADDRESS, address_book, make_default
@@ -28,12 +27,6 @@ def ship_to_second_home(world: World, rng: Random, customer: Row) -> Selection[R
     make_default(db, customer.id, draw(rng, [each for each in others if each.name == customer.name]).id, "shipping")
     conditions = {"default": lambda address: address.default_shipping}
     return Selection(address_book(db, customer.id), conditions, result=lambda addresses: addresses[0])
-
-
-def read_address(page: Page, heading: str) -> tuple[str, str, str]:
-    """The name, the address on one line and the phone number that the back office shows under a heading."""
-    name, street, town, phone, *_ = page.all("StaticText", within=page.find("region", containing(heading)))
-    return name.name, f"{street.name}, {town.name}", phone.name
 
 
 def checkout_fields(name: str, line: str, phone: str, *, unit_apart: bool = True) -> dict[str, str]:

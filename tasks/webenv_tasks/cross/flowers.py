@@ -12,13 +12,12 @@ from webenv.world import Row, World
 from webenv_evaluators import ANY
 from webenv_tasks.admin import records as admin
 from webenv_tasks.admin.selections import ALL_TIME
-from webenv_tasks.admin.steps import rows_where, run_report, sort_by
+from webenv_tasks.admin.steps import read_address, rows_where, run_report, sort_by
 from webenv_tasks.cross.addresses import (
     WITH_SECOND_HOME,
     address_saved,
     checkout_fields,
     gift_sent,
-    read_address,
     ship_to_second_home,
 )
 from webenv_tasks.cross.tabs import tabs_of

@@ -16,7 +16,8 @@ from webenv_sites.shop.addresses import address_book
 from webenv_tasks.admin import steps as admin_steps
 from webenv_tasks.admin.order_steps import open_order
 from webenv_tasks.admin.records import customers, only_one_called, staff
-from webenv_tasks.cross.addresses import WITH_SECOND_HOME, read_address, ship_to_second_home
+from webenv_tasks.admin.steps import read_address
+from webenv_tasks.cross.addresses import WITH_SECOND_HOME, ship_to_second_home
 from webenv_tasks.cross.tabs import tabs_of, with_portal
 from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.map.checks import ShowsRoute, length_of
