@@ -20,6 +20,7 @@ from webenv_sites.gitlab.git import (
     check_path,
     licence_of,
 )
+from webenv_sites.gitlab.git.history import contributors
 from webenv_sites.gitlab.git.merging import merge_text
 from webenv_sites.gitlab.store import STORE
 
@@ -122,7 +123,7 @@ def test_git_reads_a_seeded_history_as_we_do(busiest, git):
     git("fsck", "--strict")
     assert [commit.id for commit in busiest.log(head)] == git("rev-list", "--date-order", "main").split()
     counts = {line.split()[-1].strip("<>"): int(line.split()[0]) for line in git("shortlog", "-se", "main").split("\n")}
-    assert {person.email: person.commits for person in busiest.contributors(head)} == counts
+    assert {person.email: person.commits for person in contributors(busiest.log(head))} == counts
     assert sorted(busiest.files(head)) == sorted(git("ls-tree", "-r", "--name-only", "main").split("\n"))
     for branch in busiest.branches():
         comparison = busiest.compare(head, branch.commit_id)

@@ -65,8 +65,7 @@ NONE = [
     f"comments WHERE edited_at >= {NOW} OR edited_at <= created_at",
     "user_emails JOIN users USING (email)",
     "merge_requests m JOIN projects p ON p.id = project_id WHERE state = 'merged' AND approvals_required >"
-    " (SELECT count(*) FROM approvals WHERE merge_request_id = m.id AND commit_id = source_commit_id)"
-    " AND m.id IN (SELECT merge_request_id FROM merge_request_reviewers)",
+    " (SELECT count(*) FROM approvals WHERE merge_request_id = m.id AND commit_id = source_commit_id)",
     "commits c JOIN commits p ON p.id IN (c.parent_id, c.merged_id) WHERE c.authored_at <= p.authored_at",
     "issues a JOIN issues b USING (project_id) WHERE b.number = a.number + 1 AND b.created_at < a.created_at",
     "issues WHERE (state = 'closed') != (closed_at IS NOT NULL)",

@@ -8,7 +8,6 @@ from datetime import datetime
 from webenv.world import Database, Row
 from webenv_sites.gitlab.git import history
 from webenv_sites.gitlab.git.diffs import FileDiff, diff_trees
-from webenv_sites.gitlab.git.history import Contributor
 from webenv_sites.gitlab.git.merging import MergePlan, plan_merge
 from webenv_sites.gitlab.git.names import GitError, check_branch_name, check_path
 from webenv_sites.gitlab.git.objects import Author, Commit, Entry, Objects
@@ -88,10 +87,6 @@ class Repository:
     def log(self, commit_id: str, *, path: str = "") -> list[Commit]:
         """Newest first, merges included."""
         return [commit for commit in history.ancestry(self.objects, [commit_id]) if not path or commit.touches(path)]
-
-    def contributors(self, commit_id: str) -> list[Contributor]:
-        """Merge commits count, so that the numbers agree with the log's."""
-        return history.contributors(self.log(commit_id))
 
     def diff(self, old_id: str | None, new_id: str) -> list[FileDiff]:
         """A commit's own changes are `diff(commit.parent_id, commit.id)`."""
