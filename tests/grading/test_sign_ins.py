@@ -11,7 +11,14 @@ from webenv.task import Task, template
 from webenv.task.assessment import grade_task
 from webenv_sites.kit.people import PASSWORD
 
-ACCOUNTS = {"admin": "staff", "shop": "customers", "forum": "users", "gitlab": "users", "classifieds": "users"}
+ACCOUNTS = {
+    "admin": "staff",
+    "shop": "customers",
+    "forum": "users",
+    "gitlab": "users",
+    "classifieds": "users",
+    "mail": "users",
+}
 """Each site's table of accounts."""
 
 
