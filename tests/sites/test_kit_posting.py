@@ -3,9 +3,8 @@
 import gymnasium as gym
 import pytest
 
-from support.playing import errand_at, play_errand
+from support.playing import double_click, errand_at, evaluate, play_errand
 from support.site_client import Client
-from webenv._support import loop
 from webenv.site import find_site
 from webenv.solution import Page
 from webenv.world import Row
@@ -16,15 +15,6 @@ from webenv_sites.kit.people import PASSWORD
 
 CUSTOMER = "bnorwood56"
 FIELDS = {"title": Text("Title"), "open": Checkbox("Open"), "labels": Choices("Labels", options="abcd")}
-
-
-def in_page(env, script):
-    return loop.run(env.unwrapped._host.episode.browser.evaluate(script))
-
-
-def centre(env, selector):
-    box = f"document.querySelector({selector!r}).getBoundingClientRect()"
-    return in_page(env, f"[{box}.x + 9, {box}.y + 9].map(Math.round)")
 
 
 @pytest.fixture
@@ -45,8 +35,7 @@ def messages_sent(env):
 
 
 def test_a_double_click_sends_a_form_once(contact_form):
-    x, y = centre(contact_form, "main form[method=post] button")
-    obs, *_ = contact_form.step(f"click_at [{x}] [{y}] [left] [2]")
+    obs, *_ = contact_form.step(str(double_click(contact_form, "main form[method=post] button")))
     assert messages_sent(contact_form) == ["contact_messages"]
     assert "status '" in obs["text"]
 
@@ -60,7 +49,7 @@ def test_a_form_is_not_sent_again_while_its_answer_is_on_the_way(contact_form):
       form.requestSubmit();
       return refused;
     })()"""
-    assert in_page(contact_form, script) == [False, True]
+    assert evaluate(contact_form, script) == [False, True]
 
 
 def test_a_script_posts_the_same_fields_once_at_a_time(contact_form):
@@ -70,7 +59,7 @@ def test_a_script_posts_the_same_fields_once_at_a_time(contact_form):
       await Promise.all([send(), send()]);
       await send();
     })()"""
-    in_page(contact_form, script)
+    evaluate(contact_form, script)
     assert messages_sent(contact_form) == ["contact_messages"] * 2
 
 

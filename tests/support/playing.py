@@ -3,6 +3,8 @@
 from urllib.parse import urlsplit
 
 from webenv import solution
+from webenv._support import loop
+from webenv.actions import parse
 from webenv.site import find_site
 from webenv.solution import Player
 from webenv.task import Task, template
@@ -41,3 +43,20 @@ def play_errand(env, errand, steps):
     obs, _ = env.reset(seed=0, options={"task": errand})
     play_until_stop(env, obs, steps)
     return env.unwrapped.outcome("")
+
+
+def evaluate(env, script):
+    """Runs a script in the active tab, as no action can."""
+    return loop.run(env.unwrapped._host.episode.browser.evaluate(script))
+
+
+def double_click(env, selector):
+    """The action that double-clicks the first element for a CSS selector, which is scrolled into view first."""
+    script = f"""(() => {{
+      const element = document.querySelector({selector!r});
+      element.scrollIntoView({{ block: "nearest" }});
+      const box = element.getBoundingClientRect();
+      return [box.x + 9, box.y + 9].map(Math.round);
+    }})()"""
+    x, y = evaluate(env, script)
+    return parse(f"click_at [{x}] [{y}] [left] [2]")

@@ -5,11 +5,10 @@ import re
 import gymnasium as gym
 import pytest
 
-from support import storefront
+from support import playing, storefront
 from support.playing import play_errand
 from support.site_client import Client
 from support.storefront import LAMP, SHIRT
-from webenv._support import loop
 from webenv.actions import GoBack, Goto, TabFocus, Upload
 from webenv.solution import containing
 from webenv.task import Task, template
@@ -55,7 +54,7 @@ def play(env):
 @pytest.fixture
 def evaluate(env):
     """Runs a script in the active tab."""
-    return lambda script: loop.run(env.unwrapped._host.episode.browser.evaluate(script))
+    return lambda script: playing.evaluate(env, script)
 
 
 def buy_lamps(page, count):

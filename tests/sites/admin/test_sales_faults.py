@@ -4,7 +4,7 @@ import gymnasium as gym
 import pytest
 
 from support import storefront
-from support.playing import errand_at, play_errand
+from support.playing import double_click, errand_at, play_errand
 from support.storefront import CUSTOMER, HOME, LAMP
 from webenv.solution import containing
 from webenv.world import Row
@@ -28,11 +28,18 @@ def _plant(db):
     db.update("orders", order.id, number=NUMBER)
 
 
+ERRAND = errand_at("http://admin.shop.test/", plant=_plant, user=MANAGER)
+
+
 @pytest.fixture(scope="module")
-def play():
-    errand = errand_at("http://admin.shop.test/", plant=_plant, user=MANAGER)
-    with gym.make("webenv/Task-v0", task=errand, max_steps=40) as env:
-        yield lambda steps: play_errand(env, errand, steps).after["shop"]
+def env():
+    with gym.make("webenv/Task-v0", task=ERRAND, max_steps=40) as env:
+        yield env
+
+
+@pytest.fixture
+def play(env):
+    return lambda steps: play_errand(env, ERRAND, steps).after["shop"]
 
 
 def revenue(page):
@@ -71,3 +78,29 @@ def test_rules_sort_by_the_size_of_their_discount(play):
         assert shown[:2] == ["10%", "12%"] and shown[-4:] == ["$5.00", "$8.00", "$10.00", "$25.00"]
 
     play(steps)
+
+
+def test_a_double_click_issues_one_refund(env, play):
+    def steps(page):
+        yield from open_order(page, NUMBER)
+        yield from press(page, "Invoice")
+        yield page.click("link", "Refund")
+        yield from enter(page, {"Refund: Zyzzy Lamp": 1, "Reason": "Changed their mind"})
+        yield double_click(env, "main form .button.danger, main form .button.primary")
+
+    db = play(steps)
+    assert len(db.find("refunds", order_id=db.find("orders", number=NUMBER)[0].id)) == 1
+
+
+def test_a_double_click_saves_one_rule_and_an_edit_keeps_what_others_changed(env, play):
+    def steps(page):
+        yield from go_to(page, "Price rules")
+        yield page.click("link", "New rule")
+        yield page.click("checkbox", "General")
+        yield from enter(page, {"Rule name": "A zyzzy day", "Discount type": "Percent off the subtotal", "Discount": 5})
+        yield double_click(env, "main form .button.primary")
+        yield page.click("link", "A zyzzy day")
+        env.unwrapped.instance.world["shop"].update("price_rules", {"name": "A zyzzy day"}, active=0)
+        yield page.type("textbox", "Discount", text="7", enter=True)
+
+    assert [(rule.amount, rule.active) for rule in play(steps).find("price_rules", name="A zyzzy day")] == [(7, 0)]

@@ -3,8 +3,7 @@
 import gymnasium as gym
 import pytest
 
-from support.playing import errand_at, play_errand
-from webenv._support import loop
+from support.playing import double_click, errand_at, evaluate, play_errand
 from webenv.actions import Goto
 from webenv.task import PHONE
 
@@ -21,14 +20,8 @@ def env():
         yield env
 
 
-def corner(env, selector):
-    box = f"document.querySelector({selector!r}).getBoundingClientRect()"
-    return loop.run(env.unwrapped._host.episode.browser.evaluate(f"[{box}.x, {box}.y].map(Math.round)"))
-
-
-def double_click(env, selector):
-    x, y = corner(env, selector)
-    env.step(f"click_at [{x + 9}] [{y + 9}] [left] [2]")
+def written_by_double_click(env, selector):
+    env.step(str(double_click(env, selector)))
     return [change.table for change in env.unwrapped.outcome("").changes]
 
 
@@ -40,7 +33,7 @@ def test_a_double_click_publishes_one_listing(env, plant):
         yield page.click("radio", "Good")
 
     play_errand(env, at("/publish", plant, "ann"), steps)
-    assert double_click(env, "main .button.primary") == ["listings"]
+    assert written_by_double_click(env, "main .button.primary") == ["listings"]
 
 
 def test_a_double_click_posts_one_comment_and_sends_one_mail(env, plant):
@@ -49,7 +42,7 @@ def test_a_double_click_posts_one_comment_and_sends_one_mail(env, plant):
         yield page.fill("Your comment", "Is there one?")
 
     play_errand(env, at("/listing/900001", plant, "bob"), steps)
-    assert double_click(env, "#comments .button.primary") == ["comments"]
+    assert written_by_double_click(env, "#comments .button.primary") == ["comments"]
     assert len(env.unwrapped.instance.world["classifieds"].find("outbox")) == 1
 
 
@@ -114,4 +107,4 @@ def test_a_phone_shows_a_listing_without_scrolling(env, plant, path):
             )
 
     env.reset(seed=0, options={"task": at(path, rated, viewport=PHONE)})
-    assert corner(env, ".card")[1] < PHONE[1] - 100
+    assert evaluate(env, "document.querySelector('.card').getBoundingClientRect().y") < PHONE[1] - 100

@@ -6,8 +6,7 @@ from datetime import timedelta
 import gymnasium as gym
 import pytest
 
-from support.playing import errand_at, play_errand
-from webenv._support import loop
+from support.playing import double_click, errand_at, evaluate, play_errand
 from webenv.actions import Goto
 from webenv.solution import containing
 from webenv.world.clock import STEP
@@ -30,7 +29,7 @@ class Browsing:
         return self.env.unwrapped.instance.world
 
     def evaluate(self, script):
-        return loop.run(self.env.unwrapped._host.episode.browser.evaluate(script))
+        return evaluate(self.env, script)
 
     def written(self):
         return [f"{change.kind} {change.table}" for change in self.env.unwrapped.outcome("").changes]
@@ -97,9 +96,7 @@ def test_a_double_click_writes_once(plant, address, label, table):
 
     with browsing(address, plant, "ann") as visit:
         visit.play(steps)
-        box = "document.querySelector('main form[method=post] .button').getBoundingClientRect()"
-        x, y = visit.evaluate(f"[{box}.x + 20, {box}.y + 9].map(Math.round)")
-        visit.env.step(f"click_at [{x}] [{y}] [left] [2]")
+        visit.env.step(str(double_click(visit.env, "main form[method=post] .button")))
         assert visit.written() == [f"inserted {table}"]
 
 

@@ -5,10 +5,9 @@ import pytest
 
 from support import code_host
 from support.code_host import DOING, OPEN, OPEN_ID, SECRET, USERS, commit_as
-from support.playing import errand_at, play_errand
+from support.playing import double_click, errand_at, evaluate, play_errand
 from support.site_client import Client
-from webenv._support import loop
-from webenv.actions import Goto, parse
+from webenv.actions import Goto
 from webenv.solution import containing
 from webenv_sites.gitlab import SITE
 
@@ -36,12 +35,10 @@ class Browser:
         return Client(SITE, self.env.unwrapped.instance.world, f"t.{role}")
 
     def evaluate(self, script):
-        return loop.run(self.env.unwrapped._host.episode.browser.evaluate(script))
+        return evaluate(self.env, script)
 
     def double_click(self, selector):
-        box = f"document.querySelector({selector!r}).getBoundingClientRect()"
-        x, y = self.evaluate(f"[{box}.x + 9, {box}.y + 9].map(Math.round)")
-        return parse(f"click_at [{x}] [{y}] [left] [2]")
+        return double_click(self.env, selector)
 
 
 def browser_of(size):

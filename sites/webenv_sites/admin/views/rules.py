@@ -92,7 +92,7 @@ def new_rule(visit: Visit) -> Response:
 def edit_rule(visit: Visit, rule_id: int) -> Response:
     rule = visit.find("price_rules", id=rule_id)
     groups = [row.customer_group for row in visit.db.find("price_rule_groups", rule_id=rule.id)]
-    shown = {**rule, "groups": groups, "amount": rule.amount * _HUNDREDTHS[rule.kind]}
+    shown = Row({**rule, "groups": groups, "amount": rule.amount * _HUNDREDTHS[rule.kind]})
     return _edit(visit, rule, visit.form(_RULE, shown))
 
 

@@ -44,7 +44,7 @@ def cart_page(visit: Visit) -> Response:
     held = cart.lines()
     # A line that was added in another tab is not on the form, and stays as it is.
     lines = [line for line in held if not visit.is_post or visit.posted.all(_field_name(line))]
-    form = visit.form({**_quantity_fields(lines), **_COUPON})
+    form = visit.form({**_quantity_fields(lines), **_COUPON}, Row({_field_name(line): line.quantity for line in lines}))
     for line in lines:
         quantity = form[_field_name(line)]
         if form.submitted and quantity and (problem := shortage(line, quantity)):
