@@ -14,7 +14,7 @@ _STEPS = {
     "ship": (("processing", "complete"), "shipped"),
     "hold": (("pending", "processing"), "put on hold"),
     "release": (_PAUSED, "released"),
-    "cancel": (("pending", *_PAUSED), "cancelled"),
+    "cancel": (orders.OPEN, "cancelled"),
     "refund": (("processing", "complete"), "refunded"),
     "allocate": (orders.OPEN, "given stock"),
     "address": (orders.OPEN, "given another address"),
@@ -35,8 +35,10 @@ def _hindrance(visit: Visit, order: Row, step: str, lines: list[Row]) -> str:
     if order.status not in _STEPS[step][0]:
         return f"its status is {orders.STATUSES[order.status]}"
     match step:
-        case "cancel" if _is_invoiced(visit, order):
-            return "it has been invoiced. Release it and refund it instead"
+        case "cancel" if any(line.shipped for line in lines):
+            return "some of it has been shipped"
+        case "cancel" if billing.refundable(visit.db, order).total:
+            return "it has been invoiced. Refund that first"
         case "invoice" if not any(line.to_invoice for line in lines):
             return "all of it has been invoiced"
         case "ship" if order.status == "processing" and not any(line.to_ship for line in lines):

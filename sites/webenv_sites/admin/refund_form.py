@@ -22,6 +22,7 @@ class RefundForm:
         self.left = billing.refundable(visit.db, order)
         self.returned = record_lines(visit.db, "return", request) if request else []
         self.picker = LineFields("Refund", [] if request else order_lines(visit.db, order.id), "to_refund")
+        self.picker.refuse_if_outdated(visit.posted)
         self.form = visit.form(self._fields(), self._everything() if everything else None)
         self.refund = self._read()
         self.portion = billing.refund_portion(visit.db, order, self.refund)
@@ -73,10 +74,16 @@ class RefundForm:
         if self.amount > self.left.total:
             excess = f"This comes to {dollars(self.amount)}, but only {dollars(self.left.total)} is left to refund."
             form.reject("adjustment" if form["adjustment"] else "fee", excess)
+        elif self.amount == self.left.total and self._has_other_returns():
+            form.reject("adjustment", "This leaves nothing for the order's open return. Refund or reject that first.")
         elif self.amount <= 0 and form["fee"]:
             form.reject("fee", "This fee leaves nothing to refund.")
         elif self.amount <= 0 and not may_be_nothing:
             form.reject("adjustment", "Enter a quantity or an amount to refund.")
+
+    def _has_other_returns(self) -> bool:
+        coming_back = sum(line.coming_back for line in order_lines(self._db, self._order.id))
+        return bool(coming_back > sum(line.quantity for line in self.returned))
 
 
 def _money(label: str, hint: str, most: int = Money.most) -> Money:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webenv.world import Row
-from webenv_sites.kit import Fields, Form
+from webenv_sites.kit import Fields, Form, Refusal
+from webenv_sites.kit.bodies import Sent
 from webenv_sites.kit.fields import Integer
 from webenv_sites.shop.catalogue import full_name
 
@@ -39,6 +40,12 @@ class LineFields:
     def chosen(self, form: Form) -> dict[int, int]:
         """Units by the id of the order's line, without the lines that have none."""
         return {line[self.key]: form[name] for name, line in self.lines.items() if form[name]}
+
+    def refuse_if_outdated(self, posted: Sent) -> None:
+        """A line that has no units left has no field either, so a quantity for it would be passed over in silence."""
+        asked = {name for name, text in posted.pairs if name.startswith("quantity-") and text.strip("0 ")}
+        if asked - self.lines.keys():
+            raise Refusal("This order has changed since you opened the form. Check it, and try again.")
 
     def require_some(self, form: Form) -> None:
         if form.submitted and self.lines and not self.chosen(form) and not form.errors.keys() & self.lines.keys():

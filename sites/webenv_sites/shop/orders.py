@@ -95,7 +95,8 @@ def advance(db: Database, order: Row, now: str) -> None:
     if db.value("SELECT refunded > 0 AND refunded = total FROM orders WHERE id = ?", order.id):
         status = "refunded"
     else:
-        status = "processing" if any(line.outstanding for line in lines) else "complete"
+        is_sent = any(line.shipped for line in lines) and not any(line.outstanding for line in lines)
+        status = "complete" if is_sent else "processing"
     if status != order.status:
         set_status(db, order, status, now)
     if status == "refunded":
@@ -104,10 +105,10 @@ def advance(db: Database, order: Row, now: str) -> None:
 
 
 def cancel_order(db: Database, order: Row, now: str, *, allowed: Sequence[str] = ("pending",)) -> None:
-    """Cancel an order that is in one of the allowed statuses, and put its items back in stock."""
+    """Cancel an order that is in one of the allowed statuses, and put the units that it still holds back in stock."""
     if order.status not in allowed:
         raise Refusal(f"Order {order.number} cannot be cancelled: its status is {STATUSES[order.status]}.")
     set_status(db, order, "cancelled", now)
-    for item in order_items(db, order.id):
-        move_stock(db, item, item.quantity - item.backordered)
+    for line in order_lines(db, order.id):
+        move_stock(db, line, line.outstanding - line.backordered)
     notices.cancelled(db, order, now)

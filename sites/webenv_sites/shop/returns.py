@@ -66,6 +66,8 @@ def move_return(db: Database, request: Row, status: str, **columns: str) -> None
 
 def decide_return(db: Database, request: Row, status: str, reply: str, now: str) -> None:
     """Approve or reject it, and tell the customer."""
+    if request.status == "received" and any(line.restocked for line in record_lines(db, "return", request)):
+        raise Refusal(f"Return {return_number(request.id)} can only be refunded: its goods are back in stock.")
     move_return(db, request, status, reply=reply, decided_at=now)
     (order,) = db.find("orders", id=request.order_id)
     notices.return_decided(db, order, db.find("returns", id=request.id)[0])

@@ -161,6 +161,45 @@ def test_units_in_an_open_return_can_be_neither_refunded_nor_returned_again(mana
     assert "cannot be withdrawn" in tess.post(f"{asked}/withdraw").toasts[0]
 
 
+def test_a_return_whose_goods_are_back_in_stock_cannot_be_rejected(manager, db, asked):
+    submit(manager, asked, "Approve")
+    submit(manager, f"{asked}/receive", "Mark as received", {LAMPS: "1"})
+    assert "can only be refunded" in submit(manager, asked, "Reject", reply="Used.").toasts[0]
+
+
+def test_a_refund_leaves_something_for_an_open_return(manager, sent, asked):
+    refused = submit(manager, f"{sent}/refund", "Issue refund", adjustment="62.75", reason="Goodwill")
+    assert "open return" in refused.errors["adjustment"]
+
+
+def test_a_partly_invoiced_order_is_cancelled_once_that_part_is_refunded(manager, db, path):
+    submit(manager, f"{path}/invoice", "Issue invoice", {LAMPS: "1", SHIRTS: "0"})
+    assert "Refund that first" in manager.post(f"{path}/steps/cancel").toasts[0]
+    submit(manager, f"{path}/refund?fill=all", "Issue refund", {f"restock-{LAMP}": True}, reason="Goodwill")
+    submit(manager, path, "Cancel order")
+    assert (tess_order(db).status, stock(db)) == ("cancelled", 3)
+
+
+def test_an_order_of_which_nothing_was_sent_is_not_complete(manager, db, path):
+    submit(manager, path, "Invoice")
+    submit(manager, f"{path}/refund", "Issue refund", {LAMPS: "3", SHIRTS: "1"}, reason="Goodwill")
+    assert tess_order(db).status == "processing"
+
+
+@pytest.mark.parametrize(
+    ("step", "fields", "table"),
+    [
+        ("ship", {LAMPS: "3", SHIRTS: "1", **PARCEL}, "shipments"),
+        ("refund", {SHIRTS: "1", "adjustment": "3", "reason": "Goodwill"}, "refunds"),
+    ],
+)
+def test_a_form_for_units_that_are_gone_is_refused(manager, db, path, step, fields, table):
+    submit(manager, path, "Invoice")
+    manager.post(f"{path}/{step}", fields)
+    assert "has changed" in manager.post(f"{path}/{step}", fields).toasts[0]
+    assert len(db.find(table, order_id=tess_order(db).id)) == 1
+
+
 def test_a_withdrawn_return_cannot_be_approved_from_a_page_that_was_open(manager, tess, asked):
     manager.get(asked)
     submit(tess, asked, "Withdraw request")

@@ -27,6 +27,7 @@ def _render(visit: Visit, template: str, order: Row, context: Mapping[str, Any])
 def invoice(visit: Visit, number: int) -> Response:
     order = ready_for(visit, number, "invoice")
     picker = LineFields("Invoice", order_lines(visit.db, order.id), "to_invoice")
+    picker.refuse_if_outdated(visit.posted)
     form = visit.form(picker.fields, picker.everything)
     picker.require_some(form)
     if form.accepted and not visit.posted.get("preview"):
@@ -40,6 +41,7 @@ def invoice(visit: Visit, number: int) -> Response:
 def ship(visit: Visit, number: int) -> Response:
     order = ready_for(visit, number, "ship")
     picker = LineFields("Ship", order_lines(visit.db, order.id), "to_ship")
+    picker.refuse_if_outdated(visit.posted)
     form = visit.form({**picker.fields, **PARCEL}, picker.everything)
     picker.require_some(form)
     if form.accepted:

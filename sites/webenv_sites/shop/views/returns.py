@@ -38,6 +38,7 @@ def new_return(visit: Visit, number: int) -> Response:
     if not picker.lines:
         rule = f"Goods can be returned once they have shipped, and up to {RETURN_DAYS} days after their delivery."
         raise HttpError(409, f"Nothing in order {order.number} can be returned now. {rule}")
+    picker.refuse_if_outdated(visit.posted)
     form = visit.form({**picker.fields, "reason": _REASON})
     picker.require_some(form)
     if not form.accepted:
