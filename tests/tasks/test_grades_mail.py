@@ -8,6 +8,7 @@ from support.attempts import attempt
 from webenv_evaluators import Money, SameText
 from webenv_sites.mail.delivery import deliver
 from webenv_sites.mail.parties import Party, party_of
+from webenv_sites.mail.sending import POSTMASTER
 from webenv_tasks.kit.matchers import stating
 from webenv_tasks.mail.checks import InLetter
 
@@ -57,6 +58,35 @@ def test_the_group_must_be_told_once_and_all_of_it(pages, passes):
         for page in pages:
             reply(tried, page, f"Hi all,\n\n{right_day(tried)}")
         assert tried.verdict().success == passes
+
+
+def latest(tried, **where):
+    return max(tried.world["mail"].find("messages", **where), key=lambda message: (message.sent_at, message.position))
+
+
+def forward(tried, message_id, to):
+    tried.client.get(f"/messages/{message_id}/forward")
+    tried.client.press("Send", recipients=to)
+
+
+@pytest.mark.parametrize(("passed_on", "passes"), [({"outgoing": 1}, True), ({"sender": POSTMASTER.address}, False)])
+def test_after_a_bounce_forwarding_ones_own_copy_passes_and_the_notice_does_not(passed_on, passes):
+    with attempt("mail.forward_signed_copy") as tried:
+        [message] = tried.world["mail"].find("messages", id=wanted(tried, "message_id"))
+        forward(tried, message.id, "nobody@nowhere.example")
+        forward(tried, latest(tried, thread_id=message.thread_id, **passed_on).id, wanted(tried, "recipients"))
+        assert tried.verdict().success == passes
+        assert tried.world["mail"].find("sent")[0].thread_id == (message.thread_id if passes else None)
+
+
+def test_a_new_message_that_bounced_can_be_forwarded_to_the_right_address():
+    with attempt("mail.write_to_new_address") as tried:
+        subject, body = tried.task.checks[0].demanded_text()
+        letter = {"recipients": "nobody@nowhere.example", "subject": subject, "body": body}
+        [file] = [(name, content) for name, content in tried.task.files.items() if name in tried.task.goal]
+        tried.client.post("/compose", letter | {"file": file})
+        forward(tried, tried.world["mail"].find("undelivered")[0].copy_id, wanted(tried, "recipients"))
+        assert tried.verdict().success
 
 
 def test_a_message_that_reached_nobody_can_be_sent_again():

@@ -117,7 +117,11 @@ CREATE TABLE sent (
 CREATE TABLE undelivered (
     id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL REFERENCES users,
-    everyone TEXT NOT NULL,
+    copy_id INTEGER NOT NULL,  -- The message in the owner's mailbox. The other columns are as in `sent`.
+    kind TEXT NOT NULL,
+    thread_id INTEGER,
+    message_id INTEGER,
+    subject TEXT NOT NULL,
     body TEXT NOT NULL,
     written_at TEXT NOT NULL
 );

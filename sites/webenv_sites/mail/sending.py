@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from webenv.seeding import stable_hash
 from webenv.world import Database, Row
@@ -89,21 +89,8 @@ def send(db: Database, user: Row, letter: Letter, now: str) -> tuple[Row, list[s
     subject = letter.subject or NO_SUBJECT
     original = letter.original
     known = {address: _known_party(db, user, address) for address in (*to, *cc)}
-    written = {"user_id": user.id, "everyone": address_list(db, [*to, *cc]), "body": letter.body, "written_at": now}
-    if any(known.values()):
-        table = "sent"
-        written |= {
-            "kind": letter.kind,
-            "thread_id": original.thread_id if original else None,
-            "message_id": original.id if original else None,
-            "recipients": address_list(db, to),
-            "cc": address_list(db, cc),
-            "subject": subject,
-            "files": stored_files(letter.attachments),
-        }
-    else:
-        table = "undelivered"
-    number = db.insert(table, **written)
+    table = "sent" if any(known.values()) else "undelivered"
+    number = db.value(f"SELECT coalesce(max(id), 0) + 1 FROM {table}")
     copy = deliver(
         db,
         party_of(user),
@@ -116,9 +103,36 @@ def send(db: Database, user: Row, letter: Letter, now: str) -> tuple[Row, list[s
         attachments=letter.attachments,
         quoted=letter.quoted,
     )[user.id]
+    written = {"id": number, "user_id": user.id, "written_at": now, **_as_meant(db, letter)}
+    if table == "sent":
+        people = {"recipients": to, "cc": cc, "everyone": [*to, *cc]}
+        lists = {column: address_list(db, addresses) for column, addresses in people.items()}
+        db.insert(table, **written, **lists, files=stored_files(letter.attachments))
+    else:
+        db.insert(table, **written, copy_id=copy.id)
     if unknown := [address for address, party in known.items() if party is None]:
         bounce(db, user, copy, unknown)
     return copy, unknown
+
+
+def _as_meant(db: Database, letter: Letter) -> dict[str, Any]:
+    """What a letter is graded as. Forwarding one's own message that reached nobody is sending that again."""
+    original = letter.original
+    meant = {
+        "kind": letter.kind,
+        "thread_id": None,
+        "message_id": None,
+        "subject": letter.subject or NO_SUBJECT,
+        "body": letter.body,
+    }
+    # A notice of a bounce lies in a thread, but whoever forwards it has not passed on that thread's mail.
+    if original is None or (letter.kind == "forward" and original.sender == POSTMASTER.address):
+        return meant
+    tries = db.find("undelivered", copy_id=original.id) if letter.kind == "forward" else []
+    if not tries:
+        return meant | {"thread_id": original.thread_id, "message_id": original.id}
+    body = "\n\n".join(filter(None, [letter.body, tries[0].body]))
+    return {column: tries[0][column] for column in meant} | {"body": body}
 
 
 def _typed(parties: list[Party]) -> str:

@@ -14,7 +14,7 @@ from webenv_sites.forum.branches import Tree
 from webenv_tasks.forum.planting import later, plant_comment, plant_edit
 from webenv_tasks.forum.records import as_threaded, comments_on, posts
 from webenv_tasks.forum.steps import COMMENT_TIME, open_post, read_comments
-from webenv_tasks.kit import StepsTo, draw, read_pages
+from webenv_tasks.kit import StepsTo, draw, read_moment, read_pages
 
 THINGS = ("folding table", "projector", "gazebo", "label printer", "tea urn", "hand truck", "laminator", "cash box")
 """What a club needs for an open day. No seeded comment in a hobby's open thread names one."""
@@ -117,10 +117,6 @@ def read_said(page: Page) -> list[Said]:
 def find_said(page: Page, words: str, author: str = "") -> Said:
     """The first comment on the open page that has these words, and this author if one is given."""
     return next(each for each in read_said(page) if words in each.text and author in ("", each.author))
-
-
-def read_moment(shown: str) -> datetime:
-    return datetime.strptime(shown, "%b %d, %Y, %I:%M %p")
 
 
 class Version(NamedTuple):

@@ -1,7 +1,6 @@
 """What titles and comments said before they were edited."""
 
 import re
-from datetime import datetime
 from functools import partial
 from random import Random
 
@@ -22,7 +21,7 @@ from webenv_tasks.gitlab.happenings import (
     some_time_after,
 )
 from webenv_tasks.gitlab.records import at_work, is_open, issues_as_listed, members, named
-from webenv_tasks.kit import draw, draw_several, return_to
+from webenv_tasks.kit import draw, draw_several, read_moment, return_to
 
 FAMILY = "gitlab-edit-history"
 
@@ -130,10 +129,6 @@ ESTIMATES = (
 _MOMENT = r"\w+ \d+, \d{4}, \d+:\d\d [AP]M"
 
 
-def _read_moment(text: str) -> datetime:
-    return datetime.strptime(re.findall(_MOMENT, text)[0], "%b %d, %Y, %I:%M %p")
-
-
 @template(family=FAMILY, kind="answer")
 def estimate_when_agreed(world: World, rng: Random) -> Task:
     """Match the time of a reply against the earlier versions of the comment that it answers."""
@@ -166,7 +161,7 @@ def estimate_when_agreed(world: World, rng: Random) -> Task:
         yield page.click("DisclosureTriangle", re.compile("earlier versions$"))
         *_, estimate, agreement = page.all("article", within=page.find("region", "Activity"))
         versions = re.findall(rf"Version of ({_MOMENT}).*?(\d+ days)", estimate.text)
-        then = [figure for written, figure in versions if _read_moment(written) < _read_moment(agreement.text)]
+        then = [figure for written, figure in versions if read_moment(written) < read_moment(agreement.text)]
         figure = re.findall(r"\d+ days", estimate.text)[-1] if as_it_is else then[-1]
         yield page.answer(figure.split()[0], evidence=[figure])
 

@@ -18,7 +18,15 @@ from webenv_tasks.kit.dates import (
 from webenv_tasks.kit.draws import all_hold, draw, draw_several, draw_valid, is_impossible
 from webenv_tasks.kit.paging import find_in_pages, read_pages
 from webenv_tasks.kit.pick import Pick, StepsTo
-from webenv_tasks.kit.reading import read_cents, read_day, read_facts, read_table, require_shown, shown_text
+from webenv_tasks.kit.reading import (
+    read_cents,
+    read_day,
+    read_facts,
+    read_moment,
+    read_table,
+    require_shown,
+    shown_text,
+)
 from webenv_tasks.kit.steps import Values, enter, fill_in, press, read_options, return_to
 
 __all__ = [
@@ -44,6 +52,7 @@ __all__ = [
     "read_cents",
     "read_day",
     "read_facts",
+    "read_moment",
     "read_options",
     "read_pages",
     "read_table",

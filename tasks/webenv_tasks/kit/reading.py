@@ -1,7 +1,7 @@
 """Values out of what a page shows, so that a solution computes its answer as an agent would."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 
 from webenv.solution import Page, SolutionError
 from webenv_sites.kit.dates import MONTHS
@@ -43,6 +43,11 @@ def read_day(text: str) -> date:
     """The first date in a text, written as the sites do: `Mar 3, 2025` or `March 3, 2025`."""
     month, day, year = _first(rf"({'|'.join(_SHORT_MONTHS)})[a-z]* (\d+), (\d{{4}})", text, "date").groups()
     return date(int(year), _SHORT_MONTHS.index(month) + 1, int(day))
+
+
+def read_moment(text: str) -> datetime:
+    """The first date with a time in a text, written as the sites do: `Mar 3, 2025, 4:05 PM`."""
+    return datetime.strptime(_first(r"\w+ \d+, \d{4}, \d+:\d\d [AP]M", text, "time")[0], "%b %d, %Y, %I:%M %p")
 
 
 def _first(pattern: str, text: str, noun: str) -> re.Match[str]:

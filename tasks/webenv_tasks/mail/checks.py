@@ -51,7 +51,7 @@ def replied(world: World, user: Row, message: Row, text: Matcher, *, to_all: boo
         user_id=user.id,
         kind="reply",
         thread_id=message.thread_id,
-        everyone=address_list(db, typed_addresses(f"{letter.recipients},{letter.cc}")),
+        everyone=address_list(db, [*typed_addresses(letter.recipients), *typed_addresses(letter.cc)]),
         recipients=ANY,
         cc=ANY,
         body=InLetter(text, [party_of(user), sender_of(message)]),

@@ -160,3 +160,11 @@ def test_odd_addresses_are_no_error(bob, address):
 
 def test_a_name_loses_all_its_prefixes_in_one_redirect(guest):
     assert guest.get(f"/search?author={'@' * 30}+u/bob", follow=False).headers["location"] == "/search?author=bob"
+
+
+def test_a_correction_gives_away_no_word_of_a_removed_comment(db, guest):
+    comment_id = db.value("SELECT min(id) FROM comments WHERE removal_reason IS NULL AND NOT deleted")
+    db.update("comments", comment_id, body="A quokkafern")
+    assert "Did you mean" in guest.get("/search?q=quokkafren&in=comments").text
+    db.update("comments", comment_id, removal_reason="Spam")
+    assert "quokkafern" not in guest.get("/search?q=quokkafren&in=comments").text

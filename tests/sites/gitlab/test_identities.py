@@ -50,3 +50,9 @@ def test_an_account_has_at_most_ten_other_addresses(visitor):
 def test_the_log_of_an_unknown_author_is_empty(visitor):
     page = visitor(None, f"{OPEN}/-/commits/main?author=no@such.example").last
     assert page.errors == {"author": "No author matches “no@such.example”."} and not page.texts(".entry")
+
+
+def test_an_address_with_an_accented_capital_is_not_added_twice(visitor):
+    developer = visitor("developer", EMAILS)
+    developer.press("Add email address", email="ÄB@x.example")
+    assert "already has" in developer.press("Add email address", email="ÄB@x.example").errors["email"]

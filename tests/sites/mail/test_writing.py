@@ -121,3 +121,9 @@ def test_a_sixth_attachment_and_an_empty_reply_are_refused(world, ann, mail_ann)
     ann.get(f"/threads/{message.thread_id}")
     assert ann.press("Send reply").errors == {"body": "Write a message first."}
     assert world.changes() == ()
+
+
+def test_quotation_marks_do_not_pair_up_across_to_and_cc(ann):
+    ann.get("/compose")
+    sent = ann.press("Send", recipients='O"B <bob@post.example>', cc='"Lee, A" <ann@post.example>', body="Here.")
+    assert sent.toasts == ["Message sent."]

@@ -114,5 +114,9 @@ def _near(visit: Visit, searched: _Searched, words: str, where: Where) -> dict[s
     found = search_index(visit.db, searched.index, words, score=searched.relevance)
     alias = searched.alias
     source = f"{found} m CROSS JOIN {searched.table} {alias} ON {alias}.id = m.id {searched.showing}"
-    sql = f"SELECT m.id FROM {source} AND m.near AND {where} ORDER BY m.near, m.score, m.id DESC LIMIT {_MOST_NEAR}"
-    return {"near": searched.by_id(visit, visit.db.column(sql, *where.parameters)), "corrected": found.corrected}
+    order = "m.near, m.score, m.id DESC"
+    sql = f"SELECT m.id, m.near FROM {source} AND m.near AND {where} ORDER BY {order} LIMIT {_MOST_NEAR}"
+    rows = visit.db.all(sql, *where.parameters)
+    # The index also has the words of what was removed, which a correction must not give away.
+    corrected = found.corrected if rows and rows[0].near == 1 else ""
+    return {"near": searched.by_id(visit, [row.id for row in rows]), "corrected": corrected}

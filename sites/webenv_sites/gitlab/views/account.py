@@ -30,7 +30,8 @@ _MOST_EMAILS = 10
 
 
 def _check_email(visit: Visit, form: Form) -> None:
-    if form.submitted and (owner := accounts_of(visit.db, [form["email"]]).get(form["email"])):
+    email = form["email"].lower()
+    if form.submitted and (owner := accounts_of(visit.db, [email]).get(email)):
         whose = "Your account already has" if owner.id == visit.user_id else "Another account uses"
         form.reject("email", f"{whose} this email address.")
 

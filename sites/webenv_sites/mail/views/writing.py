@@ -129,7 +129,7 @@ def _check(form: Form, letter: Letter, is_sending: bool) -> None:
         form.reject("file", f"A message can have at most {MOST_ATTACHMENTS} attachments.")
     if form.errors:
         return
-    count = len(typed_addresses(f"{form['recipients']},{form['cc']}"))
+    count = len({*typed_addresses(form["recipients"]), *typed_addresses(form["cc"])})
     if count > MOST_RECIPIENTS:
         form.reject("recipients", f"A message can go to at most {MOST_RECIPIENTS} addresses. This has {count}.")
     if is_sending and not typed_addresses(form["recipients"]):
