@@ -50,10 +50,11 @@ def test_the_reward_comes_once_at_the_end():
     with gym.make("webenv/Task-v0", task=ORDER) as env:
         obs, info = env.reset(seed=7)
         assert set(obs) == {"goal", "url", "tabs", "text", "error"}
-        assert info == {"task": ORDER, "seed": 7, "steps_left": 50}
+        budget = env.unwrapped.instance.task.max_steps
+        assert info == {"task": ORDER, "seed": 7, "steps_left": budget}
         *earlier, (_, reward, terminated, truncated, last) = play(env.unwrapped, obs)
         late = env.step("goto [http://shop.test/]")
-    assert all(step[1:] == (0, False, False, info | {"steps_left": 49 - n}) for n, step in enumerate(earlier))
+    assert all(step[1:] == (0, False, False, info | {"steps_left": budget - 1 - n}) for n, step in enumerate(earlier))
     assert (reward, terminated, truncated, last["end"]) == (1, True, False, "stopped")
     assert last["verdict"]["success"] and last["verdict"]["checks"] and last["verdict"]["unclaimed"] == []
     assert json.loads(json.dumps(last)) == last

@@ -7,8 +7,7 @@ import pytest
 from support.attempts import attempt
 from webenv_evaluators import Money, SameText
 from webenv_sites.mail.delivery import deliver
-from webenv_sites.mail.parties import Party, party_of
-from webenv_sites.mail.sending import POSTMASTER
+from webenv_sites.mail.parties import POSTMASTER, Party, party_of
 from webenv_tasks.kit.matchers import stating
 from webenv_tasks.mail.checks import InLetter
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from webenv.world import Database, Row
 from webenv_sites.mail.formatting import snippet
 from webenv_sites.mail.ids import ARCHIVE, DELETED, INBOX, SPAM, STANDARD_FOLDERS, TRASH, id_range
-from webenv_sites.mail.parties import read_parties, sender_of
+from webenv_sites.mail.parties import POSTMASTER, read_parties, sender_of
 
 _HAS_MESSAGE = "EXISTS (SELECT 1 FROM messages WHERE thread_id = t.id AND {})"
 KEPT = f"t.folder_id NOT IN ({SPAM}, {TRASH}, {DELETED})"
@@ -105,7 +105,8 @@ class Conversation:
     @property
     def to_answer(self) -> Row:
         """The message that the reply box under the thread answers: the last that came in, if any did."""
-        return next((message for message in reversed(self.messages) if message.incoming), self.messages[-1])
+        written = [message for message in self.messages if message.sender != POSTMASTER.address] or self.messages
+        return next((message for message in reversed(written) if message.incoming), written[-1])
 
     @property
     def answered_parties(self) -> str:

@@ -30,6 +30,9 @@ class Party(NamedTuple):
         return self.name.partition(" ")[0] or self.address
 
 
+POSTMASTER = Party("Mail Delivery Service", "postmaster@wrenpost.example")
+
+
 def party_of(user: Row) -> Party:
     return Party(user.name, user.email)
 

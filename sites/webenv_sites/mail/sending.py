@@ -11,6 +11,7 @@ from webenv_sites.kit.prose import series
 from webenv_sites.mail.attachments import Attachment, read_files, stored_files
 from webenv_sites.mail.delivery import deliver
 from webenv_sites.mail.parties import (
+    POSTMASTER,
     Party,
     address_list,
     owner_of,
@@ -24,7 +25,6 @@ Kind = Literal["new", "reply", "forward"]
 LONGEST_SUBJECT = 200
 NO_SUBJECT = "(no subject)"
 FORWARDED = "---------- Forwarded message ----------"
-POSTMASTER = Party("Mail Delivery Service", "postmaster@wrenpost.example")
 _LONGEST_QUOTE = 40_000
 _PREFIXES = re.compile(r"^(?:(?:re|fwd): )+", re.IGNORECASE)
 

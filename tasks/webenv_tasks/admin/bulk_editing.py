@@ -152,8 +152,8 @@ POSTPONE = (
     " due on {new}. Change those restock dates.",
     "Set the restock date to {new} for each back-ordered variant of the brand {brand} that we expect on or before"
     " {last}. Later ones keep their dates.",
-    "{brand} has told us that nothing will come until {new}, if it was due on or before {last}. Move the restock dates"
-    " of its variants on back order accordingly.",
+    "{brand} has told us that all that was due on or before {last} will now come on {new}. In the inventory, move the"
+    " restock dates of its variants on back order accordingly.",
 )
 
 

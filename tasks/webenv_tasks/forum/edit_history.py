@@ -50,10 +50,11 @@ REACTIONS = (
 )
 
 
-def _plant_purchase(thread: LongThread, rng: Random, buyer: Row, wordings: list[str], repliers: list[Row]) -> None:
+def _plant_purchase(
+    thread: LongThread, buyer: Row, wordings: list[str], repliers: list[Row], reactions: list[str]
+) -> None:
     """Each of its wordings gets one reply before the next replaces it."""
     comment = thread.comment(buyer, wordings[0], buried=True)
-    reactions = rng.sample(REACTIONS, len(repliers))
     for replier, reaction, following in zip(repliers, reactions, [*wordings[1:], ""], strict=True):
         reply = thread.reply(comment, replier, reaction, after=comment.edited_at or "")
         if following:
@@ -73,9 +74,16 @@ def price_when_answered(world: World, rng: Random) -> Task:
     repliers = others[:4]
     if not (unanswered := is_impossible(rng)):
         repliers[place] = replier
-    _plant_purchase(thread, rng, buyer, [ours.format(thing=thing, price=price) for price in prices[:4]], repliers)
+    reactions = rng.sample(REACTIONS, 6)
     _plant_purchase(
-        thread, rng, stranger, [theirs.format(thing=thing, price=each) for each in prices[4:]], [replier, others[4]]
+        thread, buyer, [ours.format(thing=thing, price=price) for price in prices[:4]], repliers, reactions[:4]
+    )
+    _plant_purchase(
+        thread,
+        stranger,
+        [theirs.format(thing=thing, price=each) for each in prices[4:]],
+        [replier, others[4]],
+        reactions[4:],
     )
 
     def by_searching(page: Page) -> Steps:

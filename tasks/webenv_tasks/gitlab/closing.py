@@ -35,7 +35,8 @@ FAMILY = "gitlab-closing-references"
 
 WHOSE_FIX = (
     'Who wrote the merge request that closed the issue "{title}" in {project}? Give their username.',
-    'In {project}, a merge request closed the issue "{title}". I want to thank its author: what is their username?',
+    'In {project}, a merge request closed the issue "{title}". I want to thank the author of that request: what is'
+    " their username?",
     'Find the merge request that closed "{title}", an issue of {project}, and tell me the username of whoever opened'
     " that merge request.",
 )
@@ -79,7 +80,7 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
         premises=[
             Named("gitlab.issues", project_id=project.id, title=issue.title),
             Clause("closed", right=fixer, without=bystander.username),
-            Clause("wrote|its author|opened", right=fixer, without=closer),
+            Clause("wrote|the author|opened", right=fixer, without=closer),
         ],
         solution=solve,
         decoy=partial(solve, verb="mentioned this in"),

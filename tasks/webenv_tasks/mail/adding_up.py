@@ -19,7 +19,7 @@ from webenv_tasks.mail.records import acquaintances, company, friends, owner
 from webenv_tasks.mail.steps import open_thread, read_last_table, read_lines, read_listed, search, subject_of
 from webenv_tasks.mail.words import plain_dollars
 
-FAMILY = "mail-add-up"
+FAMILY = "mail-totals"
 
 INVOICES = (
     "Add up the invoices that {firm} mailed me {month}. Where one was corrected, take the corrected total.",

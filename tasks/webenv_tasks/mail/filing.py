@@ -110,7 +110,7 @@ TAKERS = (
 GOODS = ("dahlia tubers", "paving stones", "quince jelly", "knitting yarn", "firewood")
 WANTING = (
     ("I hear you have {goods} going. I'd gladly take some off your hands.",),
-    ("If nobody else has spoken for the {goods}, I wouldn't say no.",),
+    ("Go on then, you have twisted my arm about the {goods}. I won't say no.",),
     ("No room here for {goods}, I'm afraid.", "I have cleared a shelf in the shed, so keep some for me after all."),
     ("Please save me some {goods}.", "I can't fetch anything until next month, but don't give my share away."),
 )

@@ -162,7 +162,7 @@ def test_results_are_in_sight_on_a_phone_and_the_filters_open(play, evaluate, pa
         yield TabFocus(1)
         assert evaluate("document.documentElement.scrollWidth") <= 390
         assert evaluate("document.querySelectorAll('article .price')[1].getBoundingClientRect().bottom") <= 844
-        yield page.click("button", "Narrow the list")
+        yield page.click("button", "Filters")
         yield page.click("checkbox", re.compile(r"^Navy \("))
         yield page.click("button", "Apply filters")
         assert page.url.endswith("color=Navy")

@@ -57,6 +57,7 @@ def test_mail_to_nobody_bounces_and_reaches_the_others(db, ann, bob):
     assert inbox.toasts == ["Your message could not be delivered to bbo@post.example."]
     thread = ann.get(inbox.page.select_one(".unread .subject")["href"])
     assert "not delivered to bbo@post.example" in thread.text
+    assert "Mail Delivery" not in thread.page.select_one("textarea").find_parent("form").get_text()
     assert bob.get("/inbox").texts(".subject") == ["Keys"]
     assert [contact["label"] for contact in ann.get("/suggest?q=b").json] == ["Bob Lee <bob@post.example>"]
 

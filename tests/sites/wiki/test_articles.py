@@ -63,7 +63,8 @@ def test_landmarks_brands_and_software_are_those_of_the_other_sites(db):
     with new_world([find_site("shop"), find_site("gitlab")]) as others:
         stocked = others["shop"].all(
             "SELECT DISTINCT b.name AS brand, c.name AS shelf FROM products"
-            " JOIN brands b ON b.id = brand_id JOIN categories c ON c.id = category_id"
+            " JOIN brands b ON b.id = brand_id LEFT JOIN misfiled_products ON product_id = products.id"
+            " JOIN categories c ON c.id = coalesce(proper_category_id, category_id)"
         )
         projects = others["gitlab"].all(
             "SELECT path, projects.name, topics, users.name AS owner FROM projects"
