@@ -36,9 +36,13 @@ async function aimAtDrop(destination, isInOneFrame) {
   const [from, to] = [items.dragged.getBoundingClientRect(), items.other.getBoundingClientRect()];
   const own = elementOf(destination).getBoundingClientRect();
   const [across, down] = [to.left - from.left, to.top - from.top];
-  if (Math.abs(down) >= Math.abs(across)) return { ...point, y: point.y + Math.sign(down) * own.height * PAST_THE_MIDDLE };
-  // The two may also be columns, and then the item goes above the one that it is dropped on.
-  return { x: point.x + Math.sign(across) * own.width * PAST_THE_MIDDLE, y: point.y - own.height * PAST_THE_MIDDLE };
+  const past = Math.abs(down) >= Math.abs(across)
+    ? { ...point, y: point.y + Math.sign(down) * own.height * PAST_THE_MIDDLE }
+    // The two may also be columns, and then the item goes above the one that it is dropped on.
+    : { x: point.x + Math.sign(across) * own.width * PAST_THE_MIDDLE, y: point.y - own.height * PAST_THE_MIDDLE };
+  // A destination that is partly out of sight may end before that point.
+  const isOver = ({ x, y }) => items.other.getRootNode().elementsFromPoint(x, y).includes(items.other);
+  return isOver(past) || !isOver(point) ? past : point;
 }
 
 function checkDragLater(subject) {
