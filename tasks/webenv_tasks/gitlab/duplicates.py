@@ -97,7 +97,7 @@ def close_duplicate(world: World, rng: Random) -> Task:
             yield page.give_up(evidence=[lookalike.title, listed[-1].title])
         yield from steps.open_section(page, "Issues")
         yield page.click((yield from find_in_pages(page, "link", duplicate.title)))
-        require_shown(page, duplicate.description)
+        require_shown(page, *duplicate.description.split("`"))
         yield from ticket_steps.comment(page, page.worked_out(f"Duplicate of #{numbers[0]}", evidence=[meant]))
         yield page.click("button", "Close issue")
 
