@@ -222,6 +222,6 @@ def test_a_choice_that_the_page_adds_to_is_an_error(browse):
 def test_a_card_is_dropped_on_the_part_of_a_column_that_is_in_sight(browse):
     page = browse("""<div style="display: flex; width: 560px; overflow: clip">
         <section style="flex: 0 0 300px"><button draggable=true>Card</button></section>
-        <section aria-label=Done style="flex: 0 0 500px; height: 200px" ondragover="return false" ondrop="say('DROPPED')">
-        </section></div>""")
+        <section aria-label=Done style="flex: 0 0 500px; height: 200px"
+            ondragover="return false" ondrop="say('DROPPED')"></section></div>""")
     assert "DROPPED" in page.do("drag [{Card}] [{Done}]").text
