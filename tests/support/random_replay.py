@@ -44,6 +44,8 @@ class RandomInput:
 
     def act(self, obs):
         self._elements = parse_tree(obs["text"])
+        if not self._elements:  # As after a `find` that found nothing.
+            return "wait"
         self._controls = [each for each in self._elements if each.role in CONTROL_ROLES] or self._elements
         self._url = obs["url"]
         lists = [each for each in self._elements if "options" in each.states and each.children]
