@@ -1,4 +1,4 @@
-"""A site's folder of tests has the fixture `site`, and `plant` if it needs rows of its own."""
+"""A site's folder of tests has the fixture `site`, and `plant` if it needs rows of its own, such as ann and bob."""
 
 import pytest
 
@@ -27,3 +27,13 @@ def db(site, world):
 @pytest.fixture
 def guest(site, world):
     return Client(site, world)
+
+
+@pytest.fixture
+def ann(site, world):
+    return Client(site, world, "ann")
+
+
+@pytest.fixture
+def bob(site, world):
+    return Client(site, world, "bob")

@@ -17,6 +17,11 @@ RETURN_STATUSES = {
     "rejected": "Rejected",
     "withdrawn": "Withdrawn",
 }
+RETURN_UNITS = """(
+    SELECT sum(l.quantity) FROM order_items i CROSS JOIN return_items l ON l.item_id = i.id
+    WHERE i.order_id = r.order_id AND l.return_id = r.id
+)"""
+"""SQL for how many units the row of `returns r` is for."""
 # For each status, those that lead to it.
 _REACHED_FROM = {
     "approved": ("requested",),

@@ -14,7 +14,6 @@ from webenv_tasks.admin.checks import shipped, staff_note
 from webenv_tasks.admin.order_steps import open_order, record_shipment, refund
 from webenv_tasks.admin.product_steps import add_stock, open_product
 from webenv_tasks.admin.records import (
-    NOT_REFUNDED,
     READY_TO_SHIP,
     orders,
     plainly_named,
@@ -24,6 +23,7 @@ from webenv_tasks.admin.records import (
 )
 from webenv_tasks.kit import draw, read_table
 from webenv_tasks.kit.asking import asking, fact, guessing, is_rarely_impossible, persona
+from webenv_tasks.shop.records import NOT_REFUNDED
 
 PROMISED = (
     'I promised the customer of order {number} money back on the phone. Issue that refund, with the reason "Goodwill".',

@@ -12,12 +12,12 @@ from webenv_sites.kit.places import random_address
 from webenv_tasks.admin.checks import held_with_comment, staff_note
 from webenv_tasks.admin.order_steps import comment, open_order, refund
 from webenv_tasks.admin.planting import hand_over, order_again
-from webenv_tasks.admin.records import ALL_IN_STOCK, NOT_REFUNDED, only_one_called, orders, staff
+from webenv_tasks.admin.records import ALL_IN_STOCK, only_one_called, orders, staff
 from webenv_tasks.admin.selections import NEWEST, PENDING
 from webenv_tasks.admin.steps import act_on, having, narrow, open_row, rows_where, search
 from webenv_tasks.kit import draw, draw_several, enter, is_impossible, press, read_facts
 from webenv_tasks.shop.checks import cancelled, street_forms
-from webenv_tasks.shop.records import lines_of
+from webenv_tasks.shop.records import NOT_REFUNDED, lines_of
 
 CANCEL = (
     "Cancel order {number}.",

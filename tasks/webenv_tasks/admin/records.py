@@ -13,12 +13,11 @@ from webenv_sites.kit import match_words
 from webenv_sites.kit.dates import MONTHS
 from webenv_sites.shop.seed.settings import store_words
 from webenv_tasks.kit import Period, days_ago, days_between, draw, month_of
-from webenv_tasks.shop.records import some_product_id
+from webenv_tasks.shop.records import NOT_REFUNDED, some_product_id
 
 HOME = "http://admin.shop.test"
-NOT_REFUNDED = "(o.refunded = 0 AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id))"
-"""This and the next three are conditions for `orders`."""
 ALL_IN_STOCK = "NOT EXISTS (SELECT 1 FROM order_items WHERE order_id = o.id AND backordered)"
+"""This and the next two are conditions for `orders`."""
 READY_TO_SHIP = (
     f"(status = 'processing' AND {ALL_IN_STOCK} AND NOT EXISTS (SELECT 1 FROM shipments WHERE order_id = o.id))"
 )

@@ -24,7 +24,7 @@ from webenv_tasks.kit import (
     read_pages,
     read_table,
 )
-from webenv_tasks.shop.records import bought_once, lines_of, orders_of, regular, with_distinct_names
+from webenv_tasks.shop.records import NOT_REFUNDED, bought_once, lines_of, orders_of, regular, with_distinct_names
 from webenv_tasks.shop.selecting import Conditions, draw_selection
 from webenv_tasks.shop.steps import list_orders, open_order_holding, order_rows
 
@@ -43,10 +43,9 @@ REASONS = (
     "These are unopened, and I have no room for them.",
     "I got the quantity wrong when I ordered.",
 )
-_WITH_SPARES = """
+_WITH_SPARES = f"""
 SELECT i.id, customer_id FROM orders o CROSS JOIN order_items i ON i.order_id = o.id
-WHERE status = 'complete' AND placed_at > ? AND refunded = 0 AND quantity > 1
-    AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id)
+WHERE status = 'complete' AND placed_at > ? AND {NOT_REFUNDED} AND quantity > 1
     AND (SELECT count(*) FROM order_items WHERE order_id = o.id) > 1
     AND (SELECT count(*) FROM orders WHERE customer_id = o.customer_id) > 10
     AND (SELECT min(coalesce(delivered_at, '') BETWEEN ? AND ?) FROM shipments WHERE order_id = o.id)

@@ -24,12 +24,10 @@ from webenv_tasks.shop.listings import (
     read_cards,
     sort_by,
 )
-from webenv_tasks.shop.records import regular, with_size_and_color
+from webenv_tasks.shop.records import ALL_SHELVES, regular, with_size_and_color
 from webenv_tasks.shop.selecting import Conditions
 
-_SIZED_SHELVES = """
-SELECT c.id, c.name, c.path, g.name AS "group", d.name AS department
-FROM categories c JOIN categories g ON g.id = c.parent_id JOIN categories d ON d.id = g.parent_id
+_SIZED_SHELVES = f"""{ALL_SHELVES}
 WHERE c.id IN (SELECT category_id FROM variants JOIN products p ON p.id = product_id WHERE size > '' AND color > '')
     AND c.id NOT IN (SELECT category_id FROM misfiled_products JOIN products p ON p.id = product_id)
 ORDER BY c.id

@@ -21,12 +21,11 @@ from webenv_sites.shop.seed.settings import desk_staff
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.kit import day_of, draw_several
 from webenv_tasks.kit.planting import insert_by_date
-from webenv_tasks.shop.records import home_of
+from webenv_tasks.shop.records import NOT_REFUNDED, home_of
 
-PLAIN = """(
-    o.gift_message = '' AND o.coupon IS NULL AND o.refunded = 0
+PLAIN = f"""(
+    o.gift_message = '' AND o.coupon IS NULL AND {NOT_REFUNDED}
     AND NOT EXISTS (SELECT 1 FROM order_comments WHERE order_id = o.id)
-    AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id)
     AND NOT EXISTS (SELECT 1 FROM order_items WHERE order_id = o.id AND backordered)
     AND (SELECT count(*) FROM invoices WHERE order_id = o.id) <= 1
     AND (o.status = 'complete' OR NOT EXISTS (SELECT 1 FROM shipments WHERE order_id = o.id))

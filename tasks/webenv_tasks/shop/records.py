@@ -14,6 +14,12 @@ from webenv_sites.shop.pricing import shipping_methods
 from webenv_tasks.kit import days_ago, draw, draw_several
 
 HOME = "http://shop.test"
+NOT_REFUNDED = "(o.refunded = 0 AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id))"
+"""A condition on `orders o`: it has neither a refund nor a return."""
+ALL_SHELVES = """
+SELECT c.id, c.name, c.path, g.name AS "group", d.name AS department
+FROM categories c JOIN categories g ON g.id = c.parent_id JOIN categories d ON d.id = g.parent_id
+"""
 _ORDERS_OF_A_REGULAR = 25
 _PRODUCTS = """
 SELECT p.id, p.name, p.slug, p.on_sale, b.name AS brand, s.min_price AS price, s.available, s.review_count, s.rating,
@@ -21,9 +27,7 @@ SELECT p.id, p.name, p.slug, p.on_sale, b.name AS brand, s.min_price AS price, s
 FROM products p JOIN brands b ON b.id = p.brand_id JOIN product_summaries s ON s.product_id = p.id
 WHERE p.enabled
 """
-_SHELVES = """
-SELECT c.id, c.name, c.path, g.name AS "group", d.name AS department
-FROM categories c JOIN categories g ON g.id = c.parent_id JOIN categories d ON d.id = g.parent_id
+_SHELVES = f"""{ALL_SHELVES}
 WHERE c.id NOT IN (
     SELECT category_id FROM product_summaries JOIN products ON id = product_id WHERE min_price < max_price
 ) ORDER BY c.id
@@ -35,11 +39,11 @@ FROM order_items i JOIN orders o ON o.id = order_id JOIN products p ON p.id = pr
     JOIN categories d ON d.id = g.parent_id
 WHERE customer_id = ? ORDER BY o.placed_at DESC, i.id
 """
-_DELIVERED = """
+_DELIVERED = f"""
 SELECT o.*, c.username FROM orders o JOIN customers c ON c.id = customer_id
 WHERE status = 'complete' AND placed_at BETWEEN ? AND ? AND shipping > 0
     AND (SELECT count(*) FROM shipments WHERE order_id = o.id) = 1
-    AND refunded = 0 AND NOT EXISTS (SELECT 1 FROM returns WHERE order_id = o.id)
+    AND {NOT_REFUNDED}
 ORDER BY o.id
 """
 _NO_OPTIONS = "SELECT product_id FROM variants WHERE size IS NULL AND color IS NULL AND in_stock AND stock > 5"

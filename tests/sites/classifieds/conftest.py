@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.site_client import Client
 from support.site_rows import account
 from webenv_sites.classifieds import SITE
 
@@ -41,13 +40,3 @@ def site():
 @pytest.fixture
 def add_listing(db):
     return lambda title, *category, **columns: _add_listing(db, title, *category, **columns)
-
-
-@pytest.fixture
-def ann(world):
-    return Client(SITE, world, "ann")
-
-
-@pytest.fixture
-def bob(world):
-    return Client(SITE, world, "bob")

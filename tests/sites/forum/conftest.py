@@ -31,15 +31,5 @@ def site():
 
 
 @pytest.fixture
-def ann(world):
-    return Client(SITE, world, "ann")
-
-
-@pytest.fixture
-def bob(world):
-    return Client(SITE, world, "bob")
-
-
-@pytest.fixture
 def cyd(world):
     return Client(SITE, world, "cyd")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.site_client import Client
 from support.site_rows import account
 from webenv_sites.mail import SITE
 from webenv_sites.mail.attachments import keep_file
@@ -51,13 +50,3 @@ def deliver_to_ann():
 def mail_ann(db):
     """Delivers a message to Ann, and returns her copy."""
     return lambda *texts, **options: _mail_ann(db, *texts, **options)
-
-
-@pytest.fixture
-def ann(world):
-    return Client(SITE, world, "ann")
-
-
-@pytest.fixture
-def bob(world):
-    return Client(SITE, world, "bob")

@@ -15,15 +15,11 @@ from webenv_sites.shop import billing, returns
 from webenv_sites.shop.line_forms import LineFields
 from webenv_sites.shop.order_lines import record_lines
 from webenv_sites.shop.references import return_id_of, return_number, return_number_sql
-from webenv_sites.shop.returns import RETURN_STATUSES
+from webenv_sites.shop.returns import RETURN_STATUSES, RETURN_UNITS
 
 router = Area("orders")
 
 _REPLY: Fields = {"reply": LongText("Message to the customer", required=False, longest=1000)}
-_UNITS = """(
-    SELECT sum(l.quantity) FROM order_items i CROSS JOIN return_items l ON l.item_id = i.id
-    WHERE i.order_id = r.order_id AND l.return_id = r.id
-)"""
 _HOLDING = "r.id IN (SELECT return_id FROM return_items JOIN order_items i ON i.id = item_id WHERE product_id IN ({}))"
 
 
@@ -45,7 +41,7 @@ _RETURNS = Grid(
         Column("requested", "Requested", "r.created_at", "moment"),
         Column("order", "Order", looked_up("orders", "number", "r.order_id"), link="/orders/{order}", right="orders"),
         Column("customer", "Customer", looked_up("orders", customer_name("customer_id"), "r.order_id")),
-        Column("units", "Units", _UNITS, "count"),
+        Column("units", "Units", RETURN_UNITS, "count"),
         Column("status", "Status", "r.status", "badge", labels=RETURN_STATUSES),
     ),
     sort="requested-desc",

@@ -9,17 +9,21 @@ from webenv_sites.shop.line_forms import LineFields
 from webenv_sites.shop.order_lines import record_lines
 from webenv_sites.shop.orders import order_number
 from webenv_sites.shop.references import return_id_of, return_number
-from webenv_sites.shop.returns import RETURN_DAYS, move_return, next_statuses, request_return, returnable_lines
+from webenv_sites.shop.returns import (
+    RETURN_DAYS,
+    RETURN_UNITS,
+    move_return,
+    next_statuses,
+    request_return,
+    returnable_lines,
+)
 from webenv_sites.shop.views.visitor import own
 
 router = Router(login=True)
 
 _REASON = LongText("Reason", longest=1000, hint="Tell us in your own words why you are sending it back.")
-_RETURNS = """
-SELECT r.*, o.number, (
-    SELECT sum(l.quantity) FROM order_items i CROSS JOIN return_items l ON l.item_id = i.id
-    WHERE i.order_id = o.id AND l.return_id = r.id
-) AS units
+_RETURNS = f"""
+SELECT r.*, o.number, {RETURN_UNITS} AS units
 FROM orders o CROSS JOIN returns r ON r.order_id = o.id WHERE customer_id = ?
 """
 
