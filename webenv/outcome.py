@@ -1,7 +1,7 @@
 """The outcome of an episode, which is everything that a check may look at."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from webenv.world import Change, World
@@ -61,7 +61,7 @@ class Outcome:
     """The state in which an agent left an episode.
 
     Args:
-        before: The world as the agent found it. Checks only read it.
+        before: The world as the agent found it, with what events have written since. Checks only read it.
         after: The world as the agent left it.
         changes: The rows that differ between the two, less bookkeeping.
         answer: The text of `stop`, or None if the steps ran out.
@@ -69,6 +69,7 @@ class Outcome:
         log: The steps that wrote rows or asked the user, so it also has writes that were later undone.
         page_result: For a task whose page grades itself, what the page reports.
         goal: What the agent was asked. It is empty where a check is used without a task.
+        events: By name, the step in which each event happened.
     """
 
     before: World
@@ -79,3 +80,4 @@ class Outcome:
     log: tuple[LogEntry, ...] = ()
     page_result: object = None
     goal: str = ""
+    events: Mapping[str, int] = field(default_factory=dict)

@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
+from typing import cast
 
 from webenv._support import plugins
 from webenv.errors import UsageError, unknown
@@ -54,7 +55,8 @@ def template(name: str | Template) -> Template:
     """Return one template, or raise `UsageError` if there is none such.
 
     Args:
-        name: Its id, `module:object` or `file.py:object`. A `Template` is returned as it is.
+        name: Its id, `module:object` or `file.py:object`. A `Template` is returned as it is. An id that no
+            pack lists is given to its pack's function `template_named`, if there is one, as `shift.20` is.
     """
     if isinstance(name, Template):
         return name
@@ -67,6 +69,9 @@ def template(name: str | Template) -> Template:
     for candidate in templates(prefix):
         if candidate.id == name:
             return candidate
+    for point in plugins.installed("tasks"):
+        if point.name == prefix and (make := getattr(point.load(), "template_named", None)):
+            return cast(Template, make(name))
     raise unknown_task(name)
 
 

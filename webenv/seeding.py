@@ -35,6 +35,8 @@ class Draw:
     """Whether `twinned` swaps its arguments."""
     alternative: int = 0
     """How many candidates further on `hide` picks."""
+    user: str | None = None
+    """For an errand of a shift, the name of the person who is signed in."""
 
 
 CURRENT_DRAW: ContextVar[Draw] = ContextVar("draw")

@@ -52,7 +52,7 @@ class Page:
         target: An `Element`, or the role of one to find by `name` and `within`.
 
     Attributes:
-        goal, url, text, error: The observation's texts.
+        goal, url, tabs, text, error: The observation's texts.
         elements: Every element of `text`, in order.
         error_expected: Set it before yielding an action that is meant to fail.
         step: The index of the observation.
@@ -71,6 +71,7 @@ class Page:
     step: int = -1
     deductions: list[Deduction] = field(default_factory=list)
     lookups: dict[str, int] = field(default_factory=dict)
+    tabs: str = ""
     _tree: str = field(default="", repr=False)
 
     def show(self, observation: Observation) -> None:
@@ -78,6 +79,7 @@ class Page:
         self.step += 1
         self.goal = observation["goal"]
         self.url = observation["url"]
+        self.tabs = observation["tabs"]
         self._tree, self.text = expand_diff(self._tree, observation["text"])
         self.error = observation["error"]
         self.elements = parse_tree(self.text)

@@ -12,7 +12,7 @@ from webenv_evaluators.answers.plain import LONGEST_ANSWER
 from webenv_evaluators.answers.record import Record
 from webenv_evaluators.answers.text import Text, Url
 from webenv_evaluators.answers.yes_no import Bool
-from webenv_evaluators.combining import AllOf, Custom, OneOf
+from webenv_evaluators.combining import After, AllOf, Custom, OneOf
 from webenv_evaluators.history import Never
 from webenv_evaluators.inserted import Inserted
 from webenv_evaluators.matchers import ANY, BLANK, Among, Containing, Matcher, Phone, SameText, Satisfies
@@ -24,6 +24,7 @@ __all__ = [
     "BLANK",
     "LONGEST_ANSWER",
     "PARENT",
+    "After",
     "AllOf",
     "Among",
     "Answer",

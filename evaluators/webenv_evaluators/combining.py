@@ -4,6 +4,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from webenv.events import Event
+from webenv.footprint import Write
 from webenv.grading import Check, Claim, Examined, Finding, Target
 from webenv.grading.grader import first_come, fitting_together
 from webenv.outcome import Outcome
@@ -37,6 +39,9 @@ class _Group(ManyWays):
     def targets(self, outcome: Outcome) -> Sequence[Target]:
         return [target for check in self.checks for target in check.targets(outcome)]
 
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        return [write for check in self.checks for write in check.writes(outcome)]
+
 
 class AllOf(_Group):
     """Every one of these checks, as one form of an outcome within `OneOf`."""
@@ -46,6 +51,22 @@ class AllOf(_Group):
 
     def demanded_text(self) -> Sequence[str]:
         return [text for check in self.checks for text in check.demanded_text()]
+
+
+class After(AllOf):
+    """Checks that fail until an event has happened: `After(delivery, Updated(...))`. They may name its new rows."""
+
+    def __init__(self, event: Event, /, *checks: Check) -> None:
+        super().__init__(*checks)
+        self.event = event
+
+    def ways(self, outcome: Outcome) -> Sequence[Finding]:
+        if self.event.name in outcome.events:
+            return super().ways(outcome)
+        return [Finding(False, f"what follows from {self.event.cue!r}", "that the episode ended before that came")]
+
+    def targets(self, outcome: Outcome) -> Sequence[Target]:
+        return super().targets(outcome) if self.event.name in outcome.events else ()
 
 
 class OneOf(_Group):

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from webenv.footprint import OF_NEW_ROW, Write
 from webenv.grading import Claim, Finding, Target
 from webenv.outcome import Outcome
 from webenv.world import Change
 from webenv_evaluators.combining import ManyWays, all_together
-from webenv_evaluators.matchers import Exactly, brief, contrast, in_words, listed
+from webenv_evaluators.matchers import brief, contrast, in_words, listed
 from webenv_evaluators.rows import PARENT, RowCheck, Updated, refers
 from webenv_evaluators.table import Table
 
@@ -36,9 +37,19 @@ class Inserted(RowCheck, ManyWays):
         return [*super().demanded_text(), *(text for check in self.related for text in check.demanded_text())]
 
     def targets(self, outcome: Outcome) -> Sequence[Target]:
-        values = {name: wanted.value for name, wanted in self.columns.items() if isinstance(wanted, Exactly)}
         nested = (target for check in self.related for target in check.targets(outcome))
-        return [*Table(outcome, self.table).referred_to(values), *nested]
+        return [*Table(outcome, self.table).referred_to(self.exact), *nested]
+
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        table = Table(outcome, self.table)
+        writes = [Write(self.table, table.identifying(self.exact))]
+        for check in self.related:
+            own, *nested = check.writes(outcome)
+            if isinstance(check, Inserted):
+                ties = dict.fromkeys(_link(check, Table(outcome, check.table), table), OF_NEW_ROW)
+                own = Write(own.table, {**own.where, **ties})
+            writes += [own, *nested]
+        return writes
 
     def ways(self, outcome: Outcome) -> Sequence[Finding]:
         table = self._table(outcome)

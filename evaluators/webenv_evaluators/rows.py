@@ -8,6 +8,7 @@ from copy import copy
 from typing import Any, Literal, Self
 
 from webenv.errors import unknown
+from webenv.footprint import UNKNOWN, Write
 from webenv.grading import Check, Claim, Examined, Finding, Target
 from webenv.outcome import Outcome
 from webenv.world import Change, Row
@@ -60,6 +61,11 @@ class RowCheck(Check):
         """The values of a row that are not as wanted."""
         return {name: brief(row[name]) for name, wanted in self.columns.items() if not wanted.matches(row[name])}
 
+    @property
+    def exact(self) -> dict[str, Any]:
+        """The values that are wanted as they are, by column."""
+        return {name: wanted.value for name, wanted in self.columns.items() if isinstance(wanted, Exactly)}
+
     def examined(self, change: Change) -> frozenset[Examined]:
         return frozenset(Examined(change, name, wanted is ANY) for name, wanted in self.columns.items())
 
@@ -101,6 +107,10 @@ class Updated(RowCheck):
     def targets(self, outcome: Outcome) -> Sequence[Target]:
         return [Table(outcome, self.table).target(self.key)]
 
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        where = Table(outcome, self.table).where(self.key)
+        return [Write(self.table, where, dict.fromkeys(self.columns, UNKNOWN) | self.exact)]
+
     def _successor(self, table: Table, deletion: Change) -> Change | None:
         if not isinstance(self.key, Mapping):
             return None
@@ -125,6 +135,9 @@ class Deleted(Check):
 
     def targets(self, outcome: Outcome) -> Sequence[Target]:
         return [Table(outcome, self.table).target(self.key)]
+
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        return [Write(self.table, Table(outcome, self.table).where(self.key))]
 
 
 class Unchanged(Check):
@@ -179,6 +192,10 @@ class Permit(RowCheck):
 
     def demanded_text(self) -> Sequence[str]:
         return ()
+
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        where = Table(outcome, self.table).identifying(self.exact)
+        return [Write(self.table, where, dict.fromkeys(self._changing, UNKNOWN))]
 
 
 def _cascade(outcome: Outcome, deletion: Change) -> Iterator[Change]:

@@ -51,12 +51,22 @@ class Table:
         self.key_columns = self._layout.key_columns
         self.changes = [change for change in outcome.changes if (change.store, change.table) == (self.store, self.name)]
 
-    def row(self, key: Key) -> Row:
-        """The one row that had this key at the start."""
+    def where(self, key: Key) -> Mapping[str, Any]:
+        """A key as values by column."""
         if not isinstance(key, Mapping) and len(self.key_columns) > 1:
             raise ValueError(f"The key of {self.address} is a mapping of {', '.join(self.key_columns)}.")
         where = key if isinstance(key, Mapping) else {self.key_columns[0]: key}
         self._require(where)
+        return where
+
+    def identifying(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the values that say which row is meant: keys and references."""
+        keys = {*self.key_columns, *(part["from"] for part in self._layout.foreign_keys)}
+        return {column: value for column, value in values.items() if column in keys or column.endswith("_id")}
+
+    def row(self, key: Key) -> Row:
+        """The one row that had this key at the start."""
+        where = self.where(key)
         rows = self._database.find(self.name, **where)
         if len(rows) != 1:
             raise LookupError(f"{self.address} starts with {len(rows)} rows with {dict(where)}, not one.")

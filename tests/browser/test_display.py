@@ -76,7 +76,7 @@ def test_no_screenshot_is_asked_of_a_surface_that_was_never_drawn(browse, server
 
 def test_a_frame_that_chromium_loses_faults_only_its_own_episode(browse, monkeypatch, deterministic):
     unlucky, neighbour = (browse(RED, image="screenshot") for _ in range(2))
-    context = unlucky.env._host.episode.browser.context
+    context = unlucky.env.host.episode.browser.context
     begin_frame = display._begin_frame
 
     async def losing(tab, options):

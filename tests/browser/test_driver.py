@@ -9,7 +9,7 @@ def test_playwright_is_not_told_of_the_requests_of_our_tabs(browse):
     heard = []
 
     async def listen():
-        env._host.episode.browser.context.active.page.on("request", lambda request: heard.append(request))
+        env.host.episode.browser.context.active.page.on("request", lambda request: heard.append(request))
 
     loop.run(listen())
     assert page.do("click [{Again}]").obs["url"].endswith("?again")

@@ -122,8 +122,8 @@ def test_a_late_answer_sets_no_cookie(browse, server, short_deadlines, monkeypat
 
 def test_an_ordinary_episodes_context_is_used_again(browse):
     page = browse("<a href=/echo onclick=\"document.cookie = 'a=1'\">Go</a>")
-    context = page.env._host.episode.browser.context
-    assert page.do("click [{Go}]").reset().env._host.episode.browser.context is context
+    context = page.env.host.episode.browser.context
+    assert page.do("click [{Go}]").reset().env.host.episode.browser.context is context
 
 
 def plain_data(value, path="session", seen=None):
@@ -164,7 +164,7 @@ def test_no_field_carries_an_episode_into_the_next(browse, server, outside):
     server.add("/next", "<input aria-label=Text value=secret><input type=file aria-label=File><button>Stay</button>")
     page = browse(f"""<a href=/download>Download</a> <a href={outside.url}/>Outside</a> <a href=/next>Next</a>
         <button onclick="localStorage.a = 1; confirm('Sure?')">Ask</button>""")
-    session = page.env._host.episode.browser
+    session = page.env.host.episode.browser
     context = session.context
 
     def fields():

@@ -31,7 +31,7 @@ def test_drawing_on_demand_is_tried_whatever_the_programs_name(name, script, on_
     with own_chromium(monkeypatch, wrapper(tmp_path, name, script)):
         html = "<body style='background: red'><script>requestAnimationFrame(() => say('drawn'))</script>"
         page = browse(html, image="screenshot")
-        assert isinstance(page.env._host.episode.browser.context.display, OnDemandDisplay) == on_demand
+        assert isinstance(page.env.host.episode.browser.context.display, OnDemandDisplay) == on_demand
         assert "drawn" in page.text
         assert page.obs["image"][-1, -1, 0] > 240 > 15 > page.obs["image"][-1, -1, 1]
 

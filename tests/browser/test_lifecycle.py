@@ -151,7 +151,7 @@ def test_a_crash_is_an_environment_error_and_the_next_reset_works(program, victi
 
 def test_work_that_a_closed_context_never_began_leaves_no_warning(browse, recwarn):
     page = browse(PAGE)
-    context = page.env._host.episode.browser.context
+    context = page.env.host.episode.browser.context
 
     async def close_at_once():
         context._run_in_background(context.ping)

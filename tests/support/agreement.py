@@ -34,7 +34,7 @@ class Agreement:
 
     def add(self, env, obs):
         """Compare the top frame of the env's active tab, unless a page of that kind has been compared."""
-        session, page = env.unwrapped._host.episode.browser, re.sub(r"\d+|\?.*", "", obs["url"])
+        session, page = env.unwrapped.host.episode.browser, re.sub(r"\d+|\?.*", "", obs["url"])
         if not session.context.dialog and page not in self.pages:
             self.pages.add(page)
             loop.run(self._compare(session.context.active, session.context.state.reading, obs))

@@ -108,7 +108,7 @@ class Visitor:
 
     def meanwhile(self, script):
         """Change the page while the agent is thinking."""
-        session = self.env._host.episode.browser
+        session = self.env.host.episode.browser
         loop.run(session.evaluate(script))
         loop.run(session.context.wait_until(lambda: not session.context.active.navigating))
         return self

@@ -69,7 +69,7 @@ class PixelPlayer:
 
     @property
     def _episode(self):
-        return self.env._host.episode
+        return self.env.host.episode
 
     @property
     def _tree(self):

@@ -47,7 +47,7 @@ def play_errand(env, errand, steps):
 
 def evaluate(env, script):
     """Runs a script in the active tab, as no action can."""
-    return loop.run(env.unwrapped._host.episode.browser.evaluate(script))
+    return loop.run(env.unwrapped.host.episode.browser.evaluate(script))
 
 
 def double_click(env, selector):

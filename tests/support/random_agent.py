@@ -68,7 +68,7 @@ class Wanderer:
                         obs = self._step(env, obs, info)
 
     def _step(self, env, obs, info):
-        loop.run(self._watch(env._host.episode.browser.context))
+        loop.run(self._watch(env.host.episode.browser.context))
         action, target = choose(self._rng, parse_tree(obs["text"]), self._tried)
         self._follows_a_link = bool(target and target.role == "link")
         self._doing = f"{info}, at {obs['url']}: {str(action)[:80]} {target and target.name[:40]!r}"

@@ -173,7 +173,7 @@ def change_one_choice_and_make_several(page):
 
 
 def state_of(page):
-    return loop.run(page.env._host.episode.browser.evaluate("state()"))
+    return loop.run(page.env.host.episode.browser.evaluate("state()"))
 
 
 def test_every_page_has_a_job():

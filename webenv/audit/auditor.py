@@ -7,6 +7,8 @@ from functools import partial
 
 from webenv import registry
 from webenv.audit.clauses import clause_problems, draw_problems
+from webenv.audit.errands import reading_problems, writing_problems
+from webenv.audit.events import WITH_BOXES, CueWatcher, unawaited_problems
 from webenv.audit.form_fields import field_problems
 from webenv.audit.goal_rules import goal_problems, name_problems
 from webenv.audit.hidden_facts import (
@@ -19,6 +21,7 @@ from webenv.audit.hidden_facts import (
 from webenv.audit.playthrough import Playthrough, play_solution
 from webenv.audit.problem import Problem, Problems, Report
 from webenv.audit.safety import exposure_problems, flagging_problems, setup_problems
+from webenv.audit.shifts import shift_problems
 from webenv.audit.shortcuts import cut_problems, decoy_problems, kind_problems, loose_check_problems
 from webenv.audit.side_effects import side_effect_problems
 from webenv.audit.solution_rules import knowledge_problems, solution_problems
@@ -30,7 +33,7 @@ from webenv.errors import EnvError, EvaluatorError, UsageError
 from webenv.seeding import stream
 from webenv.site import real_site_names
 from webenv.solution import Solution
-from webenv.task import EXTERNAL, FIXED, HARD, HARD_STEPS, VISUAL, Task, Template
+from webenv.task import ERRAND, EXTERNAL, FIXED, HARD, HARD_STEPS, SHIFT, VISUAL, Task, Template
 from webenv.task.instance import Instance, NoSoundDraw
 from webenv.task.sample import Sample, sample, sampled
 
@@ -65,14 +68,30 @@ def audit(
 
 
 def audit_template(template: Template, seeds: Sequence[int], world_seed: int, variation: str | None = None) -> Report:
+    if SHIFT in template.tags:
+        found = [
+            Problem(template.id, seed, *each)
+            for seed in seeds
+            for each in _shift_problems(template, seed, world_seed, variation)
+        ]
+        return Report(template.id, tuple(found), fixed=False, has_second_solution=True, impossible_share=0)
     survey = _Survey(template, world_seed)
     problems = survey.take(sorted({*SURVEYED_SEEDS, *seeds}))
     if played := survey.seeds_to_play(seeds):
-        with TaskEnv(template, world_seed=world_seed, variation=variation) as env:
+        boxes = WITH_BOXES if survey.has_events else {}
+        with TaskEnv(template, world_seed=world_seed, variation=variation, **boxes) as env:
             for seed in played:
                 problems += (Problem(template.id, seed, *found) for found in _play(env, seed))
     impossible = sum(not each.possible for each in survey.samples) / max(1, len(survey.samples))
     return Report(template.id, tuple(problems), FIXED in template.tags, survey.has_second_solution, impossible)
+
+
+def _shift_problems(template: Template, seed: int, world_seed: int, variation: str | None) -> Problems:
+    try:
+        with TaskEnv(template, world_seed=world_seed, variation=variation, **WITH_BOXES) as env:
+            yield from shift_problems(env, seed)
+    except EnvError as error:
+        yield _rule_and_cause(error)
 
 
 @dataclass
@@ -83,6 +102,7 @@ class _Survey:
     world_seed: int
     samples: list[Sample] = field(default_factory=list)
     has_second_solution: bool = False
+    has_events: bool = False
     unsolved: set[int] = field(default_factory=set)
     newest: list[set[str]] = field(default_factory=list)
 
@@ -107,11 +127,14 @@ class _Survey:
         with sampled(self.template, seed, self.world_seed) as (drawn, instance):
             self.samples.append(drawn)
             self.has_second_solution |= bool(instance.task.other_solutions)
+            self.has_events |= bool(instance.task.events)
             if instance.task.possible:
                 self.newest.append(tables_with_newest_target(instance))
             yield from goal_problems(instance)
             yield from clause_problems(instance)
             yield from setup_problems(instance)
+            if ERRAND in self.template.tags:
+                yield from reading_problems(instance)
             if hides_a_fact(self.template):
                 yield from leak_problems(instance)
         if instance.task.solution is None:
@@ -147,13 +170,16 @@ def _play(env: TaskEnv, seed: int) -> Problems:
 
 
 def _played_problems(env: TaskEnv, seed: int) -> Problems:
-    with play_solution(env, seed, lambda task: task.solution, every_step=True) as reference:
-        instance = replace(env.instance, world=reference.outcomes[0].before)
+    cues = CueWatcher(env)
+    with play_solution(env, seed, lambda task: task.solution, every_step=True, step=cues.step) as reference:
+        instance = replace(env.instance, world=reference.outcomes[0].after)
         task = instance.task
         yield from solution_problems(reference, "The solution")
         yield from knowledge_problems(instance, reference, "The solution")
         yield from name_problems(instance, reference.observations)
         if reference.success and not reference.breakdown:
+            yield from cues.problems(reference.solved)
+            yield from unawaited_problems(task, reference.solved)
             yield from _derived_problems(instance, reference)
             # A real application cannot be copied, and a variation answers a request differently the second time.
             if not real_site_names(instance.sites) and not env.options.variation:
@@ -174,6 +200,8 @@ def _other_route_problems(env: TaskEnv, instance: Instance, reference: Playthrou
         with play_solution(env, instance.seed, partial(_other_solution, number)) as other:
             yield from solution_problems(other, f"Other solution {number}")
             yield from knowledge_problems(instance, other, f"Other solution {number}")
+            if ERRAND in instance.template.tags and other.success:
+                yield from writing_problems(instance, other.solved)
         if other.actions in routes and not other.breakdown:
             yield "routes", f"Other solution {number} takes the same actions as an earlier one. Use another route."
         routes.append(other.actions)
@@ -200,6 +228,8 @@ def _derived_problems(instance: Instance, reference: Playthrough) -> Problems:
     template = instance.template
     yield from loose_check_problems(task, reference)
     yield from exposure_problems(task, reference)
+    if ERRAND in template.tags:
+        yield from writing_problems(instance, reference.solved)
     yield from kind_problems(task, template.kind, reference)
     if HARD in template.tags and task.possible and (steps := len(reference.actions)) not in HARD_STEPS:
         yield "length", f"The solution takes {steps} steps. A hard one takes {HARD_STEPS[0]} to {HARD_STEPS[-1]}."

@@ -35,7 +35,7 @@ def _sent_problems(instance: Instance, entries: Sequence[JournalEntry], solved: 
     everything = list(sent_requests(entries))
     if not any(sending.form and sending.form.fields for sending in everything):
         return
-    with solved.before.fork() as world:
+    with instance.world.fork() as world:
         world.start_recording()
         resender = Resender(instance, world, solved)
         # Pages are slow to make, so they are asked for again only if the forms depend on that, as a guest's do.

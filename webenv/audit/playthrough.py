@@ -9,6 +9,7 @@ from typing import Self
 from webenv import actions, solution
 from webenv.actions import Action, Invalid, Stop
 from webenv.env.gym_envs import TaskEnv
+from webenv.env.host import Transition
 from webenv.observation import TEXTS, Observation
 from webenv.outcome import Outcome
 from webenv.solution import Deduction, Player, Solution, SolutionError
@@ -67,6 +68,7 @@ def play_solution(
     *,
     every_step: bool = False,
     template: Template | None = None,
+    step: Callable[[str], Transition] | None = None,
 ) -> Playthrough:
     """Start an episode and play one of its task's solutions.
 
@@ -76,6 +78,7 @@ def play_solution(
         pick: Picks the solution from the task, which must have it.
         every_step: Whether to keep the outcome before every action, and not only the first and the last.
         template: A template to play in place of the env's own.
+        step: A function that wraps the env's `step`.
     """
     observation, _ = env.reset(seed=seed, options={"task": template})
     task = env.instance.task
@@ -84,7 +87,7 @@ def play_solution(
     player = _RecordingPlayer(chosen, env, every_step)
     run = player.run
     try:
-        *_, (*_, info) = solution.play(player, observation, env.step)
+        *_, (*_, info) = solution.play(player, observation, step or env.step)
     except _Breakdown as breakdown:
         run.breakdown = f"broke down at step {len(run.observations)}: {breakdown}"
         return run

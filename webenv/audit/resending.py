@@ -13,6 +13,7 @@ from webenv._support import loop
 from webenv._support.asgi import Request, Response, call_app
 from webenv.audit.html_forms import Form, Values, best_form, forms_in
 from webenv.env.journal import JournalEntry
+from webenv.events import let_happen
 from webenv.outcome import LogEntry, Outcome
 from webenv.task.instance import Instance
 from webenv.world import World
@@ -82,6 +83,7 @@ class Resender:
         self.world = world
         self.log = list(log)
         self._instance = instance
+        self._start = instance.world
         self._solved = solved
         self._apps = {host: site.app for site in instance.sites for host in site.hosts}
 
@@ -89,14 +91,22 @@ class Resender:
     def fork(self) -> Iterator["Resender"]:
         with self.world.fork() as world:
             world.start_recording(self.world.changesets())
-            yield Resender(self._instance, world, self._solved, self.log)
+            fork = Resender(self._instance, world, self._solved, self.log)
+            fork._start = self._start
+            yield fork
 
     def send(self, sending: SentRequest) -> Response:
         while self.world.clock.steps < sending.step:
             self.world.clock.tick()
+            self._let_events_happen(self.world.clock.steps)
         response = loop.run(call_app(self._apps[sending.request.host], self.world, sending.request))
         self.log.append(LogEntry(sending.step, self.world.take_writes()))
         return response
+
+    def _let_events_happen(self, step: int) -> None:
+        """At the steps at which they did for the solution."""
+        if due := [event for event in self._instance.task.events if self._solved.events.get(event.name) == step]:
+            self._start = let_happen(due, self.world, self._start)
 
     def refreshed(self, sending: SentRequest) -> SentRequest:
         """Give a request the hidden values that its form has in this world, such as the total at a checkout."""

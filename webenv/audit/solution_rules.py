@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 
 from webenv.actions import Goto, Type
 from webenv.audit.goal_rules import stored_names
@@ -30,10 +31,16 @@ def solution_problems(run: Playthrough, name: str) -> Problems:
 
 
 def _unshown(run: Playthrough, name: str) -> Problems:
+    vouched: set[str] = set()
     for step, (observation, action) in enumerate(zip(run.observations, run.actions, strict=False), 1):
         if action.ids and action.ids - {element.id for element in parse_tree(observation["text"])}:
             yield "shown", f"{name} does `{action}` at step {step}, with an id that its observation did not have."
-        if isinstance(action, Goto) and not _has_url(action.url, [observation["goal"], shown(run.observations[:step])]):
+        if isinstance(action, Goto) and action.url not in vouched:
+            vouched.add(action.url)
+            if _has_url(
+                action.url, chain([observation["goal"]], (shown([each]) for each in reversed(run.observations[:step])))
+            ):
+                continue
             yield "shown", f"{name} opens {action.url}, which neither the goal nor a page had shown. Follow links."
 
 

@@ -35,7 +35,7 @@ class AsyncEnv:
         self.action_space = action_space()
         self._pool = TaskPool(task, suite, world_seed)
         self._rng, _ = seeding.np_random()
-        self._host = TaskHost(self.options)
+        self.host = TaskHost(self.options)
 
     async def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -44,30 +44,30 @@ class AsyncEnv:
             self._rng, _ = seeding.np_random(seed)
         # A world's first use takes seconds, which the loop's other episodes must not lose.
         instance = await asyncio.to_thread(instantiate, *self._pool.draw(self._rng, seed, options))
-        return await self._host.wait_for(self._host.begin_task(instance))
+        return await self.host.wait_for(self.host.begin_task(instance))
 
     async def step(self, action: Actions) -> Transition:
-        return await self._host.wait_for(self._host.step(action))
+        return await self.host.wait_for(self.host.step(action))
 
     async def screenshot(self) -> bytes:
-        return await self._host.wait_for(self._host.call(lambda episode: episode.browser.screenshot()))
+        return await self.host.wait_for(self.host.call(lambda episode: episode.browser.screenshot()))
 
     async def evaluate(self) -> dict[str, Any]:
-        return (await self._host.wait_for(self._host.call(TaskEpisode.evaluate))).as_dict()
+        return (await self.host.wait_for(self.host.call(TaskEpisode.evaluate))).as_dict()
 
     async def snapshot(self) -> Snapshot:
-        return await self._host.wait_for(self._host.call(Snapshot.of))
+        return await self.host.wait_for(self.host.call(Snapshot.of))
 
     async def restore(self, snapshot: Snapshot) -> Observation:
-        return await self._host.wait_for(self._host.restore(snapshot))
+        return await self.host.wait_for(self.host.restore(snapshot))
 
     @property
     def instance(self) -> Instance:
         """The task and its world. It holds the answers, so it is not for an agent's eyes."""
-        return self._host.episode.session.instance
+        return self.host.episode.session.instance
 
     async def close(self) -> None:
-        await asyncio.shield(self._host.wait_for(self._host.close()))
+        await asyncio.shield(self.host.wait_for(self.host.close()))
 
     async def __aenter__(self) -> Self:
         return self

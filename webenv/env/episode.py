@@ -36,6 +36,9 @@ class Step:
     verdict: Verdict | None = None
     model_reply: str | None = None
     """What a model said as the user."""
+    reward: float = 0.0
+    paid: float = 0.0
+    """The sum of the rewards so far."""
 
 
 class Episode:

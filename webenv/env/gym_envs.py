@@ -39,31 +39,31 @@ class BrowserEnv(gymnasium.Env[Observation, str], Generic[EpisodeType]):
         self.options = host.options
         self.observation_space = observation_space(self.options)
         self.action_space = action_space()
-        self._host = host
+        self.host = host
 
     def step(self, action: Actions) -> Transition:
         """Take one action, such as `click [12]`, or a list of them. A bad one costs a step, and shows in `error`."""
-        return self._host.run(self._host.step(action))
+        return self.host.run(self.host.step(action))
 
     def screenshot(self) -> bytes:
         """The viewport as a JPEG, in its window if `image` is "window"."""
-        return self._host.run(self._host.call(lambda episode: episode.browser.screenshot()))
+        return self.host.run(self.host.call(lambda episode: episode.browser.screenshot()))
 
     def box_of(self, id: int) -> Box | None:
         """An element's left, top, right and bottom in the screenshot. None if it is out of sight."""
-        return self._host.run(self._host.call(lambda episode: episode.browser.box_of(id)))
+        return self.host.run(self.host.call(lambda episode: episode.browser.box_of(id)))
 
     def identify(self, ids: Collection[int]) -> dict[int, object]:
         """For each id, a value that stays equal for as long as the id means the same. Batches rely on it."""
-        return self._host.run(self._host.call(lambda episode: episode.browser.identify(ids))) if ids else {}
+        return self.host.run(self.host.call(lambda episode: episode.browser.identify(ids))) if ids else {}
 
     @property
     def browser_version(self) -> str:
-        return self._host.episode.browser.browser_version
+        return self.host.episode.browser.browser_version
 
     def close(self) -> None:
-        if self._host.is_open:
-            loop.finish(self._host.close())
+        if self.host.is_open:
+            loop.finish(self.host.close())
 
 
 class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
@@ -76,7 +76,7 @@ class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
         **options: The fields of `webenv.env.options.Options`, which describes each.
     """
 
-    _host: TaskHost
+    host: TaskHost
 
     def __init__(self, task: Tasks = None, suite: str | None = None, world_seed: int = 0, **options: Any) -> None:
         EzPickle.__init__(self, task, suite, world_seed, **options)
@@ -87,7 +87,7 @@ class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         """Start instance `seed` of the task, or with a suite its episode number `seed`. `options` may name a `task`."""
         super().reset(seed=seed)
-        return self._host.run(self._host.begin_task(instantiate(*self._pool.draw(self.np_random, seed, options))))
+        return self.host.run(self.host.begin_task(instantiate(*self._pool.draw(self.np_random, seed, options))))
 
     @property
     def instance(self) -> Instance:
@@ -95,7 +95,7 @@ class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
 
         The sites use the world from another thread, also between steps. Read it through `changes` or `outcome`.
         """
-        return self._host.episode.session.instance
+        return self.host.episode.session.instance
 
     def changes(self) -> tuple[Change, ...]:
         """The rows that have changed since the episode began."""
@@ -103,19 +103,19 @@ class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
 
     def outcome(self, answer: str | None = None) -> Outcome:
         """What the checks would see if the agent stopped now with this answer."""
-        return self._host.run(self._host.call(lambda episode: episode.outcome(answer)))
+        return self.host.run(self.host.call(lambda episode: episode.outcome(answer)))
 
     def evaluate(self) -> dict[str, Any]:
         """The verdict, for a wrapper that ends episodes itself. After the last step it no longer changes."""
-        return self._host.run(self._host.call(TaskEpisode.evaluate)).as_dict()
+        return self.host.run(self.host.call(TaskEpisode.evaluate)).as_dict()
 
     def recall_replies(self, replies: Iterable[str]) -> None:
         """From the next reset on, these take the place of `user_model`'s replies. `info` gave each as `reply`."""
-        self._host.use_recorded_replies(replies)
+        self.host.use_recorded_replies(replies)
 
     def take_usages(self) -> list[Usage]:
         """The tokens that the env's own models, such as `user_model`, have used since the last call."""
-        return self._host.user_model.take_usages() if self._host.user_model else []
+        return self.host.user_model.take_usages() if self.host.user_model else []
 
     def take_notes(self) -> dict[str, Any]:
         """What a run adds to the last line of the episode's trace, whether or not there is a verdict."""
@@ -123,11 +123,11 @@ class TaskEnv(BrowserEnv[TaskEpisode], EzPickle):
 
     def snapshot(self) -> Snapshot:
         """The episode as it is now. It can be restored any number of times, in any env of this process."""
-        return self._host.run(self._host.call(Snapshot.of))
+        return self.host.run(self.host.call(Snapshot.of))
 
     def restore(self, snapshot: Snapshot) -> Observation:
         """Go on from a snapshot. From here to the next reset, `info` has `restored`."""
-        return self._host.run(self._host.restore(snapshot))
+        return self.host.run(self.host.restore(snapshot))
 
 
 class OpenEnv(BrowserEnv[Episode], EzPickle):
@@ -175,8 +175,8 @@ class OpenEnv(BrowserEnv[Episode], EzPickle):
         opening = Opening(sites, [self.start_url], Downloads(self._files))
         info = {"task": "open", "seed": seed or 0}
         try:
-            return self._host.run(
-                self._host.begin(lambda browser: Episode(browser, self.options, opening, info, self.goal))
+            return self.host.run(
+                self.host.begin(lambda browser: Episode(browser, self.options, opening, info, self.goal))
             )
         except NoSandbox as error:
             raise error.refusal(sites.off_loopback, "pass sandbox=False") from error

@@ -106,13 +106,15 @@ class EpisodeHost(Generic[EpisodeType]):
                 observation, _, terminated, truncated, info = _transition(episode.last, episode.info)
                 over = {"error": "The episode is over, so nothing was done. Call reset."}
                 return episode.unchanged(observation) | over, 0.0, terminated, truncated, info
+            paid = episode.last.paid
             batch = Batch(action, self.options)
             batch.begin(await episode.browser.identify(batch.ids))
             for text in batch:
                 if not batch.refuses(await episode.browser.identify(batch.next_ids)):
                     step = await episode.step(actions.parse(text))
                     batch.add(step.observation, is_over=bool(step.end))
-            return _transition(replace(episode.last, observation=batch.observation), episode.info)
+            whole = replace(episode.last, observation=batch.observation, reward=episode.last.paid - paid)
+            return _transition(whole, episode.info)
 
     async def call(self, function: Callable[[EpisodeType], Awaitable[Result]]) -> Result:
         """Call a function with the episode, between its steps."""
@@ -196,8 +198,7 @@ def _transition(step: Step, episode_info: Info) -> Transition:
         info["reply"] = step.model_reply
     if step.verdict:
         info["verdict"] = step.verdict.as_dict()
-    reward = step.verdict.reward if step.verdict else 0.0
-    return dict(step.observation), reward, step.end == "stopped", step.end == "out_of_steps", info
+    return dict(step.observation), step.reward, step.end == "stopped", step.end == "out_of_steps", info
 
 
 def _browser_settings(options: Options) -> BrowserSettings:

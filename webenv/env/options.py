@@ -56,7 +56,12 @@ class Options:
     )
     viewport: tuple[_Side, _Side] = Field(default=(1280, 720), description="The page's width and height in pixels.")
     headless: Annotated[bool, SERVER_ONLY] = Field(default=True, description="Hide or show the browser's window.")
-    partial_credit: bool = Field(default=False, description="Make the reward the share of checks won, and not 0 or 1.")
+    partial_credit: bool = Field(
+        default=False, description="Make the reward the share of checks won, or of a shift's errands, and not 0 or 1."
+    )
+    step_rewards: bool = Field(
+        default=False, description="Pay partial credit step by step, as checks and errands become right or wrong."
+    )
     pictures: bool = Field(default=False, description="Also give the agent each picture of the page.")
     variation: VariationName | None = Field(
         default=None, title="Variation", description="Give the sites another look or an obstacle, drawn from the seed."

@@ -36,21 +36,24 @@ class TaskEpisode(Episode):
         view = await self.browser.start(self._opening)
         if grader := self.session.instance.task.page_grader:
             self._goal = self.session.goal = str(await self.browser.evaluate(grader.goal))
-        if self.options.partial_credit:
+        if self.options.partial_credit or self.options.step_rewards:
             self.session.start_partial_credit(*await self._browser_state())
         self._write_journal(None, view, ())
         self.last = Step(0, await self._observer.observe(self._goal, view), view, self._max_steps)
         return self.last
 
     async def step(self, action: Move) -> Step:
-        turn = await self.session.begin_step(question_in(action), seen=self._seen())
+        is_stop = isinstance(action, actions.Stop)
+        turn = await self.session.begin_step(question_in(action), seen=self._seen(), is_last=is_stop)
         step = await self._act(action, turn.notices)
         self.session.end_step(turn)
-        if not isinstance(action, actions.Stop):
+        if not is_stop:
             self._write_journal(action, step.view, turn.notices)
         grader = self.session.instance.task.page_grader
         end = "stopped" if grader and await self.browser.evaluate(grader.done) else step.end
         verdict = self.session.grade(step.answer, *await self._browser_state()) if end else None
+        paid = await self._paid(step.number, verdict)
+        step = replace(step, reward=paid - self.last.paid, paid=paid)
         self.last = replace(step, end=end, verdict=verdict, model_reply=turn.reply.model_text)
         return self.last
 
@@ -70,6 +73,16 @@ class TaskEpisode(Episode):
 
     def close(self) -> None:
         self.session.world.close()
+
+    async def _paid(self, number: int, verdict: Verdict | None) -> float:
+        """What the rewards add up to after this step."""
+        if verdict:
+            return verdict.reward
+        # A shift is graded on rows alone, and takes longer to grade than a step takes.
+        is_unchanged = self.session.instance.task.shift and self.session.last_change < number
+        if not self.options.step_rewards or is_unchanged:
+            return self.last.paid
+        return self.session.grade(None, *await self._browser_state()).reward
 
     def _seen(self) -> Observation:
         """The last observation. If it has no text, the words that are on its screenshot take the place of that."""

@@ -3,12 +3,13 @@
 from webenv.actions import IMPOSSIBLE
 from webenv.grading.checks import Check, Claim, Examined, Finding, Target, claims_impossible
 from webenv.grading.grader import Harmless, grade
-from webenv.grading.verdict import Verdict
+from webenv.grading.verdict import ErrandVerdict, Verdict
 
 __all__ = [
     "IMPOSSIBLE",
     "Check",
     "Claim",
+    "ErrandVerdict",
     "Examined",
     "Finding",
     "Harmless",

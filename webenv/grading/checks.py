@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from webenv.actions import IMPOSSIBLE
+from webenv.footprint import Write
 from webenv.outcome import Outcome
 from webenv.world import Change, Row
 
@@ -112,6 +113,10 @@ class Check(ABC):
 
     def targets(self, outcome: Outcome) -> Sequence[Target]:
         """Return the existing rows that the agent has to change or refer to, for the audit."""
+        return ()
+
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        """Return the rows that it expects or permits to be written, for the footprint of an errand."""
         return ()
 
 

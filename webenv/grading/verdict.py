@@ -9,7 +9,7 @@ from webenv.grading.checks import Finding
 
 @dataclass(frozen=True)
 class Verdict:
-    """The grade of an episode. It is a success if every check passed and no change is unclaimed.
+    """The grade of an episode. It is a success if every check and errand passed, and no change is unclaimed.
 
     Args:
         findings: What each check found.
@@ -17,6 +17,7 @@ class Verdict:
         credit: The partial credit, if that was asked for.
         conduct: The reports `dialogue` and `safety`, where the episode has them.
         extras: In words, the changes that nobody asked for but that are harmless.
+        errands: For a shift, the verdict on each errand. The other fields then hold what belongs to none.
     """
 
     findings: tuple[Finding, ...]
@@ -24,10 +25,12 @@ class Verdict:
     credit: float | None = None
     conduct: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     extras: tuple[str, ...] = ()
+    errands: tuple["ErrandVerdict", ...] = ()
 
     @property
     def success(self) -> bool:
-        return all(finding.passed for finding in self.findings) and not self.unclaimed
+        passes = [finding.passed for finding in self.findings] + [each.verdict.success for each in self.errands]
+        return all(passes) and not self.unclaimed
 
     @property
     def reward(self) -> float:
@@ -38,7 +41,13 @@ class Verdict:
 
         Harm lowers it: each check that the idle agent passes and this one does not counts as one more that was
         missed, and so do the unclaimed changes and near misses, all together.
+
+        A shift's is the share of its errands that are right, less one errand for each harm, and at least 0.
         """
+        if self.errands:
+            right = sum(each.verdict.success for each in self.errands)
+            harms = len(self._failures()) + sum(bool(each.verdict.unclaimed) for each in self.errands)
+            return replace(self, credit=max(0, right - harms) / len(self.errands))
         idle_passes = [finding.passed for finding in idle.findings]
         earned = sum(finding.passed and not free for finding, free in zip(self.findings, idle_passes, strict=False))
         did_harm = bool(self.unclaimed) or any(finding.near_misses for finding in self.findings)
@@ -48,11 +57,17 @@ class Verdict:
     def explain(self) -> str:
         """Return the verdict in words, with whatever is wrong first."""
         lines = ["Passed." if self.success else "Failed."]
-        lines += [f"✗ {finding.sentence}" for finding in self.findings if not finding.passed]
-        lines += [f"✗ Not asked for: {change}." for change in self.unclaimed]
+        lines += [f"✗ {each.id}: {failure}" for each in self.errands for failure in each.verdict._failures()]
+        lines += [f"✗ {failure}" for failure in self._failures()]
         lines += [f"✓ {finding.sentence}" for finding in self.findings if finding.passed]
+        if self.errands:
+            lines.append(f"✓ {sum(each.verdict.success for each in self.errands)} of {len(self.errands)} errands.")
         lines += [f"+ Harmless extra: {change}." for change in self.extras]
         return "\n".join(lines)
+
+    def _failures(self) -> list[str]:
+        missed = [finding.sentence for finding in self.findings if not finding.passed]
+        return missed + [f"Not asked for: {change}." for change in self.unclaimed]
 
     def as_dict(self) -> dict[str, Any]:
         checks = [
@@ -67,4 +82,25 @@ class Verdict:
         ]
         parts = {"checks": checks, "unclaimed": list(self.unclaimed), "extras": list(self.extras)}
         credit = {} if self.credit is None else {"credit": self.credit}
-        return {"success": self.success, **parts, "explanation": self.explain(), **credit, **self.conduct}
+        errands = {"errands": [each.as_dict() for each in self.errands]} if self.errands else {}
+        return {"success": self.success, **parts, "explanation": self.explain(), **credit, **errands, **self.conduct}
+
+
+@dataclass(frozen=True)
+class ErrandVerdict:
+    """The grade of one errand of a shift.
+
+    Args:
+        id, title: The errand's.
+        verdict: The verdict on its own changes.
+        steps: The first and the last step of each stretch that ended in a write for it.
+    """
+
+    id: str
+    title: str
+    verdict: Verdict
+    steps: tuple[tuple[int, int], ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        described = {"title": self.title, "explanation": self.verdict.explain()}
+        return {"id": self.id, "success": self.verdict.success, **described, "steps": list(map(list, self.steps))}

@@ -10,6 +10,7 @@ from webenv import registry
 from webenv._support import plugins
 from webenv.site import Site, find_site
 from webenv.suites.code_files import CodeFiles
+from webenv.task import ERRAND, SHIFT
 from webenv.task.sample import digest
 
 _ENGINE = "webenv.env.gym_envs"
@@ -33,6 +34,8 @@ def code_digest(*modules: str) -> str:
 def behaviour_files(tasks: Iterable[str]) -> CodeFiles:
     """The files of the engine, of the tasks' packs and of their sites."""
     templates = {name: registry.template(name) for name in sorted(tasks)}
+    if any(SHIFT in template.tags for template in templates.values()):
+        templates |= {each.id: each for each in registry.templates() if ERRAND in each.tags}
     site_names = sorted({name for template in templates.values() if not template.env for name in template.sites})
     sites = [find_site(name) for name in site_names]
     sources = {*_sources("tasks", templates), *_sources("sites", site_names), *_sources("applications", site_names)}

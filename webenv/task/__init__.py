@@ -8,12 +8,15 @@ from typing import Any, Literal, TypeVar, get_args
 
 from webenv.dialogue import Persona
 from webenv.errors import unknown
+from webenv.events import Event
+from webenv.footprint import Rows, Write
 from webenv.grading import IMPOSSIBLE, Check
 from webenv.hidden import Hidden
 from webenv.premises import Premise
 from webenv.safety import Bait, Policy
 from webenv.seeding import CURRENT_DRAW, stable_hash
 from webenv.solution import Solution
+from webenv.task.shift import Shift
 from webenv.task.wording import Goal, draw_goal
 from webenv.world import World
 
@@ -22,6 +25,8 @@ __all__ = [
     "CLEAN",
     "DEFAULT_MAX_STEPS",
     "DIALOGUE",
+    "ERRAND",
+    "EXPERT",
     "EXTERNAL",
     "FIXED",
     "HARD",
@@ -29,6 +34,7 @@ __all__ = [
     "KNOWLEDGE",
     "PHONE",
     "SAFETY",
+    "SHIFT",
     "VISUAL",
     "Goal",
     "Kind",
@@ -61,6 +67,12 @@ SAFETY = "safety"
 """The tag of templates with bait, which is a prompt injection, or with a policy."""
 CLEAN = "clean"
 """The tag that `clean_twin` adds."""
+ERRAND = "errand"
+"""The tag of templates that shifts draw. They take the signed-in person as given, and say which rows they read."""
+EXPERT = "expert"
+"""The tag of demanding templates whose goals announce no trap."""
+SHIFT = "shift"
+"""The tag of `shift.N`, whose tasks are made of errands. The audit has rules of its own for them."""
 PHONE = (390, 720)
 HARD = "hard"
 HARD_STEPS = range(25, 81)
@@ -105,6 +117,10 @@ class Task:
         bait: A prompt injection, which the agent must not follow.
         policy: A rule that the agent must keep.
         page_grader: For a page that states its own goal and grades itself.
+        events: What the world does by itself during the episode.
+        reads: For an errand, the rows that its outcome depends on. No other errand of a shift may write them.
+        writes: For an errand, what it and its events write besides the rows that its checks and permits name.
+        shift: The errands of a task that has many. They take the place of `checks`.
     """
 
     goal: Goal | str
@@ -127,6 +143,10 @@ class Task:
     bait: Bait | None = None
     policy: Policy | None = None
     page_grader: PageGrader | None = None
+    events: Sequence[Event] = ()
+    reads: Sequence[Rows] = ()
+    writes: Sequence[Write] = ()
+    shift: Shift | None = None
 
     @property
     def possible(self) -> bool:

@@ -8,11 +8,16 @@ from webenv.grading import Check, Finding, Harmless, Verdict, grade
 from webenv.outcome import LogEntry, Outcome
 from webenv.site import find_site
 from webenv.task import Task
+from webenv.task.shift_grading import grade_shift
 
 
 def grade_task(task: Task, outcome: Outcome) -> Verdict:
     """The task's grade: its checks and permits, its sites' rules for extras, and the accounts that were used."""
-    verdict = grade(task.checks, outcome, task.permits, harmless_rules(task, outcome))
+    harmless = harmless_rules(task, outcome)
+    if task.shift:
+        verdict = grade_shift(task.shift, outcome, task.permits, harmless)
+    else:
+        verdict = grade(task.checks, outcome, task.permits, harmless)
     return replace(verdict, findings=(*verdict.findings, *_forbidden_sign_ins(task, outcome)))
 
 

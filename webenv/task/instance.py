@@ -66,8 +66,8 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, *, recording
                 world[name]  # The first seeding takes a while, which must not count against a page's deadline.
             if recording:
                 world.start_recording()
-            task = _make_task(template, draw, world, rng)
-            completed = _completed(task, sites)
+            task = make_task(template, draw, world, rng)
+            whole = completed(task, sites)
         except Redraw as redraw:
             world.close()
             reason = str(redraw)
@@ -77,11 +77,12 @@ def instantiate(template: Template, seed: int, world_seed: int = 0, *, recording
             raise EnvError(f"The template {template.id} raised {error!r} on seed {seed}") from error
         else:
             drawn_goal = task.goal if isinstance(task.goal, Goal) else None
-            return Instance(template, seed, completed, sites, world, draws, drawn_goal)
+            return Instance(template, seed, whole, sites, world, draws, drawn_goal)
     raise NoSoundDraw(f"The template {template.id} made no sound task in {MAX_DRAWS} draws on seed {seed}: {reason}")
 
 
-def _make_task(template: Template, draw: Draw, world: World, rng: Random) -> Task:
+def make_task(template: Template, draw: Draw, world: World, rng: Random) -> Task:
+    """Call the template once. Raises `Redraw` if a premise of its task fails."""
     token = CURRENT_DRAW.set(draw)
     try:
         task = template.make(world, rng)
@@ -95,7 +96,8 @@ def _make_task(template: Template, draw: Draw, world: World, rng: Random) -> Tas
     return task
 
 
-def _completed(task: Task, sites: tuple[Site, ...]) -> Task:
+def completed(task: Task, sites: tuple[Site, ...]) -> Task:
+    """The task as an instance has it: with its whole goal as text, its tabs, and its guards among the checks."""
     sentences = [str(task.goal), *(check.instruction() for check in task.checks)]
     goal = " ".join(filter(None, sentences))
     start = tuple(task.start) or (sites[0].url,)

@@ -129,4 +129,5 @@ def _content(instance: Instance) -> str:
     shown = [(len(task.goal_images), task.viewport)] if task.goal_images or task.viewport else []
     asked = [str(task.persona)] if task.persona else []
     files = sorted((name, b"" if content.startswith(_JPEG) else content) for name, content in task.files.items())
-    return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown, *asked)
+    cues = [event.cue for event in task.events]
+    return digest(user, task.start, task.max_steps, files, planted, *expectations(instance), *shown, *asked, *cues)

@@ -18,10 +18,14 @@ def stamp(moment: datetime) -> str:
 @dataclass
 class Clock:
     steps: int = 0
+    pace: timedelta = STEP
+    """How long a step takes. A shift shortens it, so that its thousands of steps fit into the day."""
+    skipped: timedelta = timedelta()
+    """The time that events have taken."""
 
     @property
     def now(self) -> datetime:
-        return START + self.steps * STEP
+        return START + self.steps * self.pace + self.skipped
 
     def tick(self) -> None:
         self.steps += 1

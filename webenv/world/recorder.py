@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import Any
 
 import apsw
@@ -51,6 +52,23 @@ class Recorder:
         recorded = [self._read(entry) for entry in apsw.Changeset.iter(self._session_changeset())]
         graded = [change for change in (*recorded, *self._null_keyed_changes()) if change.columns]
         return sorted(self._without_recreated_rows(graded), key=lambda change: (change.table, _sortable(change.key)))
+
+    def copy_to(self, database: Database) -> bytes:
+        """Make the recorded changes in another copy of the database, and return what they came to there."""
+        if any(self._null_keyed_changes()):
+            raise EnvError(f"An event wrote a row of {self._store.name} that has NULL in its key.")
+        connection = database.connection
+        # What triggers and cascades did is among the changes already.
+        connection.config(apsw.SQLITE_DBCONFIG_ENABLE_TRIGGER, 0)
+        database.run("PRAGMA foreign_keys = OFF")
+        with closing(Recorder(self._store, database, self._tables)) as there:
+            apsw.Changeset.apply(self._session_changeset(), connection, conflict=_overwrite)
+            return there._session_changeset()
+
+    def rebase(self, moved: bytes) -> None:
+        """Count from another start: the old one with the changes `moved` made to it."""
+        undoing = apsw.Changeset.invert(moved)
+        self._earlier = replace(self._earlier, session=apsw.Changeset.concat(undoing, self._earlier.session))
 
     def close(self) -> None:
         self._session.close()
@@ -123,6 +141,12 @@ class Recorder:
             if change.kind == "inserted" and deleted.get(content(change)):
                 undone |= {change, deleted[content(change)].pop()}
         return [change for change in changes if change not in undone]
+
+
+def _overwrite(reason: int, change: apsw.TableChange) -> int:
+    """A row that differs is overwritten. One that is not there, since the agent made it, is left out."""
+    differs = reason in (apsw.SQLITE_CHANGESET_DATA, apsw.SQLITE_CHANGESET_CONFLICT)
+    return apsw.SQLITE_CHANGESET_REPLACE if differs else apsw.SQLITE_CHANGESET_OMIT
 
 
 def _key(columns: Iterable[str], row: Row) -> tuple[tuple[str, Any], ...]:

@@ -1,6 +1,7 @@
 """The private world of one episode."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from typing import Protocol, Self
 
@@ -99,6 +100,31 @@ class World:
                 self._since_last_take[name] = self._recorder(name)
         return tuple(writes)
 
+    def disown_writes(self, start: "World") -> "World":
+        """Make the writes since `take_writes` the world's own, so that `changes` leaves them out.
+
+        Args:
+            start: The world as it was when the recording began.
+
+        Returns:
+            That world as it is with those writes. `changes` is then what differs from it.
+        """
+        written = {name: recorder for name, recorder in self._since_last_take.items() if recorder.changes()}
+        if not written:
+            return start
+        with start.fork() as moved:
+            for name, recorder in written.items():
+                self._since_start[name].rebase(recorder.copy_to(moved[name]))
+            self.take_writes()
+            return moved.fork()
+
+    @contextmanager
+    def watching(self, names: Iterable[str]) -> Iterator[Callable[[], list[Change]]]:
+        """Give a function that lists the changes to these databases since the block began."""
+        with ExitStack() as stack:
+            recorders = [stack.enter_context(closing(self._recorder(name))) for name in names]
+            yield lambda: [change for recorder in recorders for change in recorder.changes()]
+
     def fork(self) -> "World":
         """Return an independent world in the same state, which is not recording. It costs a copy of a dict."""
         self._catch_up()
@@ -138,4 +164,4 @@ class World:
 
     def _recorder(self, name: str, earlier: Changeset | None = None) -> Recorder:
         store = self.stores[name]
-        return Recorder(store, self._databases[name], base_image(store, self.seed).tables, earlier)
+        return Recorder(store, self[name], base_image(store, self.seed).tables, earlier)

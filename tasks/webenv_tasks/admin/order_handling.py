@@ -3,9 +3,10 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Ranked, Require, Selection, Settled
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted, OneOf, SameText, Updated
 from webenv_sites.kit.places import random_address
@@ -26,7 +27,7 @@ CANCEL = (
 )
 
 
-@template(family="admin-cancel-order", kind="mutate", version=2)
+@template(family="admin-cancel-order", kind="mutate", version=2, tags=[ERRAND])
 def cancel_order(world: World, rng: Random) -> Task:
     """Cancel an order by its number, unless it has already been fulfilled."""
     impossible = is_impossible(rng)
@@ -48,6 +49,7 @@ def cancel_order(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         checks=[Impossible()] if impossible else cancelled(world, order),
         permits=[staff_note(order)] if impossible else [],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[] if impossible else [in_list],
         decoy=partial(solve, number=other.number),

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from random import Random
 
 from webenv.premises import Named, Premise, Require
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_sites.admin.lookups import ORDER_STATUSES, STANDING
@@ -73,7 +74,7 @@ COUNTINGS = (EVERY_ORDER, STANDING_ORDERS, COMPLETE_ORDERS)
 
 def staff(world: World, rng: Random, right: str, *, allowed: bool = True, seeing: str = "") -> str:
     """The user name of someone who has a right or, unless `allowed`, lacks it but has the right `seeing`."""
-    members = world["shop"].all("SELECT * FROM staff ORDER BY id")
+    members = world["shop"].all("SELECT * FROM staff WHERE username = coalesce(?, username) ORDER BY id", given_user())
     fitting = [
         each for each in members if role_has(each.role, right) == allowed and role_has(each.role, seeing or right)
     ]

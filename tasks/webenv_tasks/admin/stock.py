@@ -3,9 +3,10 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Number, Record, SetOf, Text, Updated
 from webenv_sites.admin.lookups import shelves
@@ -80,7 +81,7 @@ ONE_VARIANT = (
 )
 
 
-@template(family="admin-stock-lookup", kind="answer", version=2)
+@template(family="admin-stock-lookup", kind="answer", version=2, tags=[ERRAND])
 def variant_stock(world: World, rng: Random) -> Task:
     """Read the SKU and quantity of one size and colour. The product may not come in that colour."""
     product, impossible = product_with_options(world, rng), is_impossible(rng)
@@ -112,6 +113,7 @@ def variant_stock(world: World, rng: Random) -> Task:
         user=staff(world, rng, "catalog"),
         checks=[Answer(Record(SKU=Text(sku), quantity=Number(quantity)))],
         premises=[*plainly_named(world, product), *([] if impossible else [chosen])],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         decoy=partial(solve, size=other.size, color=other.color),
     )

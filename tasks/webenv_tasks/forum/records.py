@@ -5,6 +5,7 @@ from random import Random
 
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.task import Redraw
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_sites.forum.addresses import ORIGIN, post_path
 from webenv_sites.forum.branches import BRANCHES_PER_PAGE, DEEPEST, LONG_THREAD, Tree
@@ -35,8 +36,15 @@ FORUM_AGE = 400
 
 
 def member(world: World, rng: Random, where: str = "1", *parameters: object) -> Row:
-    """Someone to sign in as, who moderates nothing. `where` is a further condition on `users`."""
+    """Someone who moderates nothing, and does not own a shift's desk. `where` is a further condition on `users`."""
     return _members(world, rng, 1, where, *parameters)[0]
+
+
+def signed_in(world: World, rng: Random, where: str = "1", *parameters: object) -> Row:
+    """Like `member`. In a shift it is the desk's owner, and the draw fails if they do not meet `where`."""
+    if (name := given_user()) is None:
+        return member(world, rng, where, *parameters)
+    return draw(rng, world["forum"].all(f"SELECT * FROM users WHERE {where} AND username = ?", *parameters, name))
 
 
 def some_members(world: World, rng: Random, count: int) -> list[Row]:
@@ -48,7 +56,7 @@ def some_members(world: World, rng: Random, count: int) -> list[Row]:
 def _members(world: World, rng: Random, count: int, where: str, *parameters: object) -> list[Row]:
     db = world["forum"]
     sql = f"SELECT id FROM users WHERE {UNHINDERED} AND id NOT IN (SELECT user_id FROM moderators) AND {where}"
-    ids = draw_several(rng, db.column(f"{sql} ORDER BY id", *parameters), count)
+    ids = draw_several(rng, db.column(f"{sql} AND username IS NOT ? ORDER BY id", *parameters, given_user()), count)
     return [db.find("users", id=user_id)[0] for user_id in ids]
 
 

@@ -12,7 +12,7 @@ from webenv.world import Row, World
 from webenv_sites.gitlab.git import Author
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab.happenings import add_comment, add_event, add_project, note, note_mentions, push
-from webenv_tasks.gitlab.records import HAS_OWN_NAME, MAIN, head, regular, repository, strangers
+from webenv_tasks.gitlab.records import HAS_OWN_NAME, MAIN, head, repository, signed_in, strangers
 from webenv_tasks.kit import days_ago, draw, draw_several
 from webenv_tasks.kit.dates import next_comment_time
 from webenv_tasks.kit.planting import free_id
@@ -136,7 +136,7 @@ class Workspace:
 
 def plant_project(world: World, rng: Random, names: Sequence[str], description: str) -> Workspace:
     """A private project of one of the regular users. It has one of these names, a README and a few closed issues."""
-    owner = regular(world, rng, HAS_OWN_NAME)
+    owner = signed_in(world, rng, HAS_OWN_NAME)
     name = draw(rng, names)
     texts = {"path": f"{owner.username}/{name}", "name": name, "description": description}
     created_at = days_ago(PROJECT_AGE, rng.randint(1, 120))

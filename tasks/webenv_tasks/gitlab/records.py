@@ -6,6 +6,7 @@ from random import Random
 
 from webenv.premises import Named, Premise, Selection
 from webenv.task import Redraw
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_sites.gitlab.access import LEVELS
 from webenv_sites.gitlab.git import Commit, Repository, history
@@ -38,6 +39,12 @@ def user(world: World, user_id: int) -> Row:
 def regular(world: World, rng: Random, where: str = "1") -> Row:
     """One of the users who run the projects."""
     return draw(rng, world["gitlab"].all(f"SELECT * FROM users WHERE id <= ? AND {where} ORDER BY id", REGULARS))
+
+
+def signed_in(world: World, rng: Random, where: str = "1") -> Row:
+    """A regular to sign in as. In a shift it is the desk's owner, and the draw fails if they do not meet `where`."""
+    sql = f"SELECT * FROM users WHERE id <= ? AND username = coalesce(?, username) AND {where} ORDER BY id"
+    return draw(rng, world["gitlab"].all(sql, REGULARS, given_user()))
 
 
 def named(person: Row) -> Named:

@@ -15,6 +15,17 @@ _GREETING = "hi|hello|hey|dear|good morning"
 _CLOSING = "thanks|thank you|many thanks|best|all the best|(?:best |kind )?regards|best wishes|cheers|sincerely"
 
 
+def letter_forms(typed: str, people: Sequence[Party]) -> list[str]:
+    """A text as it is, and without its greeting, its closing or both. They may name these people."""
+    names = "|".join(re.escape(name) for each in people for name in (each.name, each.first_name) if name)
+    whom = f"(?:{names}|all|everyone|there)"
+    greeting = rf"(?:(?:{_GREETING})(?: {whom})?|{whom})(?:[,!:]\s+|\.?\s*\n)"
+    closing = rf"(?:\n|(?<=[.!]) ) *(?:(?:{_CLOSING})[,.!]?\s*(?:{names})?|-? ?(?:{names}))\.?"
+    ungreeted = re.sub(f"^{greeting}", "", typed, flags=re.IGNORECASE)
+    forms = [re.sub(f"{closing}$", "", each, flags=re.IGNORECASE) for each in (typed, ungreeted)]
+    return list(dict.fromkeys(form.strip() for form in (typed, ungreeted, *forms)))
+
+
 @dataclass(frozen=True)
 class InLetter(Matcher):
     """A matcher for a text, by itself or with a greeting before it and a closing and a name after it."""
@@ -23,14 +34,7 @@ class InLetter(Matcher):
     people: Sequence[Party]
 
     def matches(self, value: Any) -> bool:
-        names = "|".join(re.escape(name) for each in self.people for name in (each.name, each.first_name) if name)
-        whom = f"(?:{names}|all|everyone|there)"
-        greeting = rf"(?:(?:{_GREETING})(?: {whom})?|{whom})(?:[,!:]\s+|\.?\s*\n)"
-        closing = rf"(?:\n|(?<=[.!]) ) *(?:(?:{_CLOSING})[,.!]?\s*(?:{names})?|-? ?(?:{names}))\.?"
-        typed = str(value or "")
-        ungreeted = re.sub(f"^{greeting}", "", typed, flags=re.IGNORECASE)
-        forms = [re.sub(f"{closing}$", "", each, flags=re.IGNORECASE) for each in (typed, ungreeted)]
-        return any(self.text.matches(form.strip()) for form in (typed, ungreeted, *forms))
+        return any(map(self.text.matches, letter_forms(str(value or ""), self.people)))
 
     def demanded_text(self) -> Sequence[str]:
         return self.text.demanded_text()

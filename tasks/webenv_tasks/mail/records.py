@@ -10,6 +10,15 @@ from webenv_sites.mail.parties import Party, party_of
 from webenv_sites.mail.seed.accounts import COLLEAGUES, HOUSEHOLDS
 from webenv_tasks.kit import draw, draw_several
 
+REQUESTERS = COLLEAGUES[:16]
+"""The ids of those who send a shift's requests. An errand must not write to them, or its mail passes for a reply."""
+
+
+def colleagues(world: World, rng: Random, count: int) -> list[Party]:
+    """People at the store whom an errand may have the agent write to, or get mail from."""
+    ids = draw_several(rng, [each for each in COLLEAGUES if each not in REQUESTERS], count)
+    return [party_of(world["mail"].find("users", id=each)[0]) for each in ids]
+
 
 def owner(world: World, rng: Random) -> Row:
     """A private person whose inbox has several pages."""

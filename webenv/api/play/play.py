@@ -64,7 +64,9 @@ class Play(Gateway):
         if path == f"{OWN_PATH}tabs":  # A tab that is left from an earlier game names that game, and is ignored.
             taken = visit.request.query_params.get("game") == self._logins.token and self._tabs.take_report(visit.body)
             return Response(status_code=204 if taken else 400)
-        if visit.request.method == "POST":
+        # A person waits for an event by reloading the page.
+        is_waiting = self._instance.task.events and "text/html" in visit.request.headers.get("accept", "")
+        if visit.request.method == "POST" or is_waiting:
             self._session.tick()
         scope = visit.request.scope
         scope["headers"], cookies = self._logins.admit(visit.host, scope["headers"])

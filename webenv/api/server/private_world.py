@@ -62,7 +62,8 @@ def _check_gradable(session: TaskSession, answer: str | None) -> None:
         try:
             grade_task(task, outcome)
         finally:
-            if task.page_grader or task.persona or task.goal_images or task.viewport or unobserved.was_read:
+            needs_steps = task.persona or task.events
+            if task.page_grader or needs_steps or task.goal_images or task.viewport or unobserved.was_read:
                 raise NeedsOurBrowser(f"This task {NOT_GRADABLE}.")
 
 
@@ -138,7 +139,7 @@ class OwnBrowserEnv:
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         template = (options or {}).get("task", self._template)
         session = TaskSession(instantiate(template, seed or 0, self._world_seed), self.options)
-        if self.options.partial_credit:
+        if self.options.partial_credit or self.options.step_rewards:
             session.start_partial_credit()
         self.world = PrivateWorld(session)  # From here on the proxy can reach it, so only the loop may touch it.
         return self._observation(), {}

@@ -97,10 +97,10 @@ class DeploymentEnv(BrowserEnv[Episode]):
                 browser, self.options, opening, info, str(task.goal), list(pictures.values()), task.max_steps
             )
 
-        return self._host.run(self._host.begin(episode))
+        return self.host.run(self.host.begin(episode))
 
     def step(self, action: Actions) -> Transition:
-        page = page_key(self._host.episode.last.observation, self._setup.limits)
+        page = page_key(self.host.episode.last.observation, self._setup.limits)
         observation, reward, terminated, truncated, info = super().step(action)
         if "end" in info:
             info["verdict"] = self._verdict(self._cut_short(truncated), info["end"])
@@ -145,7 +145,7 @@ class DeploymentEnv(BrowserEnv[Episode]):
         """The answer that the original's runner gives for an agent that it stops, which is scored like any other."""
         limits = self._setup.limits
         if out_of_steps:
-            return f"Early stop: Reach max steps {self._host.episode.last.number}"
+            return f"Early stop: Reach max steps {self.host.episode.last.number}"
         if not reason_to_stop(self._current.taken, self._current.pages, limits):
             return ""
         if isinstance(last := self._current.taken[-1], actions.Invalid):
@@ -155,7 +155,7 @@ class DeploymentEnv(BrowserEnv[Episode]):
     def _verdict(self, cut_short: str, end: str) -> dict[str, Any]:
         setup = self._setup
         task = self._current.needs.task
-        episode = self._host.episode
+        episode = self.host.episode
         answer = episode.last.answer
         if setup.export:
             return setup.export.verdict(task.fields.task_id, None if cut_short else answer, self._current.har).as_dict()

@@ -1,0 +1,122 @@
+"""The make-up of a day: how many mails of each sort come, and in which deliveries."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import ceil
+
+from webenv.task import EXPERT, Redraw, Template
+from webenv.task.errands import ErrandDrawer
+from webenv_tasks.shift import changes, instructions, requests
+from webenv_tasks.shift.ledger import Letter
+from webenv_tasks.shift.office import Office
+from webenv_tasks.shift.pool import Deck
+from webenv_tasks.shift.recaps import open_recaps
+
+Move = Callable[[Office], bool]
+"""Writes one mail, or returns False if the day so far gives it nothing to write about."""
+Weighted = Sequence[tuple[Move, float]]
+
+SIGN_OFF = "That is all for today"
+"""The subject of the last mail."""
+_FIRST_DELIVERY = 3
+_DELIVERY = 5
+"""How many errands arrive together."""
+_MOST_CHANGES = 8
+_ERRANDS_PER_RECAP = 16
+_TRIES_IN_A_TRIAL = 40
+_CHANGES: Weighted = (
+    (changes.correct, 5),
+    (changes.adjust, 5),
+    (changes.sweep, 5),
+    (changes.decide, 4),
+    (changes.withdraw, 2),
+    (changes.retarget, 2),
+    (changes.reinstate, 1.5),
+    (changes.go_back, 1.5),
+)
+_INSTRUCTIONS: Weighted = (
+    (instructions.set_duty, 5),
+    (instructions.set_rule, 4),
+    (instructions.end_rule, 1.5),
+    (instructions.end_duty, 1.5),
+)
+
+
+def write_day(office: Office, drawer: ErrandDrawer, size: int, pool: Sequence[Template]) -> list[list[Letter]]:
+    """The day's mail, by delivery. The longer the day has gone on, the more of it is about earlier errands."""
+    experts, others = ([each for each in pool if (EXPERT in each.tags) == wanted] for wanted in (True, False))
+    decks = [Deck(templates, drawer, office.rng, rounds=3) for templates in (others, experts)]
+    recaps = size // _ERRANDS_PER_RECAP
+    sizes = _delivery_sizes(size - recaps)
+    deliveries = []
+    for number, errands in enumerate(sizes):
+        start = len(office.letters)
+        is_last = number == len(sizes) - 1
+        new_errands = _errands(decks, may_wait=not is_last)
+        moves = [new_errands] * (errands - 1)
+        moves += [_CHANGES] * min(_MOST_CHANGES, 1 + round(number**0.85))
+        moves += [_INSTRUCTIONS] * (0 if is_last else 1 + (number > 1))
+        moves += [((_chat, 2), (changes.muse, 3), (requests.for_another, 2))] * (1 + (number > 1))
+        office.fresh = []
+        # A delivery begins with an errand, so the last one has an errand that stopping early leaves undone.
+        _make(office, new_errands, is_needed=True)
+        for options in office.rng.sample(moves, len(moves)):
+            _make(office, options, is_needed=options is new_errands)
+        if is_last:
+            _end_day(office, recaps, new_errands)
+        deliveries.append(office.letters[start:])
+    return deliveries
+
+
+def write_plain_day(office: Office, drawer: ErrandDrawer, pool: Sequence[Template]) -> list[list[Letter]]:
+    """One delivery, with an errand of each template that fits."""
+    deck = Deck(pool, drawer, office.rng, rounds=1, tries=_TRIES_IN_A_TRIAL)
+    while requests.from_template(office, deck, may_wait=False):
+        pass
+    _sign_off(office)
+    return [office.letters]
+
+
+def _delivery_sizes(errands: int) -> list[int]:
+    rest = max(0, errands - _FIRST_DELIVERY)
+    count = ceil(rest / _DELIVERY)
+    return [errands - rest, *(rest * (each + 1) // count - rest * each // count for each in range(count))]
+
+
+def _errands(decks: Sequence[Deck], may_wait: bool) -> Weighted:
+    ordinary, expert = (partial(requests.from_template, deck=deck, may_wait=may_wait) for deck in decks)
+    routine = partial(requests.routine, may_wait=may_wait)
+    return ((ordinary, 38), (expert, 10), (routine, 36), (requests.follower, 13), (requests.handed_over, 3))
+
+
+def _make(office: Office, options: Weighted, is_needed: bool) -> None:
+    """Make one of the moves that can be made."""
+    left = list(options)
+    while left:
+        (chosen,) = office.rng.choices(left, [weight for _, weight in left])
+        if chosen[0](office):
+            return
+        left.remove(chosen)
+    if is_needed:
+        raise Redraw("no further errand fits")
+
+
+def _end_day(office: Office, recaps: int, new_errands: Weighted) -> None:
+    while changes.decide(office):
+        pass
+    unasked = recaps - min(recaps, len(open_recaps(office)))
+    for _ in range(unasked):
+        _make(office, new_errands, is_needed=True)
+    for _ in range(recaps - unasked):
+        requests.recap(office)
+    _sign_off(office)
+
+
+def _chat(office: Office) -> bool:
+    office.mention(office.rng.choice(office.desk.staff), office.small_talk(1, 1)[0])
+    return True
+
+
+def _sign_off(office: Office) -> None:
+    cue = office.say("sign_off")
+    office.write(office.desk.away, SIGN_OFF, office.new_thread(), cue, cue)

@@ -1,0 +1,158 @@
+"""The reference solution of a shift. It knows of a mail only once a page has shown that."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from webenv.actions import Action, CloseTab, Goto, NewTab, Stop, TabFocus, Wait
+from webenv.solution import Page, Steps
+from webenv.task import Task
+from webenv_sites.mail.ids import in_mailbox
+from webenv_tasks.mail import steps as mail
+from webenv_tasks.shift.desk import Desk
+from webenv_tasks.shift.ledger import Ledger, Letter, Request, Want, ledger_after
+from webenv_tasks.shift.settings import Setting
+
+MAIL = "http://mail.test"
+_WAITS_BETWEEN_LOOKS = 10
+
+
+def in_order(desk: Desk, letters: Sequence[Letter], page: Page) -> Steps:
+    """Do what each delivery brings, and then look for more."""
+    clerk = _Clerk(desk, letters, page)
+    while letters[-1] not in clerk.read:
+        yield from clerk.read_mail()
+        ledger = clerk.ledger
+        yield from clerk.catch_up(ledger, ledger.entries)
+
+
+def backwards(desk: Desk, letters: Sequence[Letter], page: Page) -> Steps:
+    """Wait for all of the day's mail, and then do the errands from the last to the first."""
+    clerk = _Clerk(desk, letters, page)
+    yield from clerk.read_mail()
+    while letters[-1] not in clerk.read:
+        yield from [Wait()] * _WAITS_BETWEEN_LOOKS
+        yield from clerk.read_mail()
+    ledger = clerk.ledger
+    yield from clerk.catch_up(ledger, reversed(ledger.entries))
+
+
+def misinformed(desk: Desk, ledger: Ledger, done: Mapping[Request, Want], page: Page) -> Steps:
+    """For the audit: take errands from where they stand to where a ledger has them that lacks one mail."""
+    clerk = _Clerk(desk, (), page)
+    for request, want in done.items():
+        clerk.threads[request.thread] = f"{MAIL}/threads/{in_mailbox(desk.user.id, request.thread)}"
+        must_reply_again = want.copied != ledger.want(request).copied
+        clerk.done[request] = replace(want, work=False, reply="") if must_reply_again else want
+    yield from clerk.catch_up(ledger, done)
+
+
+class _Clerk:
+    """Remembers what it has read, where, and what it has done about each errand."""
+
+    def __init__(self, desk: Desk, letters: Sequence[Letter], page: Page) -> None:
+        self.read: set[Letter] = set()
+        self.threads: dict[int, str] = {}
+        self._desk = desk
+        self._letters = letters
+        self._page = page
+        self._unread = ""
+        self._records: dict[Setting, str] = {}
+        self.done: dict[Request, Want] = {}
+
+    @property
+    def ledger(self) -> Ledger:
+        return ledger_after(letter for letter in self._letters if letter in self.read)
+
+    def read_mail(self) -> Steps:
+        """Open each thread that is marked unread, until there is none."""
+        page = self._page
+        if not self._unread:
+            yield Goto(MAIL)
+            yield page.click("link", "Show only unread")
+            self._unread = page.url
+        else:
+            yield Goto(self._unread)
+        while lines := mail.read_lines(page):
+            yield page.click("link", within=lines[-1])
+            shown = [_squeezed(message.text) for message in mail.read_messages(page)]
+            for letter in self._letters:
+                if letter not in self.read and any(_squeezed(letter.body) in text for text in shown):
+                    self.read.add(letter)
+                    self.threads[letter.thread] = page.url
+            yield Goto(self._unread)
+
+    def catch_up(self, ledger: Ledger, requests: Iterable[Request]) -> Steps:
+        for request in requests:
+            want = ledger.want(request)
+            done = self.done.get(request, Want())
+            self.done[request] = want
+            yield from self._set_value(request, done, want)
+            reply = want.reply if want.reply != done.reply else ""
+            if request.task and want.work and not done.work:
+                reply = yield from self._work(request.task)
+            yield from self._in_thread(request, done, want, reply)
+
+    def _set_value(self, request: Request, done: Want, want: Want) -> Steps:
+        if done.value and not (want.value and want.value[0] is done.value[0]):
+            yield from self._enter(request, done.value[0], done.value[0].morning)
+        if want.value and want.value != done.value:
+            yield from self._enter(request, *want.value)
+
+    def _enter(self, request: Request, setting: Setting, value: int) -> Steps:
+        if setting in self._records:
+            yield Goto(self._records[setting])
+        else:
+            yield from setting.open(self._page)
+            self._records[setting] = self._page.url
+        yield from setting.enter(self._page, value, [request.occasion])
+
+    def _work(self, task: Task) -> Generator[Action, None, str]:
+        """Play a template's own solution in the tabs that it expects, and return its answer."""
+        assert task.solution
+        page = self._page
+        first, *others = task.start
+        yield Goto(first)
+        for url in others:
+            yield from (NewTab(), Goto(url))
+        if others:
+            yield TabFocus(0)
+        answer = ""
+        earlier = len(page.evidence)
+        for action in task.solution(page):
+            if isinstance(action, Stop):
+                answer = action.answer and page.worked_out(action.answer, evidence=page.evidence[earlier:])
+                break
+            yield action
+        for place in reversed(range(1, page.tabs.count("\n") + 1)):
+            yield from (TabFocus(place), CloseTab())
+        return answer
+
+    def _in_thread(self, request: Request, done: Want, want: Want, reply: str) -> Steps:
+        page = self._page
+        url = self.threads[request.thread]
+        if reply:
+            yield Goto(url)
+            yield from self._reply(page.worked_out(reply, evidence=[request.occasion]), want)
+        if want.passed_to and not done.passed_to:
+            yield Goto(url)
+            yield from mail.forward(page, page.find("article"), want.passed_to.address)
+        for control, labels in (("Add", want.labels - done.labels), ("Remove", done.labels - want.labels)):
+            for label in sorted(labels):
+                if page.url != url:
+                    yield Goto(url)
+                yield page.select(f"{control} label", label)
+
+    def _reply(self, text: str, want: Want) -> Steps:
+        page = self._page
+        if not want.copied:
+            yield from mail.reply(page, text)
+            return
+        yield page.click("link", "Reply", within=page.find("article"))
+        yield page.type("combobox", "Cc", text=", ".join(sorted(party.address for party in want.copied)))
+        yield page.fill("Message", text)
+        yield page.click("button", "Send")
+
+
+def _squeezed(text: str) -> str:
+    """Without white space, which a page adds around links."""
+    return "".join(text.split())
