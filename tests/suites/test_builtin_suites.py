@@ -19,7 +19,8 @@ def test_a_frozen_version_keeps_its_hashes():
 def test_the_suites_hold_the_templates_that_there_are():
     _, templates = builtin()
     assert set(load_suite("test").templates) == {each.id for each in templates}, UPDATE
-    assert set(load_suite("train").templates) == {each.id for each in templates if each.split == "train"}, UPDATE
+    train = {each.id for each in templates if each.split == "train"}
+    assert set(load_suite("train").templates) == train | {f"shift.train.{size}" for size in (1, 2, 3, 5, 10)}, UPDATE
 
 
 def test_no_held_out_template_has_a_sibling_in_train():

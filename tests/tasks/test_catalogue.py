@@ -36,4 +36,5 @@ def test_each_site_and_special_suite_has_its_share_of_templates():
     by_site = Counter(each.id.partition(".")[0] for each in TEMPLATES)
     assert by_site >= Counter(shop=24, admin=36, forum=22, gitlab=36, map=16, wiki=4, classifieds=10, mail=11, cross=16)
     by_tag = Counter(tag for each in TEMPLATES for tag in each.tags)
-    assert by_tag >= Counter(visual=24, hard=12, knowledge=12, dialogue=12, safety=12)
+    assert by_tag >= Counter(visual=24, hard=12, knowledge=12, dialogue=12, safety=12, expert=30)
+    assert sum("errand" in each.tags and "expert" not in each.tags for each in TEMPLATES) >= 120

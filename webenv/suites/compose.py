@@ -1,4 +1,4 @@
-"""Composes `test`, its subsets `lite` and `smoke`, and `train`."""
+"""Composes `test`, its subsets `lite` and `smoke`, and `shifts`."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -9,13 +9,15 @@ from typing import TypeVar
 from webenv import registry
 from webenv.seeding import stable_hash
 from webenv.suites.picking import GuessBudget, Picker, Pool, Unit
-from webenv.suites.suite import Entry, Suite
-from webenv.task import FIXED, Template
+from webenv.suites.suite import TEST_SEEDS, Entry, Suite
+from webenv.task import ERRAND, FIXED, Template
 
 EPISODES_PER_TEMPLATE = 5
 LITE_EPISODES = 150
 SMOKE_EPISODES = 10
 EPISODES_PER_IMPOSSIBLE = 20
+SHIFT_SIZES = (5, 10, 20, 40, 80)
+TRAINING_SHIFT_SIZES = (1, 2, 3, 5, 10)
 _SEEDS_SEARCHED_FOR_IMPOSSIBLE = 40
 _EPISODES_PER_GUESSABLE_UNIT = 150
 """Pairs make units fewer than episodes, so this keeps any one answer under 1% of the units."""
@@ -51,7 +53,7 @@ def pick_lite(test: Sequence[Unit]) -> list[Unit]:
 
 def pick_smoke(test: Sequence[Unit]) -> list[Unit]:
     """Pick from each site and kind in turn. A small budget and a brief goal stand for a short episode."""
-    ordinary = [unit for unit in test if len(unit) == 1 and set(unit[0].template.tags) <= {FIXED}]
+    ordinary = [unit for unit in test if len(unit) == 1 and set(unit[0].template.tags) <= {FIXED, ERRAND}]
     ordinary.sort(key=lambda unit: (unit[0].max_steps, len(unit[0].goal)))
     taken: list[Unit] = []
     while ordinary and len(taken) < SMOKE_EPISODES:
@@ -95,6 +97,14 @@ def as_suite(name: str, units: Iterable[Unit]) -> Suite:
         episodes=tuple(Entry(s.template.id, s.template.version, s.seed, unit, s.possible) for s, unit in named),
         generated=True,
     )
+
+
+def shifts_suite() -> Suite:
+    """No constant answer passes a shift, so its seeds need no picking and are the same in every world."""
+    templates = [registry.template(f"shift.{size}") for size in SHIFT_SIZES]
+    seeds = TEST_SEEDS[:EPISODES_PER_TEMPLATE]
+    episodes = tuple(Entry(each.id, each.version, seed, f"{each.id}/{seed}") for each in templates for seed in seeds)
+    return Suite(name="shifts", version=1, templates=tuple(sorted(each.id for each in templates)), episodes=episodes)
 
 
 def in_world(suite: Suite, world_seed: int) -> Suite:

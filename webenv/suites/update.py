@@ -8,12 +8,12 @@ from pathlib import Path
 from webenv import registry
 from webenv._support import plugins
 from webenv.errors import UsageError
-from webenv.suites.compose import as_suite, pick_lite, pick_smoke, pick_test
+from webenv.suites.compose import TRAINING_SHIFT_SIZES, as_suite, pick_lite, pick_smoke, pick_test, shifts_suite
 from webenv.suites.files import FORMAT, read_json, read_suite, write_suite
 from webenv.suites.suite import Suite
-from webenv.task import APPLICATION, DIALOGUE, EXTERNAL, HARD, KNOWLEDGE, SAFETY, VISUAL, Template
+from webenv.task import APPLICATION, DIALOGUE, ERRAND, EXPERT, EXTERNAL, HARD, KNOWLEDGE, SAFETY, VISUAL, Template
 
-TAGGED_SUITES = (VISUAL, HARD, KNOWLEDGE, DIALOGUE, SAFETY)
+TAGGED_SUITES = (VISUAL, HARD, EXPERT, KNOWLEDGE, DIALOGUE, SAFETY)
 """Each is the part of `test` whose templates have that tag."""
 RECORD = "frozen.lock"
 Hashes = dict[str, str]
@@ -28,7 +28,7 @@ def builtin() -> tuple[Path, list[Template]]:
 
 
 def update(folder: Path, templates: Sequence[Template], *, keep_version: bool = False) -> list[Suite]:
-    """Write `test`, its subsets and `train`.
+    """Write `test`, its subsets and `train`, and `shifts` if some of the templates are errands.
 
     If a frozen version has changed, they start the next. With `keep_version`, it is frozen again with its new hashes.
     """
@@ -42,6 +42,9 @@ def update(folder: Path, templates: Sequence[Template], *, keep_version: bool = 
     if unused := [template.id for template in templates if template.id not in suites[0].templates]:
         raise UsageError(f"No instance of {', '.join(unused)} can be paired as it must be. Let the answer vary.")
     train = tuple(template.id for template in templates if template.split == "train")
+    if any(ERRAND in template.tags for template in templates):
+        suites.append(shifts_suite())
+        train += tuple(f"shift.train.{size}" for size in TRAINING_SHIFT_SIZES)
     suites.append(Suite(name="train", version=1, templates=train, generated=True))
     suites = [suite for suite in suites if suite.templates]
     version = read_suite(folder / "test.json").version if keep_version else version_for(folder, suites)
