@@ -175,7 +175,7 @@ def _sweeping(
 
         return office.say("sweep_hold", limit=dollars(limit)), release
     if setting.kind == "assignee":
-        successor = (entry.value + office.rng.randint(1, 4)) % 5
+        successor = (entry.value + office.rng.randrange(1, len(office.desk.team))) % len(office.desk.team)
 
         def hand_on(ledger: Ledger, request: Request) -> None:
             if ledger.entries[request].value == entry.value:

@@ -1,5 +1,6 @@
 """The desk that the agent covers: whose it is, who writes to it, and its accounts on every site."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -31,6 +32,7 @@ RULE_LABELS = ("Billable", "Board", "Handover", "Monthly report", "Quality", "Tr
 """The labels that standing instructions ask for."""
 _CLERKS = 8
 _OTHERS = 3
+_TEAM = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Desk:
         clerks: Who send the routine requests. Rules and sweeps name them, so that none covers a template's errand.
         others: Who send the errands that templates make.
         office: The owner's project on the code host.
+        team: Its developers, to whom its issues are assigned.
         labels: The ids of the mailbox's labels, by name.
     """
 
@@ -53,6 +56,7 @@ class Desk:
     clerks: tuple[Party, ...]
     others: tuple[Party, ...]
     office: Workspace
+    team: Sequence[Row]
     labels: dict[str, int]
 
     @property
@@ -83,10 +87,18 @@ def set_up_desk(world: World, rng: Random) -> Desk:
         name: mail.insert("labels", id=new_id(mail, "labels", user.id, name), user_id=user.id, name=name)
         for name in (DROPPED, *RULE_LABELS)
     }
-    manager, *staff = draw_several(rng, _with_own_first_names(world, user), 1 + _CLERKS + _OTHERS)
+    team = office.team(rng, _TEAM)
+    manager, *staff = draw_several(rng, _with_own_first_names(world, [user, *team]), 1 + _CLERKS + _OTHERS)
     away = Party(user.name, f"{slugify(user.name, '.')}@pocketmail.example")
     return Desk(
-        mail.find("users", id=user.id)[0], away, manager, tuple(staff[:_CLERKS]), tuple(staff[_CLERKS:]), office, labels
+        mail.find("users", id=user.id)[0],
+        away,
+        manager,
+        tuple(staff[:_CLERKS]),
+        tuple(staff[_CLERKS:]),
+        office,
+        team,
+        labels,
     )
 
 
@@ -98,8 +110,8 @@ def _empty_mailbox(world: World, user: Row) -> None:
         world["mail"].delete(table, user_id=user.id)
 
 
-def _with_own_first_names(world: World, user: Row) -> list[Party]:
+def _with_own_first_names(world: World, taken: Sequence[Row]) -> list[Party]:
     """Mail calls colleagues by their first names, so no two may share one."""
     people = [party_of(world["mail"].find("users", id=each)[0]) for each in REQUESTERS]
     by_name = {person.first_name: person for person in people}
-    return [person for name, person in by_name.items() if name != party_of(user).first_name]
+    return [person for name, person in by_name.items() if all(name != each.name.partition(" ")[0] for each in taken)]

@@ -158,10 +158,9 @@ def _due_rules(office: Office) -> Iterator[tuple[str, Apply]]:
 
 
 def _assignee_rules(office: Office) -> Iterator[tuple[str, Apply]]:
-    example = office.settings["assignee"][0]
-    assert isinstance(example, Assignee)
-    away, stand_in = office.rng.sample(range(len(example.team)), 2)
-    names = {"away": example.shown(away), "other": example.shown(stand_in)}
+    team = office.desk.team
+    away, stand_in = office.rng.sample(range(len(team)), 2)
+    names = {"away": team[away].name, "other": team[stand_in].name}
     yield office.say("rule_assignee_away", **names), lambda setting, value: stand_in if value == away else value
     label = office.rng.choice(ISSUE_LABELS)
     text = office.say("rule_assignee_label", label=label, other=names["other"])

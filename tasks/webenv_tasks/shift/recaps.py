@@ -8,7 +8,7 @@ from webenv_evaluators import Id, Kind, Money, Number, SetOf
 from webenv_sites.mail.parties import Party
 from webenv_tasks.shift.ledger import Ledger
 from webenv_tasks.shift.office import Office
-from webenv_tasks.shift.settings import Assignee, Setting
+from webenv_tasks.shift.settings import Setting
 
 
 class Recap(NamedTuple):
@@ -34,11 +34,9 @@ def _recaps(office: Office) -> Iterator[Recap]:
         for number, sender in enumerate(office.senders(kind), 1):
             total = partial(_total, kind, sender, make)
             yield Recap(f"recap.{kind}_{number}", sender, "admin", office.say(f"recap_{kind}"), total)
-    for example in _live(office.ledger, "assignee")[:1]:
-        assert isinstance(example, Assignee)
-        for place, person in enumerate(example.team):
-            text = office.say("recap_assignee", person=person.name, project=office.desk.office.project.path)
-            yield Recap(f"recap.issues_{place + 1}", manager, "gitlab", text, partial(_assigned, place))
+    for place, person in enumerate(office.desk.team):
+        text = office.say("recap_assignee", person=person.name, project=office.desk.office.project.path)
+        yield Recap(f"recap.issues_{place + 1}", manager, "gitlab", text, partial(_assigned, place))
 
 
 def _live(ledger: Ledger, kind: str, sender: Party | None = None) -> list[Setting]:

@@ -19,14 +19,13 @@ from webenv_sites.kit.money import dollars
 from webenv_tasks.admin.order_steps import open_order
 from webenv_tasks.admin.product_steps import open_product, variant_field
 from webenv_tasks.admin.records import ALL_IN_STOCK, HOME, orders, plainly_named
-from webenv_tasks.gitlab.planting import Workspace
 from webenv_tasks.gitlab.records import issue_url
 from webenv_tasks.gitlab.steps import called
 from webenv_tasks.kit import all_hold, draw_several, read_table, spoken
+from webenv_tasks.shift.desk import Desk
 from webenv_tasks.shift.prose import words
 
 ISSUE_LABELS = ("building", "equipment", "safety")
-_TEAM = 5
 _PLAIN_GOODS = """
 SELECT v.*, p.name FROM products p JOIN variants v ON v.product_id = p.id
 WHERE enabled AND NOT on_sale AND in_stock AND restock_on IS NULL AND stock BETWEEN 12 AND 140
@@ -264,7 +263,7 @@ class Assignee(_OfIssue):
 KINDS = (Price, Stock, Hold, Due, Assignee)
 
 
-def draw_settings(world: World, rng: Random, office: Workspace, count: int) -> dict[str, list[Setting]]:
+def draw_settings(world: World, rng: Random, desk: Desk, count: int) -> dict[str, list[Setting]]:
     """So many settings of each kind, each on a record of its own."""
     goods = world["shop"].all(_PLAIN_GOODS)
     rng.shuffle(goods)
@@ -276,13 +275,14 @@ def draw_settings(world: World, rng: Random, office: Workspace, count: int) -> d
         *(Price(each, each.price) for _, each in zip(range(count), named, strict=False)),
         *(Stock(each, each.stock) for _, each in zip(range(count), named, strict=False)),
         *(Hold(order, 0) for order in held),
-        *_plant_issues(world, rng, office, count),
+        *_plant_issues(world, rng, desk, count),
     ]
     return {kind.kind: [each for each in settings if isinstance(each, kind)] for kind in KINDS}
 
 
-def _plant_issues(world: World, rng: Random, office: Workspace, count: int) -> list[Setting]:
-    team = office.team(rng, _TEAM)
+def _plant_issues(world: World, rng: Random, desk: Desk, count: int) -> list[Setting]:
+    office = desk.office
+    team = desk.team
     labels = {name: office.label(name) for name in ISSUE_LABELS}
     titles = draw_several(rng, pairs(words("office")["troubles"], words("office")["things"]), 2 * count)
     are_due = rng.sample([True, False] * count, 2 * count)
@@ -293,7 +293,7 @@ def _plant_issues(world: World, rng: Random, office: Workspace, count: int) -> l
         age = 90 - 85 * place // len(titles)
         issue = office.issue(rng.choice(team), trouble.format(thing), text, age=age, labels=[labels[label]])
         day = rng.choice([day for day in range(24, 75) if weekday(day) < 5])
-        assignee = rng.randrange(_TEAM)
+        assignee = rng.randrange(len(team))
         world["gitlab"].update("issues", issue.id, due_date=str(TODAY + timedelta(day)))
         world["gitlab"].insert("issue_assignees", issue_id=issue.id, user_id=team[assignee].id)
         url = issue_url(office.project, issue)
