@@ -32,6 +32,12 @@ def calls(name, arguments, thought=None):
     return says(thought, "tool_calls", tool_calls=[call])
 
 
+def several_calls(*named_arguments):
+    functions = ({"name": name, "arguments": json.dumps(arguments)} for name, arguments in named_arguments)
+    made = [{"id": str(n), "type": "function", "function": each} for n, each in enumerate(functions)]
+    return says(None, "tool_calls", tool_calls=made)
+
+
 def fails(status, message, **fields):
     return Raw({"error": {"message": message, **fields}}, status)
 
