@@ -21,6 +21,8 @@ _LEAST_PAGE_CHARS = 400
 _LEAST_HISTORY = 2
 _NOTES_DIVISOR = 4
 """In a prompt that must be cut, notes get a quarter of the room."""
+_NOTEBOOK_DIVISOR = 2
+_NOTEBOOK_CUT = "(Your later notes did not fit. Strike or shorten some of these to see them.)"
 
 
 @once
@@ -61,6 +63,8 @@ class Step:
     thought: str
     action: str
     error: str = ""
+    outcome: str = ""
+    """What came of an action that the agent took by itself, and not in the browser."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +75,12 @@ class Prompt:
     examples: str
     observation: Observation
     history: Sequence[Step]
+    notebook: str = ""
+    """The model's own notes. They change less often than all that follows, so they come first."""
     notes: str = ""
     """Help for this step, such as passages of a manual."""
+    remark: str = ""
+    """What the agent has to tell the model about its last reply. It comes last."""
     folder: Path | None = None
     lines_cut: int = 0
 
@@ -97,6 +105,9 @@ class Prompt:
             prompt = replace(prompt, history=prompt.history[1:])
         if prompt.size > size and len(prompt.notes) > size // _NOTES_DIVISOR:
             prompt = replace(prompt, notes=prompt.notes[: size // _NOTES_DIVISOR])
+        if prompt.size > size and len(prompt.notebook) > size // _NOTEBOOK_DIVISOR:
+            shown = prompt.notebook[: size // _NOTEBOOK_DIVISOR].rpartition("\n")[0]
+            prompt = replace(prompt, notebook=f"{shown}\n{_NOTEBOOK_CUT}")
         page = self.observation["text"]
         if prompt.size <= size or len(page) <= _LEAST_PAGE_CHARS:
             return prompt
@@ -109,8 +120,14 @@ class Prompt:
 
     def _texts(self) -> tuple[str, str]:
         values = {"steps_left": None, **self.observation}
-        values |= {"history": self.history, "notes": self.notes, "lines_cut": self.lines_cut}
-        return f"{self.instructions}\n\n{self.examples}".strip(), render("situation.md", self.folder, **values)
+        notes = _paragraphs(self.notebook, self.notes)
+        values |= {"history": self.history, "notes": notes, "lines_cut": self.lines_cut}
+        situation = render("situation.md", self.folder, **values)
+        return _paragraphs(self.instructions, self.examples), _paragraphs(situation, self.remark)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def text_part(text: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from webenv.observation import Observation
 from webenv.observation.diffs import split_notices
 from webenv_agents.dialogue import Dialogue
 from webenv_agents.model import Model, ModelOptions
+from webenv_agents.notebook import DEFAULT_SIZE
 from webenv_agents.prompting import prompt_folder, render
 
 
@@ -18,12 +19,25 @@ class ReactOptions(ModelOptions, total=False):
 
     actions: Literal["text", "tools"]
     history: int
+    notes: int
     examples: bool
     impossible_hint: bool
     prompts: str | None
 
 
 class ReactAgent:
+    """Asks a model for each action.
+
+    Args:
+        actions: Whether the model writes actions as text, or calls them as tools.
+        history: How many earlier steps it is shown.
+        notes: The most characters in the notes that it keeps for itself. With 0 it has none.
+        examples: Whether the prompt has examples.
+        impossible_hint: Whether it is told that a task may be impossible.
+        prompts: A folder of files that replace the prompts of the same name.
+        options: As for `Model`.
+    """
+
     instructions_file = "react.md"
 
     def __init__(
@@ -31,6 +45,7 @@ class ReactAgent:
         *,
         actions: Literal["text", "tools"] = "text",
         history: int = 15,
+        notes: int = DEFAULT_SIZE,
         examples: bool = True,
         impossible_hint: bool = True,
         prompts: str | None = None,
@@ -48,6 +63,7 @@ class ReactAgent:
             remembered_steps=history,
             folder=folder,
         )
+        self.dialogue.keep_notes(notes)
 
     @property
     def last_turn(self) -> Turn | None:

@@ -83,6 +83,7 @@ class ToolUser:
             reply,
             text=trigger.said if trigger else reply.text,
             reasoning="\n".join(filter(None, [*(each["content"] for each in added), reply.reasoning])),
+            earlier_texts=tuple(each["content"] for each in added if each["role"] == "assistant"),
             usage=summed(each.usage for each in replies),
             details={"tool_calls": calls},
         )

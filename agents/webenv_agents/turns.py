@@ -23,7 +23,7 @@ def _as_call(usage: Usage) -> ModelCall:
 
 
 def combined(turns: Sequence[Turn], thought: str = "") -> Turn:
-    """The last exchange, with the earlier ones, replies and all, at the start of its prompt."""
+    """The last exchange, with the earlier ones, replies and all, at the start of its prompt. Lists in details join."""
     if not turns:
         return Turn(thought=thought)
     messages: list[Message] = []
@@ -31,7 +31,10 @@ def combined(turns: Sequence[Turn], thought: str = "") -> Turn:
     for turn in turns:
         messages += [{"role": "user", "content": turn.prompt}] if isinstance(turn.prompt, str) else turn.prompt
         messages.append({"role": "assistant", "content": turn.reply})
-        details |= turn.details
+        for name, value in turn.details.items():
+            earlier = details.get(name)
+            are_lists = isinstance(earlier, list) and isinstance(value, list)
+            details[name] = details[name] + value if are_lists and earlier != value else value
     return Turn(
         prompt=messages[:-1],
         reply=turns[-1].reply,

@@ -7,6 +7,7 @@ from support.model_server import ModelServer, calls, fails
 from webenv import UsageError, actions
 from webenv.agent import ModelError
 from webenv.observation import parse_tree
+from webenv_agents.notebook import NOTE_TOOLS
 from webenv_agents.prompting import render
 from webenv_agents.react import ReactAgent
 
@@ -35,7 +36,7 @@ def test_tool_calls_and_images():
     with ModelServer(calls("type", '{"id": 1, "text": "a]b", "enter": false}', "Fill it")) as server:
         agent = ReactAgent(model="scripted", base_url=server.url, actions="tools")
         assert agent.act(PAGE | {"image": np.zeros((8, 8, 3), np.uint8)}) == "type [1] [a]b] [0]"
-    assert [tool["function"] for tool in server.heard[0].body["tools"]] == actions.tool_schemas()
+    assert [tool["function"] for tool in server.heard[0].body["tools"]] == [*actions.tool_schemas(), *NOTE_TOOLS]
     assert server.heard[0].user[1]["image_url"]["url"].startswith("data:image/jpeg;base64,/9j/")
     assert "base64" not in str(agent.last_turn)
 

@@ -88,7 +88,7 @@ class _BrowserStage:
     subroutines: Sequence[str] = (*SUBROUTINES, "page_pictures", "goal_pictures")
 
     def __init__(self, settings: Settings, docs: str | None, do_steps: int) -> None:
-        dialogue = ReactAgent(prompts=str(settings.folder or ""), **settings.model_options).dialogue
+        dialogue = ReactAgent(notes=0, prompts=str(settings.folder or ""), **settings.model_options).dialogue
         self.browser, self._consultant = Browser(), Consultant(docs, settings.retriever, settings.folder)
         self._reactive = Reactive(self.browser, dialogue, self._consultant, do_steps)
         self._instructions = instructions(settings, impossible_hint=True, action_help=actions.help_text())
@@ -114,7 +114,7 @@ class _BrowserStage:
         if call.name in SUBROUTINES:
             return (yield from perform(call, self.browser, self._reactive))
         page = self.browser.page
-        key = call.name, len(page.earlier) if call.name == "page_pictures" else 0
+        key = call.name, page.number if call.name == "page_pictures" else 0
         try:
             if key not in self._held and call.name == "page_pictures":
                 self._held[key] = [values.hold(each.image) | self._place(each) for each in pictures_on(page)]

@@ -24,6 +24,8 @@ class Reply:
     text: str = ""
     reasoning: str = ""
     """What a reasoning model shows of its thinking. It is not part of `text`."""
+    earlier_texts: tuple[str, ...] = ()
+    """What it wrote before `text`, if something in front of the model had it write in several parts."""
     refusal: str = ""
     tool_calls: tuple[ToolCall, ...] = ()
     finish_reason: str = ""

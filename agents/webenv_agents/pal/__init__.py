@@ -1,1 +1,1 @@
-"""PAL on the web: the model writes one program for the goal, and the program drives the browser. Start at agent.py."""
+"""PAL on the web: the model writes programs, and they drive the browser. Start at agent.py."""

@@ -24,15 +24,17 @@ class Browser:
         self.thought = ""
         """Why the latest step is taken, for the trace."""
         self._tree = ""
+        self._errand: dict[str, str] = {}
 
     def show(self, observation: Observation) -> None:
-        """Pages are kept for their elements' sake, and their pictures are not."""
-        earlier = self.page.earlier
-        if self.page.observation:
-            self.page.observation = {**self.page.observation, "image": None, "pictures": ()}
-            earlier = (*earlier, self.page)
         self._tree, text = expand_diff(self._tree, observation["text"])
-        self.page = Page({**observation, "text": text}, earlier)
+        self.page = self.page.followed_by({**observation, "text": text, **self._errand})
+
+    def take_up(self, errand: str) -> None:
+        """From now on this is the goal, for programs and their prompts. Elements of earlier errands are forgotten."""
+        self._errand = {"goal": errand}
+        self.page.observation = {**self.page.observation, **self._errand}
+        self.page.origins.clear()
 
     def goto(self, url: str) -> Steps[None]:
         yield from self._step(actions.Goto(urljoin(self.page.page_url(), url) if url.startswith(("/", "?")) else url))

@@ -10,12 +10,23 @@ from webenv.observation import Element, Observation, parse_tree
 
 Handle = dict[str, Any]
 """An element as a program holds it."""
+_MOST_ORIGINS = 200
 
 
 @dataclass
 class Page:
     observation: Observation
-    earlier: Sequence["Page"] = field(default=(), repr=False)
+    number: int = 0
+    origins: dict[int, "Page"] = field(default_factory=dict, repr=False)
+    """The latest pages that gave a program an element, by number. All pages of an episode share this."""
+
+    def followed_by(self, observation: Observation) -> "Page":
+        """The next page. This one may be kept for its text, so it lets go of its pictures and parsed elements."""
+        if not self.observation:
+            return Page(observation)
+        self.observation = {**self.observation, "image": None, "pictures": (), "goal_images": ()}
+        vars(self).pop("elements", None)
+        return Page(observation, self.number + 1, self.origins)
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -70,8 +81,10 @@ class Page:
     def element(self, handle: Handle) -> Element:
         """Ids hold for one page, so an element of an earlier one is looked for anew, and never guessed at."""
         handle = handle["row"] if isinstance(handle.get("row"), dict) else handle
-        pages = (*self.earlier, self)
-        origin = next((page for number, page in enumerate(pages) if number == handle.get("page")), None)
+        number = handle.get("page")
+        origin = next((page for page in (self, *self.origins.values()) if page.number == number), None)
+        if origin is None and number in range(self.number):
+            raise LookupError("That element was found too many pages ago. Find it again.")
         was = next((each for each in origin.elements if each.id == handle.get("id")), None) if origin else None
         if origin is None or was is None:
             raise TypeError("That is not an element. Get one from find, find_all or read_table.")
@@ -83,8 +96,11 @@ class Page:
         return now[0]
 
     def handle(self, element: Element) -> Handle:
+        self.origins[self.number] = self
+        if len(self.origins) > _MOST_ORIGINS:
+            del self.origins[next(iter(self.origins))]
         seen = {"role": element.role, "name": element.name, "text": element.text}
-        return {**element.states, **seen, "id": element.id, "page": len(self.earlier)}
+        return {**element.states, **seen, "id": element.id, "page": self.number}
 
 
 def _is_like(one: Element | None, other: Element | None) -> bool:

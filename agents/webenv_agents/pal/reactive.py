@@ -36,6 +36,19 @@ class Reactive:
         self._extract_instructions = render("pal_extract.md", dialogue.folder)
         self.turns: list[Turn] = []
         """The exchanges with the model since the last step."""
+        self._uncounted: list[Turn] = []
+
+    def record(self, turn: Turn) -> None:
+        """Add an exchange between two errands. The limit on exchanges in one step starts anew after it."""
+        self._uncounted += [*self.turns, turn]
+        self.turns.clear()
+
+    def take_turns(self) -> list[Turn]:
+        """All exchanges since the last step, which are then forgotten."""
+        turns = [*self._uncounted, *self.turns]
+        self._uncounted.clear()
+        self.turns.clear()
+        return turns
 
     def ask(
         self, instructions: str, examples: str = "", notes: str = "", details: Mapping[str, Any] = {}, **shown: str
