@@ -45,6 +45,8 @@ def _command(name: str, command: Any) -> Iterator[str]:
     yield command.help.strip()
     if command.params:
         yield _table(("Argument", "Meaning", "Default"), (_parameter(command, each) for each in command.params))
+    for part, subcommand in getattr(command, "commands", {}).items():
+        yield from _command(f"{name} {part}", subcommand)
 
 
 def _summary(command: Any) -> str:

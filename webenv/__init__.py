@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import gymnasium
-
+from webenv._support.imports import when_imported
 from webenv.errors import EnvError, EvaluatorError, UsageError
 
 if TYPE_CHECKING:
@@ -11,16 +10,24 @@ if TYPE_CHECKING:
 
 __all__ = ["AsyncEnv", "EnvError", "EvaluatorError", "UsageError"]
 
-# Without Gymnasium's checking wrappers, which would not know that `restore` has started an episode.
-gymnasium.register(
-    "webenv/Task-v0",
-    "webenv.env.gym_envs:TaskEnv",
-    vector_entry_point="webenv.env.vector:TaskVectorEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
-gymnasium.register("webenv/Open-v0", "webenv.env.gym_envs:OpenEnv")
-gymnasium.register("webenv/Remote-v0", "webenv.api.client.env:RemoteEnv")
+
+def _register() -> None:
+    import gymnasium
+
+    # Without Gymnasium's checking wrappers, which would not know that `restore` has started an episode.
+    gymnasium.register(
+        "webenv/Task-v0",
+        "webenv.env.gym_envs:TaskEnv",
+        vector_entry_point="webenv.env.vector:TaskVectorEnv",
+        order_enforce=False,
+        disable_env_checker=True,
+    )
+    gymnasium.register("webenv/Open-v0", "webenv.env.gym_envs:OpenEnv")
+    gymnasium.register("webenv/Remote-v0", "webenv.api.client.env:RemoteEnv")
+
+
+# Importing Gymnasium would more than double the time of `webenv episode step`.
+when_imported("gymnasium", _register)
 
 
 def __getattr__(name: str) -> object:

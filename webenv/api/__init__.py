@@ -1,7 +1,8 @@
 """Episodes for agents in other processes.
 
-`server` serves them over HTTP, `client` takes them, and `messages` is what passes between the two. `mcp` and
-`containers` are other fronts on the same server, and `play` serves the sites to a person's browser.
+`server` serves them over HTTP, `client` takes them, and `messages` is what passes between the two. `slot` takes them
+for a shell, over the same `connection`. `mcp` and `containers` are other fronts on the same server, and `play` serves
+the sites to a person's browser.
 """
 
 __all__ = ["IDLE_SECONDS", "MAX_OPEN", "TOKEN_VARIABLE", "URL_VARIABLE"]

@@ -8,38 +8,14 @@ Other packages add such functions as entry points of the group `webenv.commands`
 import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from importlib.metadata import entry_points
 from typing import Any
 
 import typer
 
-from webenv.cli import audit, bench, deploy, doctor, results, run, serve, submissions, tasks
-from webenv.cli.flags import expand_groups
+from webenv.cli import episode
 from webenv.errors import EnvError, UsageError, unknown
 
 __all__ = ["commands", "main"]
-
-_BUILT_IN = (
-    run.run,
-    results.merge,
-    results.report,
-    results.compare,
-    results.export,
-    submissions.submit,
-    submissions.verify,
-    submissions.leaderboard,
-    tasks.tasks,
-    serve.play,
-    serve.serve,
-    serve.mcp,
-    doctor.doctor,
-    doctor.install_browser,
-    tasks.suites,
-    audit.audit,
-    bench.bench,
-    deploy.deploy,
-    results.regrade,
-)
 
 
 def _webenv() -> None:
@@ -68,17 +44,53 @@ def commands() -> Mapping[str, Any]:
 
 
 def _app(arguments: Sequence[str]) -> typer.Typer:
-    functions: dict[str, Callable[..., None]] = {each.__name__.replace("_", "-"): each for each in _BUILT_IN}
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings=settings, callback=_webenv)
+    app.add_typer(episode.app, name="episode")
+    if not arguments or arguments[0] != "episode":  # That one runs for every step, so it loads no other.
+        _add_commands(app, arguments)
+    return app
+
+
+def _add_commands(app: typer.Typer, arguments: Sequence[str]) -> None:
+    from importlib.metadata import entry_points
+
+    from webenv.cli.flags import expand_groups
+
+    functions = {each.__name__.replace("_", "-"): each for each in _built_in()}
     # Added commands are not loaded for one of our own, which a broken package then cannot stop.
     if not arguments or arguments[0] not in functions:
         added = entry_points(group="webenv.commands")
         functions |= {name: added[name].load() for name in sorted(added.names - functions.keys())}
-    settings = {"help_option_names": ["-h", "--help"]}
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings=settings, callback=_webenv)
     for name, function in functions.items():
         # The parser's own summary would be cut off at the end of the line.
         app.command(name, short_help=(function.__doc__ or "").partition("\n")[0])(expand_groups(function))
-    return app
+
+
+def _built_in() -> tuple[Callable[..., None], ...]:
+    from webenv.cli import audit, bench, deploy, doctor, results, run, serve, submissions, tasks
+
+    return (
+        run.run,
+        results.merge,
+        results.report,
+        results.compare,
+        results.export,
+        submissions.submit,
+        submissions.verify,
+        submissions.leaderboard,
+        tasks.tasks,
+        serve.play,
+        serve.serve,
+        serve.mcp,
+        doctor.doctor,
+        doctor.install_browser,
+        tasks.suites,
+        audit.audit,
+        bench.bench,
+        deploy.deploy,
+        results.regrade,
+    )
 
 
 def _fail(message: str, status: int) -> int:
@@ -93,7 +105,8 @@ def _explain(error: typer.TyperException, arguments: Sequence[str]) -> str:
     if context is None:
         return message
     if message.startswith("No such command"):
-        name = next((word for word in arguments if not word.startswith("-")), "")
+        words = [word for word in arguments if not word.startswith("-")]
+        name = next(iter(words[1:] if context.parent else words), "")
         return str(unknown("command", name, context.command.commands))
     if message.startswith("No such option"):
         parameters = context.command.get_params(context)
