@@ -127,7 +127,7 @@ def test_bad_input_is_named(episode, arguments, said):
 
 
 def test_commands_take_turns_and_import_nothing_heavy(client, tmp_path):
-    heavy = "{'gymnasium', 'numpy', 'pydantic', 'PIL', 'playwright', 'rich'} & set(sys.modules)"
+    heavy = "{'gymnasium', 'numpy', 'webenv.env', 'PIL', 'playwright', 'rich'} & set(sys.modules)"
     code = f"import sys, webenv.cli; webenv.cli.main(); print({heavy})"
 
     def start(*arguments):

@@ -1,6 +1,6 @@
 """`webenv episode new`, `step` and `look`, which play a server's episodes from a shell.
 
-They run once for every step, so nothing here may import Gymnasium, NumPy or pydantic on the way to one.
+They run once for every step, so nothing here may import Gymnasium, NumPy or the API's models on the way to one.
 """
 
 import json
