@@ -8,7 +8,6 @@ import pytest
 from support import playing
 from support.desk_site import STORE, fill_in, two_notes
 from webenv import UsageError
-from webenv.env import journal
 from webenv.env.gym_envs import TaskEnv
 from webenv.world import World
 
@@ -21,6 +20,8 @@ WALKS = {
     "tabs": ["type [{Text}] [a] [0]", "click [{Aside}]", "scroll [down]", "tab_focus [0]", "click [{Save}]"],
     "a download": ["click [{File}]", "click [{Long}]", "click [{File}]", "goto [http://downloads.test/a.csv]"],
     "a held key": ["keyboard_down('Control')", "goto [/?again]", "click [{Long}]"],
+    "session storage": ["goto [/counted]", "click [{Home}]", "goto [/counted]", "reload", "go_back", "go_forward"],
+    "a refused form, sent again": ["click [{Long}]", "click [{Home}]", "click [{Save}]", "reload"],
     "storage": ["click [{Stored}]", "click [{Home}]", "click [{Stored}]"],
 }
 
@@ -97,7 +98,7 @@ def test_a_real_task_passes_when_every_step_is_taken_from_a_snapshot():
         assert list(playing.play(env, env.reset(seed=0)[0]))[-1][1] == 1
 
 
-def test_what_cannot_be_restored_is_refused_and_the_episode_goes_on(envs, monkeypatch):
+def test_what_cannot_be_restored_is_refused_and_the_episode_goes_on(envs):
     env, _ = envs
     env.reset(seed=0)
     snapshot = env.snapshot()
@@ -107,10 +108,6 @@ def test_what_cannot_be_restored_is_refused_and_the_episode_goes_on(envs, monkey
         pickle.dumps(snapshot)
     with TaskEnv(two_notes, text="html") as other, pytest.raises(UsageError, match="text='tree'"):
         other.restore(snapshot)
-    monkeypatch.setattr(journal, "MAX_BYTES", 1000)
-    env.step("goto [/long]")
-    with pytest.raises(UsageError, match="no snapshot once"):
-        env.snapshot()
     assert env.step("stop []")[2]
 
 

@@ -67,6 +67,10 @@ async def stored(request):
     )
 
 
+async def counted(request):
+    return _page("<script>document.write(`Count ${sessionStorage.n = Number(sessionStorage.n ?? 0) + 1}`)</script>")
+
+
 async def crash(request):
     raise RuntimeError("The site is broken")
 
@@ -82,7 +86,8 @@ def populate(database, seed):
 
 STORE = Store("desk", "CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT)", populate, sources=(Path(__file__),))
 ROUTES = [
-    Route(f"/{view.__name__}", view, methods=["GET", "POST"]) for view in (drop, long, file, stored, crash, never)
+    Route(f"/{view.__name__}", view, methods=["GET", "POST"])
+    for view in (drop, long, file, stored, counted, crash, never)
 ]
 APP = Starlette(routes=[Route("/", home, methods=["GET", "POST"]), *ROUTES])
 registry.register_site(Site("desk", ("desk.test",), APP, STORE, tame=True))

@@ -282,7 +282,7 @@ class Context:
         self.wake()
 
     def _on_storage(self, event: dict[str, Any]) -> None:
-        self.state.used_storage = True
+        self.state.used_local_storage |= event["storageId"]["isLocalStorage"]
         # Session storage can be cleared only while one of its origin's pages is open.
         self.dirty |= not event["storageId"]["isLocalStorage"]
 

@@ -24,6 +24,7 @@ from webenv.browser.rendering.images import as_jpeg, decode, draw_dialog
 from webenv.browser.settings import BrowserSettings
 from webenv.browser.state import EpisodeState, StepResult
 from webenv.browser.step import Act, run_step
+from webenv.browser.storage import SessionStorage
 from webenv.browser.tab import Interrupted, Refused, Tab
 from webenv.browser.window import Window
 from webenv.errors import EnvError
@@ -46,6 +47,8 @@ class Opening:
     clipboard: str = ""
     viewport: tuple[int, int] | None = None
     """By default, that of the session's settings."""
+    by_way_of: Sequence[str] = ()
+    """Pages that the first tab loads before its own, and that stay out of its history."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,10 @@ class View:
     scroll: object = None
     through_history: bool = False
     """Whether the document was reached by going back or forward, which brings back its scroll and its forms."""
-    stored: bool = False
-    """Whether any page has put something in the browser's storage."""
+    storage: SessionStorage | None = None
+    """The active tab's. None if the browser may have stored more than that."""
+    storage_at_load: SessionStorage | None = None
+    """The same, as it was before the document's scripts ran."""
 
 
 class BrowserSession:
@@ -108,6 +113,8 @@ class BrowserSession:
         context.state = EpisodeState(Network(backend, opening.downloads.copy()), opening.clipboard)
         if self.settings.image == "window":
             context.state.window = Window(context.viewport)
+        for url in opening.by_way_of:
+            await self._step(partial(self._open, 0, url, ()))
         for index, url in enumerate(opening.urls):
             view = await self._step(partial(self._open, index, url, opening.cookies))
             if view.error and context.active.url == "about:blank":
@@ -174,6 +181,11 @@ class BrowserSession:
         if target is None or target.index is None:
             return self._document(), ""
         return self._document(), await self._query(partial(target.frame.call, "wordsOfRecordAt", target.index))
+
+    async def history(self) -> list[int]:
+        """Return the ids of the first tab's history entries, the oldest first."""
+        history = await self._query(partial(self.context.tabs[0].send, "Page.getNavigationHistory"))
+        return [entry["id"] for entry in history["entries"]] if history else []
 
     async def cookies(self) -> list[Cookie]:
         self.check_alive()
@@ -246,10 +258,12 @@ class BrowserSession:
             return View(state.dialog_page.lines(), tabs, notices, error)
         state.dialog_page = None
         scroll = state.reading.reports[0]["position"][1:]
-        through_history = context.active.through_history
-        return View(
-            state.reading.lines, tabs, notices, error, self._document(), scroll, through_history, state.used_storage
-        )
+        tab = context.active
+        view = View(state.reading.lines, tabs, notices, error, self._document(), scroll, tab.through_history)
+        # A popup begins with a copy of its opener's storage, of which no event tells.
+        if state.used_local_storage or tab.opener:
+            return view
+        return replace(view, storage=tab.storage, storage_at_load=tab.storage_at_load)
 
     def _document(self) -> object:
         return id(self.context.active), self.context.state.reading.reports[0]["position"][0]

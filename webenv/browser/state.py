@@ -55,8 +55,7 @@ class EpisodeState:
     """Tabs that a page has opened, and that are not yet among the context's tabs."""
     downloads_started: int = 0
     running_downloads: set[asyncio.Task[None]] = field(default_factory=set)
-    used_storage: bool = False
-    """Whether a page has used local or session storage."""
+    used_local_storage: bool = False
 
 
 class StepResult:

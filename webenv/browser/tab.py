@@ -13,6 +13,7 @@ from playwright.async_api import CDPSession, Error, Page
 from webenv.browser.display import FRAME_SECONDS, Display
 from webenv.browser.isolated_frames import IsolatedFrames
 from webenv.browser.script import page_script
+from webenv.browser.storage import STORAGE_EVENTS, SessionStorage, after_event
 from webenv.errors import EnvError
 
 OBJECT_GROUP = "webenv"
@@ -154,6 +155,9 @@ class Tab:
         """The screenshot that was begun with the last reading, if one was."""
         self.through_history = False
         """Whether the last navigation went back or forward, or reloaded the page."""
+        self.storage: SessionStorage = {}
+        self.storage_at_load: SessionStorage = {}
+        """What the session storage held when the present document came."""
         self.ids: defaultdict[str, dict[int, int]] = defaultdict(dict)
         """The id of each element that the present page has shown, by its document and its key."""
         self.last_id = 0
@@ -176,6 +180,8 @@ class Tab:
         session.on("Page.navigatedWithinDocument", self._on_moved)
         session.on("Page.frameStoppedLoading", self._on_stopped)
         session.on("Page.frameDetached", self._on_stopped)
+        for name in STORAGE_EVENTS:
+            session.on(name, self._on_storage)
         await asyncio.gather(session.send("Page.enable"), self._on_session(session))
 
     @property
@@ -248,12 +254,16 @@ class Tab:
             self.unreachable_url = frame.get("unreachableUrl", "")
             self.url = self.unreachable_url or frame["url"] + frame.get("urlFragment", "")
             self.uncollected_documents += 1
+            self.storage_at_load = self.storage
             self._display.note_document(self.session, is_error_page=bool(self.unreachable_url))
             self.navigating.clear()
             self.navigation_aborted = False
             self.changed = False
         self.navigating.discard(frame["id"])
         self._on_change()
+
+    def _on_storage(self, event: dict[str, Any]) -> None:
+        self.storage = after_event(self.storage, event)
 
     def _on_moved(self, event: dict[str, Any]) -> None:
         if event["frameId"] == self._top_id:

@@ -1,20 +1,18 @@
-"""What the browser has been through in an episode, and the shortest way to lead another one to the same state.
+"""What the browser has been through in an episode, and the places from which another can be led to the same state.
 
-A page's state cannot be copied, so it is replayed: from the last page that loaded, if that page was all there was.
+A page's state cannot be copied, so it is replayed, from a checkpoint: a page that was all there was when it loaded.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from webenv._support.asgi import Request
+from webenv._support.spool import Place, Spool
 from webenv.actions.gestures import Gesture, HoldButton, HoldKey
 from webenv.browser.proxy import Downloads
 from webenv.browser.proxy.tape import Answers
 from webenv.browser.session import View
 from webenv.env.episode import Move
-from webenv.errors import UsageError
-
-MAX_BYTES = 32 * 2**20
 
 
 @dataclass(frozen=True)
@@ -44,35 +42,75 @@ class JournalEntry:
 
     @property
     def loading(self) -> Answers:
-        """The answers from the page's own on, without the form or the redirects that led to it."""
+        """The answers from the page's own on, without the form or the redirects that led to it.
+
+        There are none if the page itself answered a form, since opening its URL would not be the same.
+        """
         places = [index for index, (url, _) in enumerate(self.answers) if url == self.url.partition("#")[0]]
-        return self.answers[places[-1] :] if places else ()
+        return self.answers[places[-1] :] if places and self.requests[places[-1]].method == "GET" else ()
+
+
+@dataclass(frozen=True)
+class _Link:
+    """An entry as it is kept in the spool."""
+
+    previous: Place | None
+    entry: JournalEntry
+    downloads: int
+    """Its index in `Journal.downloads`. Files stay out of the spool, which would hold each once for every step."""
+    is_checkpoint: bool
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where an entry is. Its `number` is that of its step."""
+
+    number: int
+    place: Place
+    is_checkpoint: bool
 
 
 @dataclass(frozen=True)
 class Journal:
-    """The steps of an episode so far. One that grows too large keeps only its size."""
+    """The steps of an episode so far. They are in a spool, so that neither memory nor a step's cost grows with them.
 
-    entries: Sequence[JournalEntry] = ()
-    shortcut: int = 0
-    """The entry whose page can be loaded by itself, so that only those after it need replaying."""
-    size: int = 0
+    `plus` returns a new journal, so snapshots and their branches can share the entries.
+    """
+
+    spool: Spool = field(default_factory=Spool)
+    length: int = 0
+    last: Place | None = None
+    downloads: tuple[Downloads, ...] = ()
+    """Each state that the episode's files have been in."""
     document: object = None
+    has_held_input: bool = False
 
     def plus(self, entry: JournalEntry) -> "Journal":
-        size = self.size + sum(len(response.body) for _, response in entry.answers)
-        size += sum(len(request.body) for request in entry.requests)
-        if size > MAX_BYTES:
-            return Journal(size=size)
         view = entry.view
-        shortcut = self.shortcut
-        if view.through_history or any(each.holds_input for each in (*self.entries, entry)):
-            shortcut = 0
-        elif view.document not in (None, self.document) and len(view.tabs) == 1 and not view.stored and entry.loading:
-            shortcut = len(self.entries)
-        kept = replace(entry, view=replace(view, lines=()))
-        return Journal((*self.entries, kept), shortcut, size, view.document or self.document)
+        has_held_input = self.has_held_input or entry.holds_input
+        is_new_page = view.document not in (None, self.document) and not view.through_history and bool(entry.loading)
+        is_checkpoint = is_new_page and len(view.tabs) == 1 and view.storage_at_load is not None and not has_held_input
+        downloads = self.downloads
+        if not downloads or downloads[-1].files.keys() != entry.downloads.files.keys():
+            downloads = (*downloads, entry.downloads.copy())
+        kept = replace(entry, view=replace(view, lines=()), downloads=Downloads({}))
+        last = self.spool.add(_Link(self.last, kept, len(downloads) - 1, is_checkpoint))
+        return Journal(self.spool, self.length + 1, last, downloads, view.document or self.document, has_held_input)
 
-    def check_whole(self) -> None:
-        if self.size > MAX_BYTES:
-            raise UsageError(f"An episode has no snapshot once its pages have come to {MAX_BYTES // 2**20} MB.")
+    def backwards(self) -> Iterator[Bookmark]:
+        """The entries' bookmarks, from the last step to the opening."""
+        place = self.last
+        for number in reversed(range(self.length)):
+            assert place
+            link: _Link = self.spool.read(place)
+            yield Bookmark(number, place, link.is_checkpoint)
+            place = link.previous
+
+    def read(self, bookmark: Bookmark) -> JournalEntry:
+        link: _Link = self.spool.read(bookmark.place)
+        return replace(link.entry, downloads=self.downloads[link.downloads])
+
+    @property
+    def entries(self) -> Sequence[JournalEntry]:
+        """All entries in order, which this reads into memory."""
+        return [self.read(bookmark) for bookmark in self.backwards()][::-1]

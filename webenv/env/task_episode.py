@@ -59,7 +59,6 @@ class TaskEpisode(Episode):
 
     def check_replayable(self) -> None:
         """Raise `UsageError` if the journal cannot lead another browser to this state."""
-        self.journal.check_whole()
         if self._sites.has_streamed:
             raise UsageError("An episode has no snapshot once a page has opened a WebSocket or an event stream.")
 
@@ -98,8 +97,7 @@ class TaskEpisode(Episode):
 
     def _write_journal(self, action: Move | None, view: View, notices: Sequence[str]) -> None:
         requests, answers = self._sites.tape.cut()
-        downloads = self.browser.downloads.copy()
-        entry = JournalEntry(action, answers, view, downloads, self.browser.clipboard, notices, requests)
+        entry = JournalEntry(action, answers, view, self.browser.downloads, self.browser.clipboard, notices, requests)
         self.journal = self.journal.plus(entry)
 
 
