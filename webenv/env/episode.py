@@ -70,9 +70,7 @@ class Episode:
         self.last: Step
         self._opening = opening
         self._goal = goal
-        self._max_steps = options.max_steps or (
-            max_steps and max_steps * (PIXEL_STEPS if options.is_pixels_only else 1)
-        )
+        self._max_steps = step_budget(options, max_steps)
         self._observer = Observer(browser, options, goal_images)
 
     async def start(self) -> Step:
@@ -113,6 +111,11 @@ class Episode:
             view = await self.browser.step(action)
         observation = await self._observer.observe(self._goal, view, notices, action, excerpt_start)
         return Step(number, observation, view, left, "out_of_steps" if left == 0 else None)
+
+
+def step_budget(options: Options, task_steps: int | None) -> int | None:
+    """The budget of an episode whose task allows so many steps."""
+    return options.max_steps or (task_steps and task_steps * (PIXEL_STEPS if options.is_pixels_only else 1))
 
 
 def question_in(action: Move) -> str | None:
