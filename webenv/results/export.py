@@ -12,6 +12,8 @@ from webenv.run.trace import played_steps
 
 Line = Mapping[str, Any]
 FAILED, NOT_TRAIN = "did not pass", "are not from train"
+_MOST_EARLIER_ACTIONS = 200
+"""With all of them, the export of a long episode would grow with the square of its steps."""
 _SYSTEM = f"""You do a task in a web browser. Each message shows the page. Reply with one action.
 
 {help_text()}
@@ -53,9 +55,8 @@ def _each_step(steps: Sequence[Line]) -> Iterator[list[Line]]:
             prompt, reply = turn["prompt"], turn["reply"]
             asked = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
         else:
-            content = _situation(
-                step["observation"] | {"text": text}, earlier=[each["action"] for each in steps[:number]]
-            )
+            earlier = [each["action"] for each in steps[max(0, number - _MOST_EARLIER_ACTIONS) : number]]
+            content = _situation(step["observation"] | {"text": text}, earlier=earlier)
             asked = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": content}]
             reply = step["action"]
         yield [*asked, {"role": "assistant", "content": reply}]
