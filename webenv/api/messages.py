@@ -157,6 +157,9 @@ class EpisodeMessage(BaseModel, title="Episode"):
     id: str
     steps: int = Field(description="The number of the last step that was taken.")
     steps_left: int | None = Field(default=None, description="How many more may be taken. Null in an own browser.")
+    reward: float | None = Field(
+        default=None, description="That of the last step or batch. The ending's is their sum. Null in a run."
+    )
     observation: Observation
     ending: Ending | None = Field(default=None, description="Null while the episode is under way.")
     browser: OwnBrowser | None = Field(

@@ -73,7 +73,9 @@ class ModelFlags(FlagGroup):
 class LimitFlags(FlagGroup):
     """The fields of `Limits` that hold for any agent, wherever it runs."""
 
-    deadline: Annotated[float, amount("The seconds that an episode may take.")] = 3600
+    deadline: Annotated[
+        float | None, amount("The seconds that an episode may take. By default 30 for each step, and at least 3600.")
+    ] = None
     max_repeats: Annotated[int | None, Option(min=2, help="Stop after the same action this many times.")] = None
     max_unparsable: Annotated[int | None, Option(min=1, help="Stop after this many unparsable actions in a row.")] = (
         None

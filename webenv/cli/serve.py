@@ -219,7 +219,8 @@ def _reserved_stdout() -> Iterator[TextIO]:
 
 
 def play(
-    task: Annotated[str, Argument(help="A template's id, or my.py:template.")],
+    task: Annotated[str | None, Argument(help="A template's id, or my.py:template.")] = None,
+    named: Annotated[str | None, Option("--task", help="The same, as `webenv run` takes it.")] = None,
     seed: Annotated[int, Option(min=0, help="The instance's seed, as in a run's --seeds.")] = 0,
     port: Annotated[int, _port("A port on loopback. 0 takes any free one.")] = _DEFAULT_PORT,
     world_seed: flags.WorldSeed = 0,
@@ -230,7 +231,9 @@ def play(
     from webenv.grading import Verdict
     from webenv.task.instance import instantiate
 
-    template = registry.template(task)
+    if (task is None) == (named is None):
+        raise UsageError("Name one task, as in `webenv play shift.5`.")
+    template = registry.template(task or named or "")
     with listen(port) as listener:
         game = Play(instantiate(template, seed, world_seed), port_of(listener))
         print(f"Goal: {game.goal}\nOpen {game.url} to start, and finish there. Ctrl-C gives up.", flush=True)

@@ -34,6 +34,8 @@ def tasks(
     rows = [(one.id, one.kind, one.split, " ".join(one.tags), one.summary) for one in listed]
     print_table(("Task", "Kind", "Split", "Tags", "Summary"), rows)
     print(f"{len(listed)} templates.")
+    if not external:
+        print("shift.N, such as shift.20, is a working day of N errands. shift.train.N has only errands from train.")
     if not external and len(installed) > len(listed):
         print(f"{len(installed) - len(listed)} more were written elsewhere: `webenv tasks --external` lists them.")
     if external and not listed:

@@ -110,7 +110,7 @@ class _Attempt:
         aborted = agent = None
         try:
             self._recording.start()
-            self._thread = AgentThread(time.monotonic() + self._settings.limits.deadline, self._halt)
+            self._thread = AgentThread(time.monotonic() + self._recording.deadline, self._halt)
             with closing(self._thread), closing(self._forks):
                 agent = self._make_agent()
                 run_agent(agent, self._recording, self._recording.check_cost, call=self._call)
@@ -144,7 +144,7 @@ class _Attempt:
             with attribute_errors("agent_error"):
                 return self._thread.call(function)
         except DeadlineExceeded:
-            raise deadline_passed(self._settings.limits.deadline) from None
+            raise deadline_passed(self._recording.deadline) from None
         finally:
             self._forks.raise_fault()
 

@@ -4,20 +4,26 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from webenv import registry
 from webenv._support.processes import handling
+from webenv.env.episode import step_budget
 from webenv.errors import EnvError
 from webenv.run.attempt import GRACE_SECONDS, Finished
 from webenv.run.plan import Job
 from webenv.run.result import Result
+from webenv.run.settings import LONG_STEPS, Settings
+from webenv.task.instance import instantiate
 
 _START_SECONDS = 180
 _MOST_FAILED_STARTS = 3
 _SECONDS_PAST_DEADLINE = 600
 """A worker ends an overdue episode itself, unless the agent holds the interpreter. A first reset builds the world."""
+_SECONDS_PER_REFERENCE_STEP = 1
 
 
 @dataclass(frozen=True)
@@ -57,14 +63,18 @@ class _Slot:
     ready: bool = False
     jobs: dict[Job, float] = field(default_factory=dict)
     """The open ones, each with the time at which the worker is given up for lost."""
+    extended: set[Job] = field(default_factory=set)
+    """Those whose time has been fitted to their step budget."""
 
 
 class Dispatcher:
-    def __init__(self, start_worker: Callable[[Send], Worker], workers: int, per_worker: int, deadline: float) -> None:
+    def __init__(
+        self, start_worker: Callable[[Send], Worker], workers: int, per_worker: int, settings: Settings
+    ) -> None:
         self._start_worker = start_worker
         self._workers = workers
         self._per_worker = per_worker
-        self._deadline = deadline
+        self._settings = settings
         self._slots: list[_Slot] = []
         self._messages: SimpleQueue[tuple[_Slot, Message]] = SimpleQueue()
         self._suspects: set[Job] = set()
@@ -79,7 +89,8 @@ class Dispatcher:
                     self._open_slot()
                 while waiting and (slot := self._room_for(waiting[0])):
                     job = waiting.popleft()
-                    slot.jobs[job] = time.monotonic() + self._deadline + _SECONDS_PAST_DEADLINE
+                    slot.jobs[job] = time.monotonic() + self._seconds_for(0)
+                    slot.extended.discard(job)
                     slot.worker.submit(job)
                 yield from self._handle(*self._next_message())
         finally:
@@ -95,15 +106,25 @@ class Dispatcher:
         free = [slot for slot in self._slots if slot.ready and self._suspects.isdisjoint(slot.jobs)]
         return min((slot for slot in free if len(slot.jobs) < room), key=lambda slot: len(slot.jobs), default=None)
 
+    def _seconds_for(self, budget: int) -> float:
+        """How long a worker may take over an episode with this many steps."""
+        deadlines = self._settings.limits.seconds_for(budget) * (2 if self._settings.learn else 1)  # Learning has one.
+        return deadlines + _SECONDS_PAST_DEADLINE + _SECONDS_PER_REFERENCE_STEP * max(0, budget - LONG_STEPS)
+
     def _next_message(self) -> tuple[_Slot, Message]:
-        due = {slot: min(slot.jobs.values()) for slot in self._slots if slot.jobs}
-        seconds = min(due.values()) - time.monotonic() if due else _START_SECONDS
-        try:
-            return self._messages.get(timeout=min(max(seconds, 0), 10**8))
-        except Empty:
+        while True:
+            due = {(slot, job): moment for slot in self._slots for job, moment in slot.jobs.items()}
+            seconds = min(due.values()) - time.monotonic() if due else _START_SECONDS
+            with suppress(Empty):
+                return self._messages.get(timeout=min(max(seconds, 0), 10**8))
             if not due:
-                raise EnvError(f"No worker had started after {_START_SECONDS} s.") from None
-            return min(due, key=due.__getitem__), Died("The worker no longer answered, and was killed.")
+                raise EnvError(f"No worker had started after {_START_SECONDS} s.")
+            slot, job = min(due, key=due.__getitem__)
+            if job in slot.extended:
+                return slot, Died("The worker no longer answered, and was killed.")
+            # Only now, since finding the budget takes drawing the instance.
+            slot.jobs[job] += self._seconds_for(_budget_of(job, self._settings)) - self._seconds_for(0)
+            slot.extended.add(job)
 
     def _handle(self, slot: _Slot, message: Message) -> Iterator[Finished]:
         if slot not in self._slots:
@@ -133,3 +154,12 @@ class Dispatcher:
             deadline = time.monotonic() + GRACE_SECONDS
             for slot in self._slots:
                 slot.worker.close(max(0, deadline - time.monotonic()))
+
+
+def _budget_of(job: Job, settings: Settings) -> int:
+    try:
+        instance = instantiate(registry.template(job.source), job.seed, settings.world_seed)
+    except Exception:  # Then no worker has begun the episode either.
+        return 0
+    with instance.world:
+        return step_budget(settings.options, instance.task.max_steps) or 0

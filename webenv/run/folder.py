@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from webenv.errors import UsageError
 from webenv.run.plan import Job, Key, describe
 from webenv.run.result import Result
-from webenv.run.storage import FORMAT, append_line, read_lines, read_object, replace_file, writing
+from webenv.run.storage import FORMAT, append_line, iter_lines, read_lines, read_object, replace_file, writing
 
 _FREE_TO_CHANGE = (
     *("screenshots", "reference_steps", "options.headless", "suite.source", "webenv_version"),
@@ -98,13 +98,20 @@ class RunFolder:
         )
 
     def trace_of(self, result: Result) -> list[dict[str, Any]]:
-        return read_lines(self._within(result.trace))
+        return list(self.lines_of(result))
+
+    def lines_of(self, result: Result) -> Iterator[dict[str, Any]]:
+        """The lines of a trace one at a time, since that of a long episode can have hundreds of megabytes."""
+        return iter_lines(self._within(result.trace))
+
+    def last_line_of(self, result: Result) -> dict[str, Any]:
+        return deque(self.lines_of(result), maxlen=1)[0]
 
     def explain(self, result: Result) -> str:
         """How an episode ended, with its goal and each check's expected and found."""
         end: Mapping[str, Any] = {}
         with suppress(UsageError, IndexError):
-            end = self.trace_of(result)[-1]
+            end = self.last_line_of(result)
         goal = (end.get("observation") or {}).get("goal")
         verdict = (end.get("verdict") or {}).get("explanation")
         parts = [f"{describe(result.key)}: {result.end}", goal, verdict, end.get("traceback") or result.error]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from webenv.agent import Agent, Feedback, ModelSetupError, Turn
+from webenv.env.episode import step_budget
 from webenv.env.gym_envs import TaskEnv
 from webenv.env.protocol import GradedEnv
 from webenv.errors import UsageError
@@ -153,7 +154,9 @@ class LearningSession:
 
     def _learn(self, agent: Any, halt: Future[None]) -> BaseException | str:
         """Call the agent's `learn`, and return what aborted it, if anything did."""
-        seconds = self._settings.limits.deadline
+        seconds = self._settings.limits.seconds_for(
+            step_budget(self._settings.options, self._env.instance.task.max_steps)
+        )
         try:
             with closing(AgentThread(time.monotonic() + seconds, halt)) as thread, attribute_errors("agent_error"):
                 try:

@@ -5,7 +5,7 @@ another only if both were taken on the same page.
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from webenv import actions
@@ -50,10 +50,10 @@ def reason_to_stop(taken: Sequence[actions.Action | actions.Invalid], pages: Seq
         most = limits.max_unparsable
         stuck = most and sum(isinstance(each, actions.Invalid) for each in taken[-most:]) == most
         return f"{most} actions in a row could not be read." if stuck else ""
-    steps = list(zip(taken, pages, strict=True))[::-1]
+    steps: Iterable[tuple[object, int]] = zip(reversed(taken), reversed(pages), strict=True)
     if not isinstance(last, actions.Type):  # Typing counts however long ago it was.
-        steps = list(takewhile(lambda step: step[0] == last, steps))
+        steps = takewhile(lambda step: step[0] == last, steps)
     has_target = isinstance(last, _AT_A_POINT) or getattr(last, "id", None) is not None
-    times = sum(action == last and (page == pages[-1] or not has_target) for action, page in steps)
+    times = sum((page == pages[-1] or not has_target) and action == last for action, page in steps)
     most = limits.max_repeats
     return f"The same action was taken {most} times." if most and times >= most else ""

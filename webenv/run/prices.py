@@ -56,9 +56,11 @@ class Pricing:
     def cost(self, usage: UsageRecord | None) -> float | None:
         return _total(self.by_model([usage]).values())
 
-    def by_model(self, usages: Iterable[UsageRecord | None]) -> dict[str, float | None]:
-        """The cost for each model. Each call is priced alone, since a long prompt can cost more for each token."""
-        costs: dict[str, list[float | None]] = defaultdict(list)
+    def by_model(
+        self, usages: Iterable[UsageRecord | None], earlier: Mapping[str, float | None] | None = None
+    ) -> dict[str, float | None]:
+        """The cost for each model, added to `earlier`. Each call is priced alone, since long prompts can cost more."""
+        costs = defaultdict(list, {model: [cost] for model, cost in (earlier or {}).items()})
         for usage in (each or {} for each in usages):
             for call in usage.get("calls") or [usage]:
                 model = call.get("model") or self.model

@@ -1,5 +1,6 @@
 """One episode of a run, written to its trace as it goes. Whoever chooses the actions drives it."""
 
+import math
 import time
 import traceback
 from contextlib import suppress
@@ -57,6 +58,10 @@ class Recording:
         self.usages: list[Tokens | None] = []
         self.env_usages: list[Tokens | None] = []
         """Those of the models that play the user or judge."""
+        self.cost_by_model: dict[str, float | None] = {}
+        """Of both kinds of usage."""
+        self.deadline = math.inf
+        """The seconds that the episode may take. It is known once that has started."""
         self.steps = 0
         """How many have been taken, the abandoned ones too."""
         self._invalid_actions = self._restores = 0
@@ -74,10 +79,6 @@ class Recording:
     def steps_left(self) -> int | None:
         return self.info.get("steps_left")
 
-    @property
-    def cost_by_model(self) -> dict[str, float | None]:
-        return self._settings.pricing.by_model([*self.usages, *self.env_usages])
-
     def start(self) -> Observation:
         job = self._job
         settings = self._settings
@@ -86,6 +87,7 @@ class Recording:
         try:
             with attribute_errors("environment_error"):
                 observation, self.info = self.env.reset(seed=job.seed, options={"task": template})
+                self.deadline = settings.limits.seconds_for(self._budget())
                 browser = self.env.browser_version
                 self._possible = self.env.instance.task.possible
         finally:
@@ -94,11 +96,16 @@ class Recording:
             self._trace.write("start", **place, **setting, agent=settings.agent, browser=browser)
         return self._observe(observation)
 
+    def _budget(self) -> int | None:
+        """An agent with its own browser has no budget, but as much to do."""
+        return self.steps_left or self.env.instance.task.max_steps
+
     def note(self, turn: Turn) -> None:
         """Record what the agent sent and got in choosing the next action."""
         self._unwritten["turn"] = asdict(turn)
         if turn.asked_a_model:
             self.usages.append(self._unwritten["turn"]["usage"])
+            self.cost_by_model = self._settings.pricing.by_model(self.usages[-1:], self.cost_by_model)
 
     def check_cost(self) -> None:
         """Raise `EpisodeAborted` if the agent may spend no more on this episode."""
@@ -208,6 +215,7 @@ class Recording:
             unclaimed=len(verdict["unclaimed"]) if verdict else 0,
             dialogue=conduct.get("dialogue"),
             safety=conduct.get("safety"),
+            errands=[{"id": each["id"], "success": each["success"]} for each in conduct.get("errands", ())] or None,
             invalid_actions=self._invalid_actions,
             restores=self._restores,
             seconds=round(time.monotonic() - self._started, 3),
@@ -220,6 +228,7 @@ class Recording:
     def _note_env_usages(self) -> None:
         if usages := [asdict(usage) for usage in self.env.take_usages()]:
             self.env_usages += usages
+            self.cost_by_model = self._settings.pricing.by_model(usages, self.cost_by_model)
             self._unwritten["env_usages"] = usages
 
     def _conduct_so_far(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def reference_steps(env: GradedEnv, seed: int) -> int | None:
         with nullcontext(env) if fits else plain() as used:
             observation, _ = used.reset(seed=seed, options={"task": template})
             assert used.instance.task.solution
-            steps = list(play(used.instance.task.solution, observation, used.step))
+            infos = [info for *_, info in play(used.instance.task.solution, observation, used.step)]
     except Exception:  # A solution that breaks must not cost the agent its grade.
         return None
-    return len(steps) if steps[-1][-1]["verdict"]["success"] else None
+    return len(infos) if infos[-1]["verdict"]["success"] else None

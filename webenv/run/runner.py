@@ -105,8 +105,7 @@ def _dispatcher(plan: Plan, folder: RunFolder, resources: Resources) -> Iterator
     from webenv.run.ray_workers import cluster
     from webenv.run.workers import ProcessWorker, ThreadWorker
 
-    # Learning has a deadline of its own.
-    pace = resources.per_worker, plan.settings.limits.deadline * (2 if plan.settings.learn else 1)
+    pace = resources.per_worker, plan.settings
     if resources.ray:
         with cluster(resources.ray, plan, resources.per_worker) as (start_worker, cores):
             yield Dispatcher(start_worker, resources.workers or cores, *pace)

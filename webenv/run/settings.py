@@ -8,6 +8,8 @@ from webenv.env.options import Options
 from webenv.run.prices import Price, Pricing
 
 DEADLINE_SECONDS = 3600.0
+LONG_STEPS = 120
+"""An episode is long if its budget is more. Its default deadline then grows in proportion."""
 RETRIES = 2
 
 
@@ -15,10 +17,15 @@ RETRIES = 2
 class Limits:
     """The limits that end an episode before its steps run out."""
 
-    deadline: float = DEADLINE_SECONDS
+    deadline: float | None = None
+    """In seconds. By default it follows from the step budget."""
     max_episode_cost: float | None = None
     max_repeats: int | None = None
     max_unparsable: int | None = None
+
+    def seconds_for(self, budget: int | None) -> float:
+        """The deadline of an episode that has this many steps."""
+        return DEADLINE_SECONDS * max(1, (budget or 0) / LONG_STEPS) if self.deadline is None else self.deadline
 
 
 @dataclass(frozen=True, kw_only=True)

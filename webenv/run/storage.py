@@ -55,27 +55,37 @@ def append_line(path: Path, value: Any, *, durable: bool = False) -> None:
 
 
 def read_object(path: Path) -> dict[str, Any]:
-    found = _object(_read(path), path)
+    with _reading(path) as file:
+        found = _object(file.read(), path)
     if found is None:
         raise UsageError(f"{path} is damaged: it is not a JSON object.")
     return found
 
 
 def read_lines(path: Path) -> list[dict[str, Any]]:
-    """The objects of a JSON Lines file. A torn last line, which is what a crash leaves, is passed over."""
-    lines = _read(path).rstrip().split("\n")
-    objects = []
-    for number, line in enumerate(lines, 1):
-        if (found := _object(line, path)) is not None:
-            objects.append(found)
-        elif line.strip() and number < len(lines):
-            raise UsageError(f"Line {number} of {path} is damaged. Mend or delete that line.")
-    return objects
+    return list(iter_lines(path))
 
 
-def _read(path: Path) -> str:
+def iter_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """The objects of a JSON Lines file, one at a time. A torn last line, which a crash leaves, is passed over."""
+    damaged = None
+    with _reading(path) as file:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            if damaged:
+                raise UsageError(f"Line {damaged} of {path} is damaged. Mend or delete that line.")
+            if (found := _object(line, path)) is None:
+                damaged = number
+            else:
+                yield found
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[TextIO]:
     try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            yield file
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from urllib.parse import urljoin
 
 import pytest
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 
 from support.own_browser import own_browser
 from support.running import child_environment
+from webenv_tasks.shift.task import PATIENCE
 
 
 @pytest.fixture(scope="module")
@@ -141,3 +143,15 @@ def test_a_person_can_ask_the_user(browser):
         site.get_by_role("button", name="Borrow").click()
         expect(site.get_by_text("Status: out")).to_be_visible()
         assert finish(process, home).startswith("Passed")
+
+
+def test_a_shifts_mail_keeps_coming_for_a_person_who_reloads(browser):
+    with started(browser, "play", "--task", "shift.5") as (process, home):
+        inbox = open_site(home)
+        links = partial(inbox.locator("main a").evaluate_all, "links => links.map((link) => link.href)")
+        inbox.wait_for_load_state()
+        at_first = set(links())
+        for _ in range(PATIENCE + 1):
+            inbox.reload()
+        assert at_first and set(links()) - at_first
+        assert "0 of 5 errands" in finish(process, home)

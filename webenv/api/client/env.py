@@ -133,10 +133,12 @@ class RemoteEnv(gymnasium.Env[Observation, str], EzPickle):
         observation = decode_observation(episode.observation)
         ending = episode.ending
         info = self._info | {"steps_left": episode.steps_left}
+        # A run tells no reward but that of the whole episode.
+        reward = (ending and ending.reward) if episode.reward is None else episode.reward
         if ending is None:
-            return observation, 0.0, False, False, info
+            return observation, reward or 0.0, False, False, info
         info |= ending.model_dump(include={"task", "seed", "end", "verdict"}, exclude_none=True)
-        return observation, ending.reward or 0.0, ending.end == "stopped", ending.end != "stopped", info
+        return observation, reward or 0.0, ending.end == "stopped", ending.end != "stopped", info
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Records the solutions' actions, and plays them back to show that a set-up works without a model."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import closing
@@ -15,17 +16,21 @@ from webenv.solution import Player, play
 
 
 class Playback:
-    """An agent that plays recorded actions. It finds each by the hashes of all that it has seen in the episode."""
+    """An agent that plays recorded actions. It finds each by a hash of all that it has seen in the episode."""
 
     def __init__(self, actions: Mapping[str, str]) -> None:
         self._actions = actions
         self._seen = ""
 
     def act(self, observation: Observation) -> str:
-        self._seen += observation_hash(observation)
+        self._seen = _seen_after(self._seen, observation)
         if self._seen not in self._actions:
             raise LookupError(f"No action was recorded for this page at {observation['url']}")
         return self._actions[self._seen]
+
+
+def _seen_after(seen: str, observation: Observation) -> str:
+    return hashlib.sha256((seen + observation_hash(observation)).encode()).hexdigest()[:32]
 
 
 def record(plan: Plan, path: Path) -> None:
@@ -38,8 +43,8 @@ def record(plan: Plan, path: Path) -> None:
             if (solution := env.instance.task.solution) is None:
                 raise UsageError(f"{job.task} has no solution to record. Give a model.")
             player = Player(solution)
-            later = [taken[0] for taken in play(player, first, env.step)]
-            histories = accumulate(map(observation_hash, [first, *later]))
+            later = (taken[0] for taken in play(player, first, env.step))
+            histories = list(accumulate(later, _seen_after, initial=_seen_after("", first)))
             actions.update(zip(histories, player.actions, strict=False))
     replace_file(path, json.dumps({"format": FORMAT, "actions": actions}))
 

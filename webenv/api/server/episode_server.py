@@ -79,9 +79,7 @@ class EpisodeServer:
                 message = f"The limit of open episodes is {self.max_open}. Finish one, or try again."
                 raise RequestError(HTTPStatus.TOO_MANY_REQUESTS, message)
             try:
-                remote = RemoteEpisode(
-                    request, self._source.next_episode(request, self._get_env), self._source.deadline, self._release
-                )
+                remote = RemoteEpisode(request, self._source.next_episode(request, self._get_env), self._release)
             except StorageError as error:
                 self.failure = error
                 raise unavailable() from None

@@ -30,19 +30,18 @@ class RemoteEpisode:
         self,
         request: Create,
         live: LiveEpisode,
-        deadline: float,
         release: Callable[["RemoteEpisode", LiveEpisode, EnvError | None], None],
     ) -> None:
         self.id = secrets.token_urlsafe(16)
         self.request = request
         self._live: LiveEpisode | None = live
-        self._deadline = deadline
         self._release = release
         self._lock = threading.Lock()
         self._started: float | None = None
         self._used = time.monotonic()
         self._steps = 0
         self._steps_left: int | None = None
+        self._reward: float | None = None
         self._last_request: tuple[int, Actions] = (0, "")
         """The number and the action of the last step or batch."""
         self._tree = ""
@@ -135,6 +134,7 @@ class RemoteEpisode:
         self._observation = encode_observation(dict(observation))
         self._steps = live.steps
         self._steps_left = live.steps_left
+        self._reward = live.reward
         if live.env.options.text == "diff":
             self._tree = apply_diff(self._tree, observation["text"])
 
@@ -155,14 +155,15 @@ class RemoteEpisode:
                 self._end(None)
 
     def _enforce_deadline(self) -> None:
-        if self._started is not None and time.monotonic() - self._started > self._deadline:
-            self._end(deadline_passed(self._deadline))
+        if self._live and self._started is not None and time.monotonic() - self._started > self._live.deadline:
+            self._end(deadline_passed(self._live.deadline))
 
     def _end(self, aborted: EpisodeAborted | None, hurried: bool = False) -> None:
         failure = None
         try:
             if self._live:
                 self._ending = self._live.end(aborted, hurried)
+                self._reward = self._live.reward
         except Exception as error:  # The run can no longer be kept, as on a full disk.
             failure = error if isinstance(error, EnvError) else EnvError(f"An episode was not stored: {error!r}")
         finally:  # Also after Ctrl-C, or a second ending could take the place of the first.
@@ -178,5 +179,10 @@ class RemoteEpisode:
             raise unavailable()
         observation = self._observation.model_copy(update={"error": error}) if error else self._observation
         return EpisodeMessage(
-            id=self.id, steps=self._steps, steps_left=self._steps_left, observation=observation, ending=self._ending
+            id=self.id,
+            steps=self._steps,
+            steps_left=self._steps_left,
+            reward=self._reward,
+            observation=observation,
+            ending=self._ending,
         )

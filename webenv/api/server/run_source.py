@@ -19,13 +19,13 @@ from webenv.api.server.private_world import NOT_GRADABLE, is_gradable
 from webenv.api.server.source import EnvFactory
 from webenv.env.protocol import GradedEnv
 from webenv.errors import UsageError
-from webenv.run import Job, Plan, Result, RunFolder, pending, read_trace
+from webenv.run import Job, Plan, Result, RunFolder, pending
 from webenv.run.errors import EpisodeAborted
 from webenv.run.recording import Recording
 from webenv.run.replay import reference_steps
 from webenv.run.runner import OnResult
 from webenv.run.settings import RETRIES
-from webenv.run.storage import StorageError, writing
+from webenv.run.storage import StorageError, iter_lines, writing
 
 
 class RunSource:
@@ -37,7 +37,6 @@ class RunSource:
         self._on_result = on_result
         self._retries = retries
         self.world_seed = plan.settings.world_seed
-        self.deadline = plan.settings.limits.deadline
         self.own_browser = plan.record["track"] == "own-browser"
         self._lock = threading.Lock()
         self._results = folder.results()
@@ -95,7 +94,7 @@ class RunSource:
     def _count_lost_attempt(self, job: Job) -> None:
         """Store a fault for an episode that the agent had seen when an earlier server was killed."""
         trace = self.folder.path / job.trace
-        kinds = [line.get("kind") for line in read_trace(trace)] if trace.is_file() else []
+        kinds = [line.get("kind") for line in iter_lines(trace)] if trace.is_file() else []
         if kinds and not (job.key in self._results and kinds[-1] == "end"):
             error = "The server ended while the episode was open."
             lost = Result.of(job, success=None, end="environment_error", steps=kinds.count("step"), error=error)
@@ -118,6 +117,8 @@ def serving_run(source: RunSource, max_open: int, idle_seconds: float) -> Iterat
 class RecordedEpisode(Recording):
     """A `LiveEpisode` whose trace and result go into the run's folder."""
 
+    reward: float | None = None
+
     def __init__(self, source: RunSource, job: Job, env: GradedEnv) -> None:
         super().__init__(env, job, source.plan.settings, source.folder.path)
         self._source = source
@@ -125,9 +126,10 @@ class RecordedEpisode(Recording):
     def end(self, aborted: EpisodeAborted | None, hurried: bool) -> Ending:
         result = self.finish(aborted)
         may_reveal = self._source.store(self._job, result)  # First, since what follows takes a whole episode's time.
+        # The agent waits for this call, so a shift's solution, which takes minutes, is not played.
         if result.success and self._source.plan.record["reference"]:
             self._source.add_reference_steps(self._job, result.steps)
-        elif result.success and self._settings.reference_steps and not hurried:
+        elif result.success and self._settings.reference_steps and not (hurried or result.errands):
             self._source.add_reference_steps(self._job, reference_steps(self.env, self._job.seed))
         if not may_reveal:
             return Ending(end=result.end)
@@ -136,7 +138,7 @@ class RecordedEpisode(Recording):
             task=result.task,
             seed=result.seed,
             reward=float(bool(result.success)) if result.credit is None else result.credit,
-            verdict=self._source.folder.trace_of(result)[-1]["verdict"],
+            verdict=self._source.folder.last_line_of(result)["verdict"],
             error=result.error or None,
         )
 

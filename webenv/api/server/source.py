@@ -23,6 +23,10 @@ class LiveEpisode(Protocol):
     """
 
     env: GradedEnv
+    deadline: float
+    """The seconds that it may take, once it has started."""
+    reward: float | None
+    """That of the last step or batch. None if the agent must not know."""
 
     @property
     def is_over(self) -> bool: ...
@@ -49,8 +53,6 @@ class EpisodeSource(Protocol):
 
     world_seed: int
     own_browser: bool
-    deadline: float
-    """The seconds that an episode may take."""
 
     @property
     def waiting(self) -> int | None:

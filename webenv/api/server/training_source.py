@@ -31,7 +31,6 @@ class TrainingSource:
     """Draws from the tasks or the suite that it is given, unless the client names its own."""
 
     waiting = None
-    deadline = math.inf
 
     def __init__(
         self, tasks: Sequence[str], suite: str | None, world_seed: int, options: Options, own_browser: bool = False
@@ -80,12 +79,16 @@ class TrainingSource:
 class TrainingEpisode:
     """A `LiveEpisode` that leaves no trace."""
 
+    deadline = math.inf
+
     def __init__(self, env: GradedEnv, template: Template, seed: int) -> None:
         self.env = env
         self._template = template
         self._seed = seed
         self._info: Info = {}
         self.steps = 0
+        self.reward: float | None = 0.0
+        self._paid = 0.0
 
     @property
     def is_over(self) -> bool:
@@ -106,7 +109,9 @@ class TrainingEpisode:
     def step(self, action: Actions) -> Observation:
         before = self.steps_left
         with attribute_errors("environment_error"):
-            observation, _, _, _, self._info = self.env.step(action)
+            observation, reward, _, _, self._info = self.env.step(action)
+        self.reward = reward
+        self._paid += reward
         self.steps += 1 if before is None else before - (self.steps_left or 0)
         return observation
 
@@ -118,11 +123,14 @@ class TrainingEpisode:
                     verdict = self.env.evaluate()
             except EpisodeAborted as fault:
                 aborted = fault
+        total = verdict.get("credit", float(verdict["success"])) if verdict else None
+        if aborted:  # It ends between two steps, so the rest is settled now.
+            self.reward = (total or 0.0) - self._paid
         return Ending(
             end=aborted.end if aborted else self._info["end"],
             task=self._template.id,
             seed=self._seed,
-            reward=verdict.get("credit", float(verdict["success"])) if verdict else None,
+            reward=total,
             verdict=verdict,
             error=str(aborted.cause) if aborted else None,
         )

@@ -14,7 +14,8 @@ from webenv.run.plan import Key
 
 FORMAT = 1
 MAX_EPISODES = 20_000
-MAX_STEPS = 1_000
+MAX_STEPS = 100_000
+"""The longest shift has about a third of this as its budget, and three times that in pixels."""
 MAX_LABEL_CHARS = 200
 _OPTIONS = TypeAdapter(Options)
 

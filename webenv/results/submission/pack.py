@@ -15,6 +15,8 @@ from webenv.run.plan import describe
 from webenv.run.redaction import Redactor
 from webenv.site import refuse_if_real
 
+_KEPT_OF_A_LINE = ("kind", "snapshot", "action", "user_reply", "observation_hash", "success", "end", "browser")
+
 
 def pack(folder: RunFolder, out: Path, *, name: str = "", url: str = "", docs: bool = False) -> Submission:
     """Make a submission of a run. `docs` declares that the agent had manuals which the run does not know of."""
@@ -88,7 +90,7 @@ def _action_and_reply(step: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _episode(folder: RunFolder, result: Result) -> dict[str, Any]:
-    lines = folder.trace_of(result)
+    lines = [{key: line[key] for key in _KEPT_OF_A_LINE if key in line} for line in folder.lines_of(result)]
 
     def digests(number: int, line: Mapping[str, Any], next_event: str) -> dict[str, str]:
         return PageDigests.of(result.key, number, line["observation_hash"], next_event).model_dump()

@@ -15,7 +15,7 @@ from webenv.run import Job, Result, Settings, observation_hash
 from webenv.run.errors import EpisodeAborted
 from webenv.run.recording import Recording, make_env
 from webenv.run.replay import replay
-from webenv.solution import Player, Solution
+from webenv.solution import Player
 
 Case = tuple[Job, SubmittedEpisode]
 _worker_envs: list[GradedEnv] = []
@@ -35,33 +35,31 @@ def _replay_one(env: GradedEnv, settings: Settings, case: Case) -> ReplayResult:
     job, claim = case
     lines = [{"kind": "step", "action": step.action, "user_reply": step.user_reply} for step in claim.steps]
     recording = Recording(env, job, settings, folder=None)
-    seen = []
+    hashes = []
+    follower = None
     try:
-        for _, observation in replay(recording, [*lines, {"kind": "end"}]):
-            seen.append(observation)
+        # Only hashes are kept, since the screenshots of a long episode would come to gigabytes.
+        for index, observation in replay(recording, [*lines, {"kind": "end"}]):
+            hashes.append(observation_hash(observation))
             if recording.is_over:
                 break
+            if index == 0 and (solution := env.instance.task.solution):
+                follower = Player(solution)
+            if follower and index < len(lines) and not _would_take(follower, observation, claim.steps[index].action):
+                follower = None
     except EpisodeAborted as fault:
         return ReplayResult(recording.finish(fault))
     browser = env.browser_version
-    solution = env.instance.task.solution
     # An episode that its actions do not end is graded as it stands, unless its agent is said to have raised.
     unfinished = EpisodeAborted("agent_error" if claim.end == "agent_error" else "out_of_budget", "")
     result = recording.finish(None if recording.is_over else unfinished)
-    follows = bool(result.success) and _follows(solution, seen, recording.actions)
-    return ReplayResult(result, [observation_hash(each) for each in seen], browser, follows)
+    return ReplayResult(result, hashes, browser, follows_solution=bool(result.success and follower))
 
 
-def _follows(
-    solution: Solution | None, seen: Sequence[Observation], taken: Sequence[actions.Action | actions.Invalid]
-) -> bool:
-    """Whether the solution would take these actions. It reads only observations, so it needs no browser."""
-    if solution is None:
-        return False
-    player = Player(solution)
+def _would_take(solution: Player, observation: Observation, action: str) -> bool:
+    """Whether the solution takes this action next. It reads only observations, so it needs no browser."""
     try:
-        pairs = zip(seen, taken, strict=False)
-        return all(actions.parse(player.act(page)) == action for page, action in pairs)
+        return actions.parse(solution.act(observation)) == actions.parse(action)
     except Exception:  # It cannot read the page as these options show it.
         return False
 
