@@ -31,6 +31,7 @@ RULE_LABELS = ("Billable", "Board", "Handover", "Monthly report", "Quality", "Tr
 """The labels that standing instructions ask for."""
 _CLERKS = 8
 _OTHERS = 3
+_ACCOUNTS = (("shop", "customers"), ("classifieds", "users"))
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def set_up_desk(world: World, rng: Random) -> Desk:
     is_unhindered = world["forum"].value(f"SELECT 1 FROM users WHERE username = ? AND {UNHINDERED}", username)
     if user.id in COLLEAGUES or not is_unhindered:
         raise Redraw("the desk's owner is a colleague already, or is blocked or banned")
+    if not all(world[store].find(table, username=username) for store, table in _ACCOUNTS):
+        raise Redraw("the desk's owner lacks an account on one of the sites")
     address = f"{username}@larkspur.example"
     mail.update("users", user.id, email=address, other_email=user.email)
     world["shop"].insert(
