@@ -120,6 +120,14 @@ class Lineage:
             self._found[id(write)] = (write, list(self._walk(write)))
         return self._found[id(write)][1]
 
+    def may_meet(self, one: Write, other: Write) -> bool:
+        """Whether one row could be meant by both. A row that is named by its id is compared with all of its values."""
+
+        def in_full(write: Write) -> Write:
+            return Write(write.table, self.of(write)[0][2]) if "id" in write.where else write
+
+        return one.overlaps(other) and in_full(one).overlaps(in_full(other))
+
     def _walk(self, write: Write) -> Iterator[Ancestor]:
         store, _, name = write.table.partition(".")
         schema = _schema(self.world.stores[store], self.world.seed)
@@ -167,7 +175,7 @@ class Footprint:
         tables = [each.table for each in self.reads] + [each.table for each in self.writes]
         stores = {table.partition(".")[0] for table in tables}
         for write in (each for each in writes if each.table.partition(".")[0] in stores):
-            if any(write.overlaps(own) for own in self.writes):
+            if any(lineage.may_meet(write, own) for own in self.writes):
                 return True
             if any(rows.distance(write, lineage) is not None for rows in self.reads):
                 return True
