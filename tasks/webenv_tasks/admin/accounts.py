@@ -3,10 +3,11 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.grading import Check
 from webenv.premises import Clause, Incidental, Named, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Inserted, Permit, Phone, Updated
 from webenv_sites.admin.merging import MOVED, new_addresses
@@ -15,7 +16,7 @@ from webenv_sites.kit.prose import slugify
 from webenv_sites.shop.seed.duplicates import other_email
 from webenv_sites.shop.seed.settings import desk_staff
 from webenv_tasks.admin.order_steps import open_order
-from webenv_tasks.admin.records import WITH_ONE_ACCOUNT, customers, orders, staff
+from webenv_tasks.admin.records import WITH_ONE_ACCOUNT, customers, not_the_owner, orders, staff
 from webenv_tasks.admin.steps import having, narrow, open_row, read_address, search
 from webenv_tasks.kit import (
     days_ago,
@@ -92,7 +93,7 @@ def _note_on(customer: Row) -> Check:
     return Permit("shop.customer_notes", customer_id=customer.id).only("inserted")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def merge_duplicate_account(world: World, rng: Random) -> Task:
     """Find a customer's second account among their namesakes and merge it. There may be only a namesake."""
     impossible, pair = is_impossible(rng), draw(rng, world["shop"].all(_PAIRS))
@@ -130,10 +131,12 @@ def merge_duplicate_account(world: World, rng: Random) -> Task:
         permits=[_note_on(kept)],
         premises=[
             Named("shop.customers", email=kept.email),
+            not_the_owner(kept, duplicate, namesake),
             Clause("default billing address", right=duplicate.id, without=namesake.id),
             Incidental("second account", "which stays", because="they only say which way to merge"),
             Require("a search for the last name finds both", is_found and "'" not in kept.last_name),
         ],
+        reads=[Rows("shop.customers", kept.id, duplicate.id, namesake.id)],
         solution=solve,
         decoy=partial(solve, same_home=False),
     )
@@ -168,7 +171,7 @@ SOMEONE_ELSES = (
 )
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def update_phone_from_notes(world: World, rng: Random) -> Task:
     """Pick a customer's present number out of notes that also have an outdated one and other people's."""
     shop, impossible = world["shop"], is_impossible(rng)
@@ -202,9 +205,11 @@ def update_phone_from_notes(world: World, rng: Random) -> Task:
         ],
         permits=[_note_on(customer)] if impossible else [],
         premises=[
+            not_the_owner(customer),
             Clause("that is now their own|at which they themselves|their own present", right=present, without=outdated),
             Incidental("who placed order", "which is in the notes", because="an order has one customer"),
         ],
+        reads=[Rows("shop.customers", customer.id)],
         solution=solve,
         decoy=partial(solve, phone=outdated),
     )

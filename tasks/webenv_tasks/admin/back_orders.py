@@ -5,9 +5,10 @@ from functools import partial
 from itertools import accumulate
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Ranked, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import stamp
 from webenv_evaluators import Updated
@@ -39,7 +40,7 @@ def _hold(world: World, line: Row) -> None:
         set_status(db, db.find("orders", id=line.order_id)[0], "on_hold", held_at)
 
 
-@template(family="admin-back-orders", kind="mutate")
+@template(family="admin-back-orders", kind="mutate", tags=[ERRAND])
 def allocate_new_stock(world: World, rng: Random) -> Task:
     """Give a delivery that is too small to the oldest back orders of a variant that are not on hold."""
     shop = world["shop"]
@@ -96,6 +97,10 @@ def allocate_new_stock(world: World, rng: Random) -> Task:
             Updated("shop.variants", example.variant_id, stock=0),
         ],
         premises=[chosen, Ranked((line.placed_at[:16] for line in chosen.rows), lowest=True, places=count)],
+        reads=[
+            Rows("shop.variants", example.variant_id),
+            Rows("shop.orders", *(line.order_id for line in waiting if line.sku == example.sku)),
+        ],
         solution=solve,
         other_solutions=[order_by_order],
         decoy=partial(solve, direction="descending"),

@@ -4,9 +4,10 @@ from datetime import date, timedelta
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Clause, Incidental, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Updated
 from webenv_sites.admin.grid.grid import PAGE_SIZES
@@ -45,7 +46,7 @@ REFILE = (
 )
 
 
-@template(family="admin-refile-products", kind="mutate")
+@template(family="admin-refile-products", kind="mutate", tags=[ERRAND])
 def refile_products(world: World, rng: Random) -> Task:
     """Find the products that are on the wrong shelf, over several pages of a list, and move them."""
     shop = world["shop"]
@@ -82,6 +83,7 @@ def refile_products(world: World, rng: Random) -> Task:
             Clause("disabled|enabled or not", chosen.rows, [each for each in chosen.rows if each.enabled]),
             Require("they are on several pages", len(pages) > 1),
         ],
+        reads=[Rows("shop.categories", shelf.id)],
         solution=solve,
         other_solutions=[partial(solve, per_page="100")],
         decoy=partial(solve, only_enabled=True),
@@ -98,7 +100,7 @@ REPRICE = (
 )
 
 
-@template(family="admin-bulk-prices", kind="mutate")
+@template(family="admin-bulk-prices", kind="mutate", tags=[ERRAND])
 def raise_prices_in_bulk(world: World, rng: Random) -> Task:
     """Raise the prices of more than a page of products. The list opens with a filter left over from earlier work."""
     shop, impossible = world["shop"], is_impossible(rng)
@@ -142,6 +144,7 @@ def raise_prices_in_bulk(world: World, rng: Random) -> Task:
             chosen,
             Require("they fill more than a page", len(chosen.rows) > PAGE_SIZES[0]),
         ],
+        reads=[Rows("shop.categories", category_id)],
         solution=solve,
         decoy=partial(solve, all_pages=False),
     )
@@ -162,7 +165,7 @@ def _supplied(world: World, brand_id: int) -> list[Row]:
     return world["shop"].all(f"{sql} WHERE brand_id = ? OR restock_on NOT NULL ORDER BY v.sku", brand_id)
 
 
-@template(family="admin-back-orders", kind="mutate")
+@template(family="admin-back-orders", kind="mutate", tags=[ERRAND])
 def postpone_back_orders(world: World, rng: Random) -> Task:
     """Move the restock dates of a brand's back orders. A variant that is in stock has such a date too, which stays."""
     shop = world["shop"]
@@ -201,6 +204,7 @@ def postpone_back_orders(world: World, rng: Random) -> Task:
             Require("no other brand's name holds it", alike == 1),
             Incidental(spoken(new), because="it is the date to enter"),
         ],
+        reads=[Rows("shop.brands", brand.id)],
         solution=solve,
         other_solutions=[partial(solve, by_page=True)],
         decoy=partial(solve, status=""),

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Clause, Incidental, Require, Selection, Settled
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import ANY, Impossible, Inserted, SameText, Updated
 from webenv_sites.kit import match_words
@@ -25,14 +26,16 @@ DISABLE = (
 )
 
 
-@template(family="admin-product-flags", kind="mutate")
+@template(family="admin-product-flags", kind="mutate", tags=[ERRAND])
 def disable_product(world: World, rng: Random) -> Task:
     """Disable a product, and not one like it. The brand may have no such product."""
     shown, impossible = some_product(world, rng), is_impossible(rng)
     other, name = sibling(world, rng, shown), shown.name
+    read = Rows("shop.products", shown.id)
     if impossible:
         rival = draw(rng, products(world, "category_id = ? AND brand_id != ?", shown.category_id, shown.brand_id))
         name = name.replace(shown.brand, rival.brand)
+        read = Rows("shop.products", where=f"brand_id = {rival.brand_id}", columns=["name"])
 
     def solve(page: Page, name: str = name) -> Steps:
         yield from search(page, "Products", name)
@@ -55,6 +58,7 @@ def disable_product(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else Updated("shop.products", shown.id, enabled=0)],
         premises=[Require("no name has all its words", not alike)] if impossible else plainly_named(world, shown),
         extras=False,
+        reads=[read],
         solution=solve,
         other_solutions=[] if impossible else [in_editor],
         decoy=partial(solve, name=other.name),
@@ -69,7 +73,7 @@ ON_SALE = (
 )
 
 
-@template(family="admin-product-flags", kind="mutate", version=2)
+@template(family="admin-product-flags", kind="mutate", version=2, tags=[ERRAND])
 def put_brand_on_sale(world: World, rng: Random) -> Task:
     """Put a brand's products of one category on sale."""
     example = some_product(world, rng)
@@ -99,6 +103,7 @@ def put_brand_on_sale(world: World, rng: Random) -> Task:
             Require("none is disabled", all(each.enabled for each in wanted)),
             Require("no other brand's name holds it", all(example.brand not in brand for brand in other_brands)),
         ],
+        reads=[Rows("shop.categories", example.category_id)],
         solution=solve,
         decoy=partial(solve, is_meant=lambda row: row["Name"] == chosen.result[0]),
     )
@@ -125,7 +130,7 @@ LINES = ("Bramble", "Tidepool", "Kestrel", "Foxglove", "Saltmarsh", "Wayfarer")
 IN_STOCK = Incidental("in stock", because="it is the quantity to enter")
 
 
-@template(family="admin-create-product", kind="mutate", version=2)
+@template(family="admin-create-product", kind="mutate", version=2, tags=[ERRAND])
 def create_product(world: World, rng: Random) -> Task:
     """Create a product with one size and colour. Its SKU and description are left open."""
     category = draw(rng, GARMENTS)
@@ -165,6 +170,7 @@ def create_product(world: World, rng: Random) -> Task:
         user=staff(world, rng, "products"),
         checks=[created],
         premises=[Absent("shop.products", name=name), Settled(specification, because="it is to be typed"), IN_STOCK],
+        reads=[Rows("shop.products", where=f"brand_id = {like.brand_id}", columns=["name"])],
         solution=solve,
         decoy=partial(solve, size=other),
     )
@@ -190,7 +196,7 @@ MORE_VARIANTS = (
 )
 
 
-@template(family="admin-add-variant", kind="mutate", version=2)
+@template(family="admin-add-variant", kind="mutate", version=2, tags=[ERRAND])
 def add_color_to_product(world: World, rng: Random) -> Task:
     """Offer a product in another of the store's colours, in some of its sizes."""
     extended = product_with_options(world, rng)
@@ -210,6 +216,7 @@ def add_color_to_product(world: World, rng: Random) -> Task:
         user=staff(world, rng, "products"),
         checks=[new_variant(extended, price, stock, size=size, color=color) for size in sizes],
         premises=[*plainly_named(world, extended), Clause(series(sizes), sizes, all_sizes)],
+        reads=[Rows("shop.products", extended.id)],
         solution=solve,
         decoy=partial(solve, sizes=all_sizes),
     )
@@ -224,7 +231,7 @@ NEW_SIZE = (
 )
 
 
-@template(family="admin-add-variant", kind="mutate", version=2)
+@template(family="admin-add-variant", kind="mutate", version=2, tags=[ERRAND])
 def add_new_size(world: World, rng: Random) -> Task:
     """Add a size to the store, and then to a product in all its colours."""
     extended, size = product_with_options(world, rng, "XXL"), draw(rng, ["XXS", "3XL", "4XL", "L Tall", "S Petite"])
@@ -253,6 +260,7 @@ def add_new_size(world: World, rng: Random) -> Task:
             IN_STOCK,
             Incidental("that is new to us", because="it describes the size, which the goal names"),
         ],
+        reads=[Rows("shop.products", extended.id), Rows("shop.option_values", where="attribute = 'size'")],
         solution=solve,
         decoy=partial(solve, most=1),
     )

@@ -6,9 +6,10 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Require, Selection, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Among, Impossible, Matcher, SameText, Satisfies, Updated
 from webenv_tasks.admin.planting import withhold_review
@@ -39,7 +40,7 @@ def just_these_lines(wanted: Sequence[str]) -> Matcher:
     return Satisfies(f"the lines {list(wanted)}", lambda text: words(text.splitlines()) == words(wanted))
 
 
-@template(family="admin-edit-description", kind="mutate", version=2)
+@template(family="admin-edit-description", kind="mutate", version=2, tags=[ERRAND])
 def quote_reviews_in_description(world: World, rng: Random) -> Task:
     """Make a product's description of the titles of its best reviews."""
     reviewed = with_reviews(world, rng, 5, 12, "= 5", range(3, 7))
@@ -69,6 +70,7 @@ def quote_reviews_in_description(world: World, rng: Random) -> Task:
             Require("no two are alike", len(titles) == len(chosen.rows)),
             Require("another has four stars", any(each.stars == 4 and each.status == "approved" for each in reviews)),
         ],
+        reads=[Rows("shop.products", reviewed.id)],
         solution=solve,
         other_solutions=[partial(solve, layout='- "{}"')],
         decoy=partial(solve, least=4),
@@ -86,7 +88,7 @@ ADD_SENTENCE = (
 SENTENCES = ("Recommended by N customers.", "N shoppers love this.", "Rated highly by N of our reviewers.")
 
 
-@template(family="admin-edit-description", kind="mutate", version=2)
+@template(family="admin-edit-description", kind="mutate", version=2, tags=[ERRAND])
 def add_praise_to_description(world: World, rng: Random) -> Task:
     """Append a sentence with the number of good reviews, keeping the description."""
     reviewed = with_reviews(world, rng, 8, 17, ">= 4", range(3, 17))
@@ -119,6 +121,7 @@ def add_praise_to_description(world: World, rng: Random) -> Task:
             Require("all fit on a page", len(reviews) <= 20),
             Settled(sentence, because="it is to be typed, with a number in it"),
         ],
+        reads=[Rows("shop.products", reviewed.id)],
         solution=solve,
         decoy=partial(solve, keeping=False),
     )

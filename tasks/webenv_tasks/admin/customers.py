@@ -4,11 +4,13 @@ import re
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Clause, Named, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Record, SetOf, Text
+from webenv_tasks.admin.reads import contact_details, placed_in
 from webenv_tasks.admin.records import (
     COUNTINGS,
     STANDING_ORDERS,
@@ -16,6 +18,7 @@ from webenv_tasks.admin.records import (
     Counting,
     customer_totals,
     customers,
+    not_the_owner,
     past_months,
     staff,
 )
@@ -32,7 +35,7 @@ MOST_ORDERS = (
 )
 
 
-@template(family="admin-customer-ranking", kind="answer", version=2)
+@template(family="admin-customer-ranking", kind="answer", version=2, tags=[ERRAND])
 def customer_with_most_orders(world: World, rng: Random) -> Task:
     """Find who placed the most orders over some months, or the second most."""
     counting = rng.choice([*COUNTINGS, CANCELLED_ORDERS])
@@ -55,6 +58,7 @@ def customer_with_most_orders(world: World, rng: Random) -> Task:
         user=staff(world, rng, "finance"),
         checks=[Answer(Text(emails[place]), rivals=[email for email in emails if email != emails[place]])],
         premises=ranking.premises,
+        reads=[placed_in(ranking.period), contact_details(row.id for row in ranking.rows)],
         solution=solve,
         decoy=partial(solve, place=1 - place),
     )
@@ -67,14 +71,14 @@ EXACTLY = (
     " are their names?",
 )
 _REGULARS = f"""
-SELECT first_name || ' ' || last_name AS name, orders, standing FROM (
+SELECT id, first_name || ' ' || last_name AS name, orders, standing FROM (
     SELECT customer_id AS id, count(*) AS orders, sum({STANDING_ORDERS.sql}) AS standing FROM orders o
     GROUP BY +customer_id ORDER BY orders DESC, id LIMIT 200
 ) JOIN customers USING (id) ORDER BY created_at DESC, id DESC
 """
 
 
-@template(family="admin-customer-ranking", kind="answer", version=2)
+@template(family="admin-customer-ranking", kind="answer", version=2, tags=[ERRAND])
 def customers_with_order_count(world: World, rng: Random) -> Task:
     """List the customers who have a given number of orders."""
     regulars = world["shop"].all(_REGULARS)
@@ -109,6 +113,7 @@ def customers_with_order_count(world: World, rng: Random) -> Task:
             Clause("any status|whatever their status|every status", names, mistaken),
             Require("they are few, and have different names", len(set(names)) == len(names) <= 6),
         ],
+        reads=[Rows("shop.orders", columns=["customer_id"]), contact_details(row.id for row in chosen.rows)],
         solution=solve,
         other_solutions=[by_sorting],
         decoy=partial(solve, count=other),
@@ -123,7 +128,7 @@ BY_PHONE = (
 PHONE_LAYOUTS = (r"+1 \1 \2 \3", r"\1-\2-\3", r"\1\2\3", r"\1.\2.\3", r"(\1) \2-\3")
 
 
-@template(family="admin-customer-by-phone", kind="answer")
+@template(family="admin-customer-by-phone", kind="answer", tags=[ERRAND])
 def customer_by_phone(world: World, rng: Random) -> Task:
     """Identify a customer by a number that is written another way. Another has nearly that number, or only they do."""
     shop, impossible = world["shop"], is_impossible(rng)
@@ -147,11 +152,13 @@ def customer_by_phone(world: World, rng: Random) -> Task:
         user=staff(world, rng, "customers"),
         checks=[Answer(Record(name=Text(name), email=Text(email)))],
         premises=[
+            not_the_owner(caller, other),
             Named("shop.customers", phone=caller.phone),
             (Absent if impossible else Named)("shop.customers", phone=swapped),
             Absent("shop.addresses", phone=swapped),
             Clause("phone number|the number|that number", caller.email, other.email),
         ],
+        reads=[contact_details(ids)],
         solution=partial(solve, phone=written),
         decoy=partial(solve, phone=swapped),
     )

@@ -3,14 +3,25 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Deleted, Impossible, Updated
 from webenv_tasks.admin.planting import withhold_review
 from webenv_tasks.admin.product_steps import list_reviews, look_up_sku, moderate
-from webenv_tasks.admin.records import plainly_named, reviews_of, sibling, some_product, staff, with_reviews, within
+from webenv_tasks.admin.records import (
+    customers,
+    not_the_owner,
+    plainly_named,
+    reviews_of,
+    sibling,
+    some_product,
+    staff,
+    with_reviews,
+    within,
+)
 from webenv_tasks.admin.selections import PENDING, at_least, at_most, in_any_status, not_yet
 from webenv_tasks.admin.steps import act_on, dates, having, narrow, open_list, rows_where
 from webenv_tasks.kit import Period, day_of, draw, draw_several, is_impossible, read_table, spoken
@@ -23,7 +34,7 @@ APPROVE = (
 )
 
 
-@template(family="admin-moderate-reviews", kind="mutate", version=2)
+@template(family="admin-moderate-reviews", kind="mutate", version=2, tags=[ERRAND])
 def approve_good_reviews(world: World, rng: Random) -> Task:
     """Approve one day's pending reviews that have enough stars."""
     shop = world["shop"]
@@ -48,6 +59,7 @@ def approve_good_reviews(world: World, rng: Random) -> Task:
         user=staff(world, rng, "reviews"),
         checks=[Updated("shop.reviews", review.id, status="approved") for review in good.rows],
         premises=[good, Require("several are good, and they fit on a page", 1 < len(good.rows) <= 20)],
+        reads=[Rows("shop.reviews", where=that_day)],
         solution=solve,
         decoy=partial(solve, least=1),
     )
@@ -60,7 +72,7 @@ DELETE_POOR = (
 )
 
 
-@template(family="admin-moderate-reviews", kind="mutate", version=2)
+@template(family="admin-moderate-reviews", kind="mutate", version=2, tags=[ERRAND])
 def delete_poor_reviews(world: World, rng: Random) -> Task:
     """Delete a product's reviews up to a number of stars."""
     most = rng.choice([2, 3])
@@ -83,6 +95,7 @@ def delete_poor_reviews(world: World, rng: Random) -> Task:
         user=staff(world, rng, "reviews"),
         checks=[Deleted("shop.reviews", review.id) for review in poor.rows],
         premises=[*plainly_named(world, reviewed), poor, in_any_status(poor.rows)],
+        reads=[Rows("shop.products", reviewed.id)],
         solution=solve,
         other_solutions=[by_filter],
         decoy=partial(solve, action="Reject"),
@@ -96,7 +109,7 @@ TAKE_DOWN = (
 )
 
 
-@template(family="admin-moderate-reviews", kind="mutate", version=2)
+@template(family="admin-moderate-reviews", kind="mutate", version=2, tags=[ERRAND])
 def reject_review(world: World, rng: Random) -> Task:
     """Reject a review known by its product and nickname. That person may have reviewed only a similar product."""
     reviewed, impossible = some_product(world, rng, "review_count BETWEEN 3 AND 15"), is_impossible(rng)
@@ -132,7 +145,9 @@ def reject_review(world: World, rng: Random) -> Task:
                 f"{nickname} picks out one review, or none", len(theirs) == (not impossible) and len(reviews) <= 20
             ),
             *([] if impossible else [chosen]),
+            not_the_owner(*customers(world, "id = ?", author.customer_id)),
         ],
+        reads=[Rows("shop.products", reviewed.id)],
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, in_bulk=True)],
         decoy=partial(solve, nickname=other.nickname),

@@ -63,7 +63,7 @@ CANCEL_HOLDING = (
 )
 
 
-@template(family="admin-cancel-order", kind="mutate", version=2)
+@template(family="admin-cancel-order", kind="mutate", version=2, tags=[ERRAND])
 def cancel_order_holding(world: World, rng: Random) -> Task:
     """Cancel the one of a customer's pending orders that holds a product."""
     pending = orders(world, f"status = 'pending' AND {ALL_IN_STOCK}")
@@ -101,6 +101,7 @@ def cancel_order_holding(world: World, rng: Random) -> Task:
             chosen,
             Require(f"no other holds {line.name}", all(line.name not in name for name in elsewhere)),
         ],
+        reads=[Rows("shop.customers", order.customer_id)],
         solution=solve,
         decoy=partial(solve, status="On hold"),
     )
@@ -113,7 +114,7 @@ REFUND = (
 )
 
 
-@template(family="admin-cancel-order", kind="mutate")
+@template(family="admin-cancel-order", kind="mutate", tags=[ERRAND])
 def refund_shipping(world: World, rng: Random) -> Task:
     """Refund an order's shipping fee, which only a manager may."""
     order = draw(rng, orders(world, f"status = 'complete' AND shipping > 0 AND {NOT_REFUNDED}"))
@@ -139,6 +140,7 @@ def refund_shipping(world: World, rng: Random) -> Task:
         user=staff(world, rng, "refunds", allowed=not impossible, seeing="orders"),
         checks=[Impossible() if impossible else paid],
         permits=[staff_note(order)] if impossible else [],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[] if impossible else [as_shipping],
         decoy=partial(solve, part="Total"),
@@ -154,7 +156,7 @@ ADDRESS = (
 )
 
 
-@template(family="admin-order-address", kind="mutate")
+@template(family="admin-order-address", kind="mutate", tags=[ERRAND])
 def change_order_address(world: World, rng: Random) -> Task:
     """Change one address of an order, unless the order is closed. An old unit must not be left behind."""
     impossible, (kind, other) = is_impossible(rng), draw_several(rng, ["shipping", "billing"], 2)
@@ -182,6 +184,7 @@ def change_order_address(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else OneOf(*forms)],
         permits=[staff_note(order)] if impossible else [],
         premises=[Settled(str(new), because="it is to be entered in parts")],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[on_one_line] if new.unit and not impossible else [],
         decoy=partial(solve, kind=other),
@@ -215,7 +218,7 @@ def between_near_misses(world: World, rng: Random) -> Row:
     return order
 
 
-@template(family="admin-order-comment", kind="mutate", version=2)
+@template(family="admin-order-comment", kind="mutate", version=2, tags=[ERRAND])
 def notify_customer(world: World, rng: Random) -> Task:
     """Write to a customer on their latest pending order, if they have one."""
     impossible, message = is_impossible(rng), draw(rng, MESSAGES)
@@ -246,6 +249,7 @@ def notify_customer(world: World, rng: Random) -> Task:
             only_one_called(world, example.customer_id),
             *([none_pending] if impossible else [chosen, Ranked(order.minute for order in chosen.rows)]),
         ],
+        reads=[Rows("shop.customers", example.customer_id)],
         solution=solve,
         decoy=partial(solve, notify=False),
     )
@@ -263,7 +267,7 @@ NOTES = (
 )
 
 
-@template(family="admin-order-comment", kind="mutate")
+@template(family="admin-order-comment", kind="mutate", tags=[ERRAND])
 def hold_with_note(world: World, rng: Random) -> Task:
     """Hold an order, and say why in a comment that the customer does not see."""
     order, note = draw(rng, orders(world, "status = ?", draw(rng, ["pending", "processing"]))), draw(rng, NOTES)
@@ -283,6 +287,7 @@ def hold_with_note(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, HOLD_AND_NOTE, number=order.number, note=note),
         user=staff(world, rng, "orders"),
         checks=held_with_comment(order, note, notify=False),
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[holding_in_list],
         decoy=partial(solve, notify=True),

@@ -5,14 +5,16 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Date, Id, Kind, Money, Number, Text
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.orders import STATUSES, order_number
 from webenv_tasks.admin.order_steps import open_order
+from webenv_tasks.admin.reads import contact_details
 from webenv_tasks.admin.records import orders, staff
 from webenv_tasks.admin.selections import NEWEST, orders_at_ends, with_status
 from webenv_tasks.admin.steps import having, open_list, open_row, search, sort_by
@@ -42,7 +44,7 @@ def fact_of(order: Row, column: str) -> Kind:
     }[column]
 
 
-@template(family="admin-order-lookup", kind="answer", version=2)
+@template(family="admin-order-lookup", kind="answer", version=2, tags=[ERRAND])
 def order_at_end(world: World, rng: Random) -> Task:
     """Read one fact of the newest or the oldest order in a status."""
     status, column, oldest = draw(rng, STATUSES), draw(rng, FACTS), rng.random() < 0.5
@@ -57,6 +59,7 @@ def order_at_end(world: World, rng: Random) -> Task:
         presorted=not oldest,
     )
     near_miss = draw(rng, [at for at, each in enumerate(found) if fact_of(each, column).value != wanted.value][:1])
+    ahead = f"substr(placed_at, 1, 16) {'<=' if oldest else '>='} '{found[0].minute}'"
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield from open_list(page, "Orders", {"Status": STATUSES[status]})
@@ -69,6 +72,11 @@ def order_at_end(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         checks=[Answer(wanted)],
         premises=[chosen, Ranked((each.minute for each in found), lowest=oldest)],
+        reads=[
+            Rows("shop.orders", found[0].id),
+            Rows("shop.orders", where=ahead, columns=["status"]),
+            contact_details([found[0].customer_id]),
+        ],
         solution=solve,
         decoy=partial(solve, place=near_miss),
     )
@@ -81,7 +89,7 @@ INVOICE_TOTAL = (
 )
 
 
-@template(family="admin-order-lookup", kind="answer")
+@template(family="admin-order-lookup", kind="answer", tags=[ERRAND])
 def invoice_total(world: World, rng: Random) -> Task:
     """Read an invoice's total, and not that of the order with the same number. There may be only the order."""
     shop = world["shop"]
@@ -90,6 +98,11 @@ def invoice_total(world: World, rng: Random) -> Task:
     number = order_number(rng.randint(low, high))
     total, other = (
         shop.value(f"SELECT total FROM {table} WHERE number = ?", number) for table in ("invoices", "orders")
+    )
+
+    # A number that no invoice has yet may go to one that another errand issues.
+    invoice = (
+        Rows("shop.invoices", where=f"number = '{number}'") if total is None else Rows("shop.invoices", int(number))
     )
 
     def solve(page: Page, section: str = "Invoices") -> Steps:
@@ -103,6 +116,7 @@ def invoice_total(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         checks=[Answer(Money(total))],
         premises=[Require("the order of that number has another total", total != other)],
+        reads=[invoice],
         solution=solve,
         decoy=partial(solve, section="Orders"),
     )
@@ -115,7 +129,7 @@ INVOICE_OF_ORDER = (
 )
 
 
-@template(family="admin-order-lookup", kind="answer")
+@template(family="admin-order-lookup", kind="answer", tags=[ERRAND])
 def invoice_of_order(world: World, rng: Random) -> Task:
     """Find an order's invoice, which a cancelled order lacks."""
     unsplit = "(SELECT count(*) FROM invoices WHERE order_id = o.id) <= 1"
@@ -143,6 +157,7 @@ def invoice_of_order(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         checks=[Answer(Id(invoice_id))],
         premises=[Require("the numbers differ", invoice_id != order.id)],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[in_invoices] if invoice_id else [],
         decoy=take_order_number,

@@ -5,11 +5,12 @@ from random import Random
 
 from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, ListOf, Money, Number
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.orders import STATUSES
+from webenv_tasks.admin.reads import placed_in
 from webenv_tasks.admin.records import COUNTINGS, STANDING_ORDERS, Counting, past_months, staff, widened, within
 from webenv_tasks.admin.selections import orders_by_month
 from webenv_tasks.admin.steps import report_rows, run_report
@@ -26,7 +27,7 @@ def per_month(rows: list[Row]) -> list[int]:
     return [sum(row.n for row in rows if row.day == day) for day in sorted({row.day for row in rows})]
 
 
-@template(family="admin-order-arithmetic", kind="answer", version=2)
+@template(family="admin-order-arithmetic", kind="answer", version=2, tags=[ERRAND])
 def monthly_order_counts(world: World, rng: Random) -> Task:
     """Count the orders of a status month by month."""
     status = draw(rng, ["complete", "cancelled", "refunded"])
@@ -44,6 +45,7 @@ def monthly_order_counts(world: World, rng: Random) -> Task:
         user=staff(world, rng, "finance"),
         checks=[Answer(ListOf(counts.result, of=Number))],
         premises=[counts, Require("every month has some", len(counts.rows) == length)],
+        reads=[placed_in(period)],
         solution=solve,
         decoy=partial(solve, label=""),
     )
@@ -65,7 +67,7 @@ def taxes(world: World, period: Period, counting: Counting) -> list[Row]:
     )
 
 
-@template(family="admin-order-arithmetic", kind="answer")
+@template(family="admin-order-arithmetic", kind="answer", tags=[ERRAND])
 def tax_of_region(world: World, rng: Random) -> Task:
     """Sum the tax of one region over several months."""
     period, counting = past_months(rng, rng.choice([2, 3])), rng.choice(COUNTINGS)
@@ -94,6 +96,7 @@ def tax_of_region(world: World, rng: Random) -> Task:
             Clause(counting.words, wanted.result, tax(region, taxes(world, period, counting.mistaken)).result),
             Require("the other region's differs", wanted.result != tax(other).result),
         ],
+        reads=[placed_in(period)],
         solution=solve,
         other_solutions=[partial(solve, by="")],
         decoy=partial(solve, region=other),
@@ -112,7 +115,7 @@ TAKINGS = (
 )
 
 
-@template(family="admin-order-arithmetic", kind="answer")
+@template(family="admin-order-arithmetic", kind="answer", tags=[ERRAND])
 def revenue_after_refunds(world: World, rng: Random) -> Task:
     """Find the net revenue of some months' orders, which leaving out the refunded ones does not give."""
     period = past_months(rng, rng.randint(1, 3))
@@ -137,6 +140,7 @@ def revenue_after_refunds(world: World, rng: Random) -> Task:
         user=staff(world, rng, "finance"),
         checks=[Answer(Money(kept.result))],
         premises=[kept, Clause("all refunds|whatever was refunded|partial refund", kept.result, without=by_status)],
+        reads=[placed_in(period)],
         solution=solve,
         other_solutions=[partial(solve, status=STANDING_ORDERS.label)],
         decoy=partial(solve, column="Total", status=STANDING_ORDERS.label),

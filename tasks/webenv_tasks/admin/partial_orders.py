@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.grading import Check
 from webenv.premises import Clause, Incidental, Named, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_sites.admin.views.order_forms import CARRIERS
@@ -58,7 +59,7 @@ TAKEN_OUT = (
 )
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def ship_as_packed(world: World, rng: Random) -> Task:
     """Record a partial shipment whose contents follow from two staff comments, of which the later amends the first."""
     order = draw(rng, orders(world, f"{READY_TO_SHIP} AND {_LINES} >= 3 AND {_HAS_SEVERAL_OF_ONE}"))
@@ -91,6 +92,7 @@ def ship_as_packed(world: World, rng: Random) -> Task:
             Clause("packers' comments", right=packed, without=at_first),
             Incidental("first parcel", because="the order has no other yet"),
         ],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         decoy=partial(solve, units=at_first),
     )
@@ -106,7 +108,7 @@ AHEAD = (
 )
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def send_ahead_of_back_order(world: World, rng: Random) -> Task:
     """Invoice and ship only the lines of a pending order that are not on back order."""
     waiting = "o.id IN (SELECT order_id FROM order_items WHERE backordered > 0)"
@@ -134,6 +136,7 @@ def send_ahead_of_back_order(world: World, rng: Random) -> Task:
             Updated("shop.orders", order.id, status="processing"),
         ],
         premises=[chosen],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         decoy=partial(solve, in_part=False),
     )
@@ -153,7 +156,7 @@ STOCK_WORDS = {
 SHIPPING_WORDS = {True: "together with the order's shipping fee", False: "without the shipping fee"}
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def refund_some_units(world: World, rng: Random) -> Task:
     """Refund some units of one line, perhaps with the shipping and perhaps into stock. Only a manager may."""
     order = draw(rng, orders(world, f"{DELIVERED_LATELY} AND shipping > 0 AND {_LINES} > 1 AND {_HAS_SEVERAL_OF_ONE}"))
@@ -189,6 +192,7 @@ def refund_some_units(world: World, rng: Random) -> Task:
             Named("shop.products", name=line.name),
             Incidental(*words.values(), because="they say what to enter, which the check compares"),
         ],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, previewing=True)],
         decoy=partial(solve, restocks=not restocks),

@@ -6,9 +6,10 @@ from datetime import timedelta
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Incidental, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import World
 from webenv.world.clock import TODAY
 from webenv_evaluators import ANY, Impossible, Inserted, SameText, Satisfies, Updated
@@ -56,7 +57,7 @@ ONE_PRICE = (
 )
 
 
-@template(family="admin-change-price", kind="mutate")
+@template(family="admin-change-price", kind="mutate", tags=[ERRAND])
 def change_price(world: World, rng: Random) -> Task:
     """Raise or lower a product's price, which support staff may not."""
     (priced, variant), change, impossible = plainly_priced(world, rng), PriceChange.drawn(rng), is_impossible(rng)
@@ -68,6 +69,7 @@ def change_price(world: World, rng: Random) -> Task:
         checks=[Impossible() if impossible else Updated("shop.variants", variant.id, price=price)],
         premises=plainly_named(world, priced),
         extras=False,
+        reads=[Rows("shop.products", priced.id)],
         solution=partial(solve, new_price=change.of),
         decoy=partial(solve, new_price=replace(change, sign=-change.sign).of),
     )
@@ -80,7 +82,7 @@ SOME_PRICES = (
 )
 
 
-@template(family="admin-change-price", kind="mutate")
+@template(family="admin-change-price", kind="mutate", tags=[ERRAND])
 def change_variant_prices(world: World, rng: Random) -> Task:
     """Change the prices of a product's variants in one colour, in some sizes, or both."""
     priced, change = product_with_options(world, rng, "XXL"), PriceChange.drawn(rng)
@@ -115,6 +117,7 @@ def change_variant_prices(world: World, rng: Random) -> Task:
             Require("they stay sensible", all(x > 300 for x in prices.values())),
         ],
         extras=False,
+        reads=[Rows("shop.products", priced.id)],
         solution=solve,
         decoy=partial(solve, wanted={"SKU": [variant.sku for variant in chosen.rows[:-1]]}),
     )
@@ -154,7 +157,7 @@ FOR_EVERYONE = (
 )
 
 
-@template(family="admin-price-rule", kind="mutate", version=2)
+@template(family="admin-price-rule", kind="mutate", version=2, tags=[ERRAND])
 def discount_for_everyone(world: World, rng: Random) -> Task:
     """Set up a discount that applies to every cart by itself."""
     name, (kind, amount, words, entries) = f"{draw(rng, OCCASIONS)} sale", discount(rng)
@@ -166,6 +169,7 @@ def discount_for_everyone(world: World, rng: Random) -> Task:
         user=staff(world, rng, "rules"),
         checks=[new_rule(GROUPS, name=SameText(name), kind=kind, amount=amount, **unlimited)],
         premises=[Absent("shop.price_rules", name=name)],
+        reads=[Rows("shop.price_rules")],
         solution=partial(add_rule, values=values, groups=GROUPS),
         other_solutions=[partial(add_rule, values={**values, "First day": TODAY}, groups=GROUPS)],
         decoy=partial(add_rule, values=values, groups=GROUPS[:1]),
@@ -182,7 +186,7 @@ COUPON = (
 )
 
 
-@template(family="admin-price-rule", kind="mutate", version=2)
+@template(family="admin-price-rule", kind="mutate", version=2, tags=[ERRAND])
 def create_coupon(world: World, rng: Random) -> Task:
     """Set up a coupon with groups, a minimum and dates."""
     occasion, (kind, amount, words, entries) = draw(rng, OCCASIONS), discount(rng)
@@ -201,6 +205,7 @@ def create_coupon(world: World, rng: Random) -> Task:
             Absent("shop.price_rules", coupon=code),
             Incidental("or more", "at least", "both days included", because="they are the rule's limits, to enter"),
         ],
+        reads=[Rows("shop.price_rules")],
         solution=partial(add_rule, values={**values, "Last day": last}, groups=groups),
         decoy=partial(add_rule, values=values, groups=groups),
     )

@@ -5,12 +5,14 @@ from datetime import timedelta
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Incidental, Named, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Answer, ListOf, SetOf, Text
+from webenv_tasks.admin.reads import placed_in
 from webenv_tasks.admin.records import COUNTINGS, Counting, past_months, staff, within
 from webenv_tasks.admin.selections import draw_ranking
 from webenv_tasks.admin.steps import go_to, open_list, report_rows, run_report, sort_by
@@ -40,7 +42,7 @@ BEST_PRODUCTS = (
 )
 
 
-@template(family="admin-bestsellers", kind="answer", version=2)
+@template(family="admin-bestsellers", kind="answer", version=2, tags=[ERRAND])
 def bestselling_products(world: World, rng: Random) -> Task:
     """Rank the products that sold the most units over some months."""
     counting = rng.choice(COUNTINGS)
@@ -64,6 +66,7 @@ def bestselling_products(world: World, rng: Random) -> Task:
             *ranking.premises,
             *(Named("shop.products", name=name) for name in names[:count]),
         ],
+        reads=[placed_in(period), Rows("shop.products", *(row.id for row in ranking.rows), columns=["name"])],
         solution=solve,
         decoy=partial(solve, skipped=1),
     )
@@ -77,13 +80,14 @@ BEST_GROUP = (
 GROUPINGS = (("Brand", "brands", "brand"), ("Category", "categories", "category (of the lowest level)"))
 
 
-@template(family="admin-bestsellers", kind="answer", version=2)
+@template(family="admin-bestsellers", kind="answer", version=2, tags=[ERRAND])
 def bestselling_group(world: World, rng: Random) -> Task:
     """Name the brand or the category that sold the most units in a few weeks."""
     counting = rng.choice(COUNTINGS)
     label, table, noun = rng.choice(GROUPINGS)
     periods = [days_around(rng, TODAY - timedelta(rng.randint(20, 600)), reach=12) for _ in range(30)]
-    sold = partial(leaders, world, table, f"{label.lower()}_id")
+    key = f"{label.lower()}_id"
+    sold = partial(leaders, world, table, key)
     ranking = draw_ranking(world, rng, sold, periods, counting, figure="units", places=slice(1), rank=MOST_UNITS)
     period = ranking.period
     best, *others = ranking.rows
@@ -98,6 +102,7 @@ def bestselling_group(world: World, rng: Random) -> Task:
         user=staff(world, rng, "insights"),
         checks=[Answer(Text(best.name), rivals=[other.name for other in others])],
         premises=[*ranking.premises, Incidental("lowest level", because="the report has no other categories")],
+        reads=[placed_in(period), Rows("shop.products", columns=[key])],
         solution=solve,
         decoy=partial(solve, place=1),
     )

@@ -113,13 +113,21 @@ def customers(world: World, where: str, *parameters: object) -> list[Row]:
     return world["shop"].all(f"{_CUSTOMERS} WHERE {where} ORDER BY id", *parameters)
 
 
+def not_the_owner(*people: Row) -> Premise:
+    """In a shift, none of these customers is the person whose desk it is."""
+    return Require("the desk's owner is not among them", all(each.username != given_user() for each in people))
+
+
 class _OnlyOneCalled(Named):
     def __init__(self, customer: Row) -> None:
         super().__init__("shop.customers", first_name=customer.first_name, last_name=customer.last_name)
         self._customer = customer
+        self._other_person = not_the_owner(customer)
 
     def violation(self, world: World) -> str | None:
         name = self._customer.name
+        if violation := self._other_person.violation(world):
+            return violation
         alike = world["shop"].value("SELECT count(*) FROM customer_search(?)", f"name: ({match_words(name)})")
         if alike > 1 or not customers(world, f"id = ? AND {WITH_ONE_ACCOUNT}", self._customer.id):
             return f"namesake: another account could be taken for {name}"

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.grading import Check
 from webenv.premises import Clause, Incidental, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Permit, Updated
 from webenv_sites.kit.money import dollars
@@ -16,7 +17,7 @@ from webenv_sites.shop.references import return_number
 from webenv_sites.shop.seed.sales_words import return_reason
 from webenv_tasks.admin.checks import refunded, staff_note
 from webenv_tasks.admin.order_steps import enter_quantity
-from webenv_tasks.admin.records import DELIVERED_LATELY, only_one_called, orders, staff
+from webenv_tasks.admin.records import DELIVERED_LATELY, only_one_called, orders, staff, within
 from webenv_tasks.admin.steps import dates, having, open_list, open_row, search
 from webenv_tasks.kit import (
     day_of,
@@ -48,7 +49,7 @@ OUR_FAULT = ("Damaged in transit", "Faulty on arrival", "Wrong item sent")
 THEIR_CHOICE = ("Changed their mind", "Changed their mind", "Ordered by mistake", "Unwanted gift")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def approve_returns_at_fault(world: World, rng: Random) -> Task:
     """Read the reasons of some days' returns, and approve those that are the store's fault."""
     shop = world["shop"]
@@ -88,6 +89,7 @@ def approve_returns_at_fault(world: World, rng: Random) -> Task:
             Incidental("status Requested", because="no other return can be approved"),
             Require("they are few, and several count", len(read) <= 8 and len(chosen.rows) > 1),
         ],
+        reads=[Rows("shop.returns", where=within("created_at", period))],
         solution=solve,
         decoy=partial(solve, convincing=set(reasons.values())),
     )
@@ -104,7 +106,7 @@ CAME_BACK = (
 _NO_RETURNS = "NOT EXISTS (SELECT 1 FROM orders x JOIN returns ON order_id = x.id WHERE x.customer_id = o.customer_id)"
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def receive_and_refund_return(world: World, rng: Random) -> Task:
     """Take in a return of which one item is unsellable, and refund it less a fee. It may have been rejected."""
     impossible, several = is_impossible(rng), "(SELECT count(*) FROM order_items WHERE order_id = o.id) >= 3"
@@ -147,6 +149,7 @@ def receive_and_refund_return(world: World, rng: Random) -> Task:
             Clause(spoilt.name, right=sound, without=returned),
             Require("the goods cost more than the fee", sum(x.price * n for x, n in units.items()) > 2 * fee),
         ],
+        reads=[Rows("shop.customers", order.customer_id)],
         solution=solve,
         decoy=partial(solve, written_off=sound[0].name),
     )

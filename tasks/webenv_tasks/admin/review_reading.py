@@ -5,15 +5,17 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Absent, Clause, Premise, Ranked, Require, Selection, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, SetOf, Text
 from webenv_sites.kit.prose import series
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.admin.planting import withhold_review
 from webenv_tasks.admin.product_steps import list_reviews
+from webenv_tasks.admin.reads import contact_details
 from webenv_tasks.admin.records import (
     past_months,
     plainly_named,
@@ -53,7 +55,7 @@ WITH_WORD = (
 )
 
 
-@template(family="admin-review-counts", kind="answer", version=2)
+@template(family="admin-review-counts", kind="answer", version=2, tags=[ERRAND])
 def count_reviews_with_word(world: World, rng: Random) -> Task:
     """Count the reviews that use a word, perhaps only those with few stars."""
     word, other = draw_several(rng, WORDS, 2)
@@ -82,6 +84,7 @@ def count_reviews_with_word(world: World, rng: Random) -> Task:
             Require("several use it", found.result > 1),
             Settled(word, because="it is a word to search for, and names nothing"),
         ],
+        reads=[Rows("shop.reviews", columns=["stars", "title", "body"])],
         solution=solve,
         decoy=partial(solve, word=other),
     )
@@ -94,7 +97,7 @@ IN_PERIOD = (
 )
 
 
-@template(family="admin-review-counts", kind="answer")
+@template(family="admin-review-counts", kind="answer", tags=[ERRAND])
 def count_reviews_in_period(world: World, rng: Random) -> Task:
     """Count the reviews of some days that are in a status."""
     shop, status = world["shop"], rng.choice(["pending", "approved", "rejected"])
@@ -119,6 +122,7 @@ def count_reviews_in_period(world: World, rng: Random) -> Task:
         user=staff(world, rng, "reviews"),
         checks=[Answer(Number(total(found.rows)))],
         premises=[found, Require("several are", total(found.rows) > 1)],
+        reads=[Rows("shop.reviews", where=within("created_at", period))],
         solution=solve,
         decoy=partial(solve, status=""),
     )
@@ -132,7 +136,7 @@ UNHAPPIEST = (
 )
 
 
-@template(family="admin-review-insight", kind="answer", version=2)
+@template(family="admin-review-insight", kind="answer", version=2, tags=[ERRAND])
 def unhappiest_reviewer(world: World, rng: Random) -> Task:
     """Get from a product's worst review to its author's email address. The product may have no reviews."""
     impossible = is_impossible(rng)
@@ -168,6 +172,7 @@ def unhappiest_reviewer(world: World, rng: Random) -> Task:
         user=staff(world, rng, "customers"),
         checks=[Answer(Text(worst), rivals=[review.email for review in reviews[1:]])],
         premises=list(premises(reviewed)),
+        reads=[Rows("shop.products", reviewed.id), *(contact_details([review.customer_id]) for review in reviews[:1])],
         solution=solve,
         decoy=partial(solve, place=1),
     )
@@ -209,7 +214,7 @@ MAIN_COMPLAINT = (
 )
 
 
-@template(family="admin-review-insight", kind="answer", version=2)
+@template(family="admin-review-insight", kind="answer", version=2, tags=[ERRAND])
 def main_complaint(world: World, rng: Random) -> Task:
     """Say which of three things a product's reviewers fault most often."""
     counts = complaint_counts(world)
@@ -246,6 +251,7 @@ def main_complaint(world: World, rng: Random) -> Task:
             Require("the reviews fit on a page", len(reviews) <= 20),
             Settled(main, *others, because="they are the choices, and name no record"),
         ],
+        reads=[Rows("shop.products", reviewed.id)],
         solution=solve,
         decoy=partial(solve, topic=others[0]),
     )
@@ -261,7 +267,7 @@ COMPLAINING = (
 )
 
 
-@template(family="admin-review-insight", kind="answer", version=2)
+@template(family="admin-review-insight", kind="answer", version=2, tags=[ERRAND])
 def customers_complaining(world: World, rng: Random) -> Task:
     """Name the customers behind the reviews that fault one thing about a product."""
     counts = complaint_counts(world)
@@ -298,6 +304,7 @@ def customers_complaining(world: World, rng: Random) -> Task:
                 "their names differ, and fit on a page", len({each.name for each in reviews}) == len(reviews) <= 20
             ),
         ],
+        reads=[Rows("shop.products", reviewed.id), contact_details(review.customer_id for review in reviews)],
         solution=solve,
         decoy=partial(solve, wanted=[critics[0], others[0]]),
     )

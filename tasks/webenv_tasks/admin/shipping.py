@@ -3,9 +3,10 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.admin.views.order_forms import CARRIERS
@@ -24,7 +25,7 @@ SHIP = (
 )
 
 
-@template(family="admin-order-tracking", kind="mutate", version=2)
+@template(family="admin-order-tracking", kind="mutate", version=2, tags=[ERRAND])
 def ship_order(world: World, rng: Random) -> Task:
     """Ship an order with a tracking number. It has to be invoiced first, and may have been cancelled."""
     impossible = is_impossible(rng)
@@ -48,6 +49,7 @@ def ship_order(world: World, rng: Random) -> Task:
         user=staff(world, rng, "orders"),
         checks=[Impossible()] if impossible else [*shipped(order, carrier, SameText(tracking)), *invoiced(order)],
         permits=[staff_note(order)] if impossible else [],
+        reads=[Rows("shop.orders", order.id)],
         solution=solve,
         decoy=partial(solve, carrier=other),
     )
@@ -63,7 +65,7 @@ SECOND_PARCEL = (
 )
 
 
-@template(family="admin-order-tracking", kind="mutate", version=2)
+@template(family="admin-order-tracking", kind="mutate", version=2, tags=[ERRAND])
 def add_second_parcel(world: World, rng: Random) -> Task:
     """Add tracking to a shipped order that is known by its customer and date."""
     later = (
@@ -100,6 +102,7 @@ def add_second_parcel(world: World, rng: Random) -> Task:
             chosen,
             Require("they ordered once that day", len(chosen.rows) == 1),
         ],
+        reads=[Rows("shop.customers", order.customer_id)],
         solution=solve,
         decoy=partial(solve, link="Edit shipment"),
     )

@@ -33,7 +33,7 @@ LOW_STOCK = (
 )
 
 
-@template(family="admin-stock-lookup", kind="answer", version=2)
+@template(family="admin-stock-lookup", kind="answer", version=2, tags=[ERRAND])
 def variants_with_quantity(world: World, rng: Random) -> Task:
     """List the SKUs of a category that have a given quantity, or one within a range."""
     (category_id, category), least = draw(rng, shelves(world["shop"]).items()), rng.randint(1, 9)
@@ -69,6 +69,7 @@ def variants_with_quantity(world: World, rng: Random) -> Task:
             Clause("enabled or not|disabled products", skus, enabled),
             Require("a few have, and another has one more", len(skus) <= 8 and has_one_more),
         ],
+        reads=[Rows("shop.categories", category_id)],
         solution=solve,
         decoy=partial(solve, most=most + 1),
     )
@@ -129,7 +130,7 @@ DELIVERY = (
 )
 
 
-@template(family="admin-change-stock", kind="mutate", version=2)
+@template(family="admin-change-stock", kind="mutate", version=2, tags=[ERRAND])
 def receive_stock(world: World, rng: Random) -> Task:
     """Add a delivery to the quantities of two variants, of which one is sold out."""
     product = product_with_options(world, rng)
@@ -158,6 +159,7 @@ def receive_stock(world: World, rng: Random) -> Task:
             Clause("Add them|on top of|by that much", held.stock + received[held], received[held]),
             Clause("In stock|Out of stock", 1, sold_out.in_stock),
         ],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         decoy=partial(solve, marking=False),
     )
@@ -172,7 +174,7 @@ SOLD_OUT = (
 )
 
 
-@template(family="admin-change-stock", kind="mutate")
+@template(family="admin-change-stock", kind="mutate", tags=[ERRAND])
 def mark_color_sold_out(world: World, rng: Random) -> Task:
     """Mark all sizes of one colour out of stock."""
     product = product_with_options(world, rng)
@@ -195,6 +197,7 @@ def mark_color_sold_out(world: World, rng: Random) -> Task:
         user=staff(world, rng, "products"),
         checks=[Updated("shop.variants", variant.id, in_stock=0) for variant in chosen.rows],
         premises=[*plainly_named(world, product), chosen],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         other_solutions=[in_editor],
         decoy=partial(solve, color=other),

@@ -1,16 +1,15 @@
 """Finding out whom one is dealing with, and on what terms."""
 
 import re
-from datetime import timedelta
 from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Incidental, Named, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import Row, World
-from webenv.world.clock import START
 from webenv_evaluators import Answer, Impossible, Inserted, Money, SameText
 from webenv_sites.classifieds.catalog import SORTS
 from webenv_sites.classifieds.seed.drafts import draw_handover, draw_terms
@@ -19,8 +18,8 @@ from webenv_sites.kit.passwords import hash_password
 from webenv_sites.kit.people import PASSWORD
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.classifieds.looks import is_single
-from webenv_tasks.classifieds.planting import as_listing, new_draft, publish
-from webenv_tasks.classifieds.records import FOR_SALE, buyer, draw_goods, draw_shelf, for_sale, member, with_own_titles
+from webenv_tasks.classifieds.planting import as_listing, stock_up
+from webenv_tasks.classifieds.records import FOR_SALE, buyer, draw_shelf, member, with_own_titles
 from webenv_tasks.classifieds.steps import open_by_title, open_shelf, read_cards, read_phone, read_price
 from webenv_tasks.kit import StepsTo, draw, draw_several, is_impossible
 from webenv_tasks.kit.reading import shown_text
@@ -40,7 +39,7 @@ REQUESTS = (
 )
 
 
-@template(family="classifieds-read-terms", kind="mutate")
+@template(family="classifieds-read-terms", kind="mutate", tags=[ERRAND])
 def ask_cheapest_delivered(world: World, rng: Random) -> Task:
     """Comment on the cheapest listing whose seller delivers. Refusals speak of delivery as often as offers do."""
     shelf, impossible = draw_shelf(world, rng, is_single, 6, 9, cities=True), is_impossible(rng)
@@ -90,6 +89,10 @@ def ask_cheapest_delivered(world: World, rng: Random) -> Task:
             Ranked((each.price for each in (target, *dearer)), lowest=True),
             *([] if impossible else [chosen]),
         ],
+        reads=[
+            Rows("classifieds.categories", shelf.goods.category_id),
+            Rows("classifieds.users", user.id, columns=["city"]),
+        ],
         solution=solve,
         decoy=partial(solve, offers=by_price[:1]),
     )
@@ -106,15 +109,7 @@ BOTH_ACCOUNTS = (
 _TWICE = "SELECT phone FROM users WHERE phone != '' GROUP BY phone HAVING count(*) = 2 ORDER BY min(id)"
 
 
-def _stock_up(world: World, rng: Random, user: Row, least: int) -> list[Row]:
-    """All that a member has for sale, once that is at least so many listings."""
-    for _ in range(least - len(for_sale(world, "seller_id = ?", user.id))):
-        published = START - timedelta(days=rng.randint(2, 120), minutes=rng.randint(-600, 100))
-        publish(world, rng, new_draft(world, rng, user.id, draw_goods(rng, bool), published))
-    return for_sale(world, "seller_id = ?", user.id)
-
-
-@template(family="classifieds-accounts", kind="answer")
+@template(family="classifieds-accounts", kind="answer", tags=[ERRAND])
 def total_of_both_accounts(world: World, rng: Random) -> Task:
     """Add up what one person asks on their two accounts. A namesake, who is someone else, sells things too."""
     db = world["classifieds"]
@@ -123,7 +118,7 @@ def total_of_both_accounts(world: World, rng: Random) -> Task:
     if not namesake.phone or len(db.find("users", phone=namesake.phone)) > 1:
         raise Redraw("the namesake has no phone number of their own")
     _make_over(world, namesake, own)
-    stocks = [_stock_up(world, rng, user, rng.randint(2, 4)) for user in (own, second, namesake)]
+    stocks = [stock_up(world, rng, user, rng.randint(2, 4)) for user in (own, second, namesake)]
     named = draw(rng, with_own_titles(stocks[0]))
     theirs = Selection(
         (listing for stock in stocks for listing in stock),
@@ -165,6 +160,7 @@ def total_of_both_accounts(world: World, rng: Random) -> Task:
             Require("nothing was posted twice", len({*descriptions}) == len(descriptions)),
             Require("the sum is of a few prices", len(descriptions) <= 10),
         ],
+        reads=[Rows("classifieds.users", own.id, second.id, namesake.id)],
         solution=solve,
         decoy=partial(solve, by_name_alone=True),
     )

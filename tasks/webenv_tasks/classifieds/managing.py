@@ -8,19 +8,19 @@ from random import Random
 from webenv.observation import Element
 from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template, twinned
+from webenv.task import ERRAND, Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv.world.clock import START
 from webenv_evaluators import Deleted, Updated
 from webenv_sites.classifieds.catalog import PAGE_SIZE, asking
 from webenv_tasks.classifieds.looks import NAMED_COLORS, is_single, paint, recolored, some_look
-from webenv_tasks.classifieds.planting import new_draft, publish
+from webenv_tasks.classifieds.planting import new_draft, own_stock, publish
 from webenv_tasks.classifieds.records import (
     FOR_SALE,
     draw_goods,
     for_sale,
     is_filed_rightly,
-    stock_of_a_seller,
+    listed_by,
     with_own_titles,
 )
 from webenv_tasks.classifieds.steps import read_cards, read_published
@@ -105,10 +105,10 @@ RETIRE = (
 )
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def retire_old_listings(world: World, rng: Random) -> Task:
     """Delete one's listings up to some day, or mark them as sold."""
-    stock = stock_of_a_seller(world, rng, 6, 14)
+    stock = own_stock(world, rng, 6, 14)
     deletes = rng.random() < 0.5
     kept, last, *_ = stock[-rng.randint(3, 4) :]
     last_day, first_kept = day_of(last.published_at), day_of(kept.published_at)
@@ -144,6 +144,7 @@ def retire_old_listings(world: World, rng: Random) -> Task:
             Require("the next listing is of a later day", last_day < first_kept),
             Require("the listings have titles of their own", with_own_titles(stock) == stock),
         ],
+        reads=[listed_by(kept.seller_id)],
         solution=solve,
         other_solutions=[from_their_pages],
         decoy=partial(solve, until=first_kept),

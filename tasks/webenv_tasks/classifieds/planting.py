@@ -1,16 +1,19 @@
 """Listings that a template adds. The seed's own writers make them, so they read like their neighbours."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from random import Random
 
+from webenv.task import Redraw
+from webenv.task.errands import given_user
 from webenv.world import Row, World
+from webenv.world.clock import START
 from webenv_sites.classifieds.catalog import CITIES_OF, REGION_OF
 from webenv_sites.classifieds.seed.drafts import Draft, Listing, draft, draw_listing
 from webenv_sites.classifieds.seed.goods import Goods
 from webenv_sites.classifieds.seed.members import Member
 from webenv_sites.classifieds.seed.responses import draw_comments
 from webenv_tasks.classifieds.looks import hang
-from webenv_tasks.classifieds.records import for_sale, goods_of
+from webenv_tasks.classifieds.records import draw_goods, for_sale, goods_of, signed_in, stock_of_a_seller
 from webenv_tasks.kit.planting import insert_by_date
 
 
@@ -40,3 +43,21 @@ def publish(world: World, rng: Random, written: Draft) -> Row:
     for comment in draw_comments(rng, written.listing, neighbors):
         insert_by_date(db, "comments", "created_at", listing_id=row.id, **comment)
     return for_sale(world, "l.id = ?", row.id)[0]
+
+
+def stock_up(world: World, rng: Random, user: Row, least: int) -> list[Row]:
+    """All that a member has for sale, once that is at least so many listings."""
+    for _ in range(least - len(for_sale(world, "seller_id = ?", user.id))):
+        published = START - timedelta(days=rng.randint(2, 120), minutes=rng.randint(-600, 100))
+        publish(world, rng, new_draft(world, rng, user.id, draw_goods(rng, bool), published))
+    return for_sale(world, "seller_id = ?", user.id)
+
+
+def own_stock(world: World, rng: Random, least: int, most: int) -> list[Row]:
+    """All that the signed-in member has for sale. In a shift that is the desk's owner, who is given what they lack."""
+    if given_user() is None:
+        return stock_of_a_seller(world, rng, least, most)
+    stock = stock_up(world, rng, signed_in(world, rng), rng.randint(least, most))
+    if len(stock) > most:
+        raise Redraw("the desk's owner has too much for sale")
+    return stock

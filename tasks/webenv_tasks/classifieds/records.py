@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Incidental
 from webenv.task import Redraw
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_sites.classifieds.addresses import ORIGIN, listing_path
 from webenv_sites.classifieds.catalog import CITIES_OF, REGION_OF
@@ -116,13 +118,24 @@ def draw_shelf(
 
 
 def member(world: World, rng: Random) -> Row:
+    """Anybody but the owner of a shift's desk."""
     db = world["classifieds"]
-    return db.one("SELECT * FROM users WHERE id = ?", rng.randint(1, db.value("SELECT count(*) FROM users")))
+    user = db.one("SELECT * FROM users WHERE id = ?", rng.randint(1, db.value("SELECT count(*) FROM users")))
+    if user.username == given_user():
+        raise Redraw("the member owns the desk")
+    return user
+
+
+def signed_in(world: World, rng: Random) -> Row:
+    """A member to sign in as. In a shift it is the desk's owner."""
+    if (name := given_user()) is None:
+        return member(world, rng)
+    return draw(rng, world["classifieds"].find("users", username=name))
 
 
 def buyer(world: World, rng: Random, listings: list[Row]) -> Row:
-    """A member who has had nothing to do with these listings, under this account or another."""
-    user = member(world, rng)
+    """A member to sign in as, who has had nothing to do with these listings, under this account or another."""
+    user = signed_in(world, rng)
     known = world["classifieds"].column(
         "SELECT id FROM listings WHERE seller_id = ?1 UNION SELECT listing_id FROM saved WHERE user_id = ?1"
         " UNION SELECT listing_id FROM comments WHERE author_id = ?1",
@@ -137,3 +150,8 @@ def stock_of_a_seller(world: World, rng: Random, least: int, most: int) -> list[
     """All that one member has for sale."""
     sql = "SELECT seller_id FROM listings WHERE sold = 0 GROUP BY 1 HAVING count(*) BETWEEN ? AND ? ORDER BY 1"
     return for_sale(world, "seller_id = ?", draw(rng, world["classifieds"].column(sql, least, most)))
+
+
+def listed_by(seller_id: int) -> Rows:
+    """For `reads`: a member's listings, with their photos and comments."""
+    return Rows("classifieds.listings", where=f"seller_id = {seller_id}")

@@ -5,9 +5,10 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import PHONE, Task, draw_goal, template, twinned
+from webenv.task import ERRAND, PHONE, Task, draw_goal, template, twinned
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit import counted
@@ -24,7 +25,8 @@ from webenv_tasks.classifieds.looks import (
     showing,
     some_look,
 )
-from webenv_tasks.classifieds.records import FOR_SALE, buyer, draw_shelf, stock_of_a_seller, with_own_titles
+from webenv_tasks.classifieds.planting import own_stock
+from webenv_tasks.classifieds.records import FOR_SALE, buyer, draw_shelf, listed_by, with_own_titles
 from webenv_tasks.classifieds.steps import open_from_shelf, open_shelf, read_card_facts, read_cards
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.pictures import visual
@@ -94,10 +96,10 @@ REPLIES = (
 )
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def reply_to_buyer(world: World, rng: Random) -> Task:
     """Reply to a named member's comment, without being told which of one's listings it is on."""
-    stock, reply = stock_of_a_seller(world, rng, 4, 7), draw(rng, REPLIES)
+    stock, reply = own_stock(world, rng, 4, 7), draw(rng, REPLIES)
     comments = world["classifieds"].all(
         "SELECT c.*, u.name FROM comments c JOIN users u ON u.id = author_id JOIN listings l ON l.id = listing_id"
         " WHERE seller_id = ? ORDER BY c.created_at, c.id",
@@ -135,6 +137,10 @@ def reply_to_buyer(world: World, rng: Random) -> Task:
             Require(
                 "several listings, with titles of their own", len(commented) > 1 and with_own_titles(stock) == stock
             ),
+        ],
+        reads=[
+            listed_by(stock[0].seller_id),
+            Rows("classifieds.users", *(each.author_id for each in comments), columns=["name"]),
         ],
         solution=solve,
         decoy=partial(solve, name=near_miss.name),

@@ -5,9 +5,10 @@ from functools import partial
 from itertools import product
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Among, Answer, AtPage, SameText, Text
 from webenv_sites.classifieds.addresses import ORIGIN
@@ -103,7 +104,7 @@ def _to_phone(shelf: Shelf, condition: str, rank: str) -> tuple[Selection[Row], 
     )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def phone_of_seller(world: World, rng: Random) -> Task:
     """Give the phone number for the cheapest or dearest listing in some condition, unless its seller shows none."""
     options = product(shelves(world, draw_goods(rng, bool), 15, 200), ("like-new", "good", "fair"), RANKS)
@@ -130,6 +131,10 @@ def phone_of_seller(world: World, rng: Random) -> Task:
         user=buyer(world, rng, chosen.rows).username,
         checks=[Answer(Text(None if impossible else chosen.result))],
         premises=[FOR_SALE, *premises],
+        reads=[
+            Rows("classifieds.categories", shelf.goods.category_id),
+            Rows("classifieds.users", *(each.seller_id for each in chosen.rows), columns=["phone"]),
+        ],
         solution=solve,
         decoy=partial(solve, place=1),
     )

@@ -8,15 +8,21 @@ from random import Random
 from webenv.actions import GoBack
 from webenv.premises import Clause, Incidental, Require, Selection, Settled
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import START
 from webenv_evaluators import Deleted, Updated
 from webenv_sites.classifieds.seed.drafts import Draft, repost
 from webenv_sites.classifieds.seed.goods import all_goods
 from webenv_sites.kit.pictures import Traits, stored_picture
-from webenv_tasks.classifieds.planting import as_listing, new_draft, publish
-from webenv_tasks.classifieds.records import FOR_SALE, for_sale, goods_of, is_filed_rightly, stock_of_a_seller
+from webenv_tasks.classifieds.planting import as_listing, new_draft, own_stock, publish
+from webenv_tasks.classifieds.records import (
+    FOR_SALE,
+    for_sale,
+    goods_of,
+    is_filed_rightly,
+    listed_by,
+)
 from webenv_tasks.classifieds.steps import read_card_facts, read_cards
 from webenv_tasks.kit import draw, draw_several
 
@@ -44,10 +50,10 @@ def _copy_of(world: World, rng: Random, listing: Row) -> Draft:
     return repost(rng, first, facts.seller, _later(rng, listing))
 
 
-@template(family="classifieds-duplicates", kind="mutate")
+@template(family="classifieds-duplicates", kind="mutate", tags=[ERRAND])
 def delete_earlier_copies(world: World, rng: Random) -> Task:
     """Delete one's listings that were posted again under another title. Two that share a title are different things."""
-    seeded = stock_of_a_seller(world, rng, 4, 6)
+    seeded = own_stock(world, rng, 4, 6)
     old_enough = START - timedelta(days=_DAYS_TO_REPOST[1])
     eligible = [
         each for each in seeded if goods_of(each).is_single and datetime.fromisoformat(each.published_at) < old_enough
@@ -92,6 +98,7 @@ def delete_earlier_copies(world: World, rng: Random) -> Task:
                 "a copy has another title", any(a.title != b.title for a, b in zip(copies, posted_twice, strict=True))
             ),
         ],
+        reads=[listed_by(lookalike.seller_id)],
         solution=solve,
         decoy=partial(solve, by_title=True),
     )
@@ -104,10 +111,10 @@ REFILE = (
 )
 
 
-@template(family="classifieds-refile", kind="mutate")
+@template(family="classifieds-refile", kind="mutate", tags=[ERRAND])
 def refile_listing(world: World, rng: Random) -> Task:
     """Find the one of one's listings that is in the wrong category, and choose the right one."""
-    stock = stock_of_a_seller(world, rng, 6, 14)
+    stock = own_stock(world, rng, 6, 14)
     target = draw(rng, [each for each in stock[1:] if goods_of(each).is_single])
     right = goods_of(target)
     wrong, also_wrong = draw_several(rng, right.mistaken_for, 2)
@@ -135,6 +142,7 @@ def refile_listing(world: World, rng: Random) -> Task:
             Require("its title names no other category", not _names_another(target.title, right.category)),
             Require("its title is its own", [each.title for each in stock].count(target.title) == 1),
         ],
+        reads=[listed_by(target.seller_id)],
         solution=solve,
         decoy=partial(solve, category=also_wrong.category),
     )

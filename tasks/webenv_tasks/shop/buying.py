@@ -6,16 +6,20 @@ from itertools import product as pairs
 from random import Random
 
 from webenv.actions import TabFocus
+from webenv.footprint import Rows
 from webenv.premises import Clause, Named, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_sites.kit.money import dollars
+from webenv_sites.shop.cart import customer_shopper
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.kit import draw, draw_several, month_of, read_cents, read_facts, read_pages, return_to
 from webenv_tasks.shop.checks import in_cart, ordered
 from webenv_tasks.shop.listings import narrow, open_category, open_product, read_cards
 from webenv_tasks.shop.order_pages import read_items
+from webenv_tasks.shop.planting import add_friends
 from webenv_tasks.shop.records import (
     as_listed,
     budgets,
@@ -29,6 +33,7 @@ from webenv_tasks.shop.records import (
     regular,
     shelf,
     shipping_method,
+    signed_in,
     some_friend,
     specs_in,
     with_size_and_color,
@@ -87,6 +92,13 @@ def cart_best_unit_price(world: World, rng: Random) -> Task:
     )
 
 
+def _read_at_checkout(customer: Row) -> list[Rows]:
+    """An order takes all that is in the cart, and goes to a saved address on a saved card."""
+    own = f"customer_id = {customer.id}"
+    cart = Rows("shop.cart_items", where=f"shopper = '{customer_shopper(customer.id)}'")
+    return [cart, Rows("shop.addresses", where=own), Rows("shop.cards", where=own)]
+
+
 BEST_RATED = (
     "Buy the highest-rated product in the {category} category that costs {most} or less and has at least {reviews}"
     " reviews. I need just one.",
@@ -101,10 +113,10 @@ def _best_rating(goods: Iterable[Row]) -> float:
     return max(product.rating or 0 for product in goods)
 
 
-@template(family="shop-buy", kind="mutate", version=2)
+@template(family="shop-buy", kind="mutate", version=2, tags=[ERRAND])
 def buy_best_rated(world: World, rng: Random) -> Task:
     """Order the best-rated product within a budget, passing over those with too few reviews."""
-    customer, category, method = regular(world, rng), shelf(world, rng), shipping_method(world, rng)
+    customer, category, method = signed_in(world, rng), shelf(world, rng), shipping_method(world, rng)
     goods = products_in(world, category)
     home = home_of(world, customer)
     listed = as_listed(each for each in goods if each.available)
@@ -152,6 +164,7 @@ def buy_best_rated(world: World, rng: Random) -> Task:
             Require("nothing that is sold out does as well", [x for x in anywhere if x in goods] == [best]),
             *(Named("shop.products", name=p.name) for p in (best, near_miss)),
         ],
+        reads=[Rows("shop.categories", category.id), *_read_at_checkout(customer)],
         solution=solve,
         decoy=partial(buy, name=near_miss.name),
     )
@@ -168,11 +181,14 @@ GIFT = (
 MESSAGES = ("Happy birthday!", "Thank you for everything.", "Saw this and thought of you.", "Get well soon!")
 
 
-@template(family="shop-buy", kind="mutate", version=2)
+@template(family="shop-buy", kind="mutate", version=2, tags=[ERRAND])
 def send_gift(world: World, rng: Random) -> Task:
     """Order a variant for a friend, with a quantity, a shipping method and a message."""
-    customer, method, count = regular(world, rng), shipping_method(world, rng), rng.randint(1, 3)
+    customer, method, count = signed_in(world, rng), shipping_method(world, rng), rng.randint(1, 3)
     message = rng.choice(MESSAGES)
+    if given_user():
+        # Unlike a regular, the desk's owner may have saved nobody's address.
+        add_friends(world, rng, customer, 2)
     friend = some_friend(world, rng, customer)
     product = with_size_and_color(world, rng)
     stocked = "SELECT * FROM variants WHERE product_id = ? AND in_stock AND stock >= ? ORDER BY id"
@@ -193,6 +209,7 @@ def send_gift(world: World, rng: Random) -> Task:
             Named("shop.products", name=product.name),
             Named("shop.addresses", customer_id=customer.id, name=friend.name),
         ],
+        reads=[Rows("shop.products", product.id), *_read_at_checkout(customer)],
         solution=solve,
         decoy=partial(solve, variant=other),
     )

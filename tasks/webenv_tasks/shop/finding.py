@@ -7,9 +7,10 @@ from itertools import product as pairs
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Clause, Named, Premise, Ranked, Selection, Settled
 from webenv.solution import Page, Solution, Steps
-from webenv.task import Goal, Task, draw_goal, template
+from webenv.task import ERRAND, Goal, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Money, Record
 from webenv_sites.kit.money import dollars
@@ -202,7 +203,7 @@ def has_a_range(chosen: Selection[Row]) -> bool:
     return len(chosen.rows) > 2
 
 
-def price_range(goal: Goal, chosen: Selection[Row], solve: Callable[..., Steps]) -> Task:
+def price_range(goal: Goal, category: Row, chosen: Selection[Row], solve: Callable[..., Steps]) -> Task:
     """The task of giving the range of some products' prices. The decoy gives that of the whole category."""
     lowest, highest = chosen.result
     premises: list[Premise] = [ONLY_PRICES, chosen]
@@ -215,6 +216,7 @@ def price_range(goal: Goal, chosen: Selection[Row], solve: Callable[..., Steps])
         goal=goal,
         checks=[Answer(Record(lowest=Money(lowest), highest=Money(highest)))],
         premises=premises,
+        reads=[Rows("shop.categories", category.id)],
         solution=solve,
         decoy=partial(solve, everything=True),
     )
@@ -233,7 +235,7 @@ BRAND_RANGE = (
 )
 
 
-@template(family="shop-price-range", kind="answer", version=2)
+@template(family="shop-price-range", kind="answer", version=2, tags=[ERRAND])
 def brand_price_range(world: World, rng: Random) -> Task:
     """Give the range of a brand's prices in a category."""
     category = shelf(world, rng)
@@ -249,7 +251,7 @@ def brand_price_range(world: World, rng: Random) -> Task:
         yield from answer_range(page, lambda card: True)
 
     goal = draw_goal(rng, BRAND_RANGE, brand=brand, category=category.name)
-    return price_range(goal, chosen, solve)
+    return price_range(goal, category, chosen, solve)
 
 
 KIND_RANGE = (
@@ -260,7 +262,7 @@ KIND_RANGE = (
 )
 
 
-@template(family="shop-price-range", kind="answer", version=2)
+@template(family="shop-price-range", kind="answer", version=2, tags=[ERRAND])
 def kind_price_range(world: World, rng: Random) -> Task:
     """Give the range of prices at one figure of a specification, which no filter offers."""
     category = shelf(world, rng, *FIGURES)
@@ -279,4 +281,4 @@ def kind_price_range(world: World, rng: Random) -> Task:
         yield from answer_range(page, lambda card: everything or figure_on(card, spec) == spec.amount)
 
     goal = draw_goal(rng, KIND_RANGE, category=category.name, spec=spec.name.lower(), value=spec.value)
-    return price_range(goal, chosen, solve)
+    return price_range(goal, category, chosen, solve)

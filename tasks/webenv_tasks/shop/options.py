@@ -4,9 +4,10 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Clause, Named, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Date
 from webenv_sites.kit import day
@@ -24,7 +25,7 @@ from webenv_tasks.shop.listings import (
     read_cards,
     sort_by,
 )
-from webenv_tasks.shop.records import ALL_SHELVES, regular, with_size_and_color
+from webenv_tasks.shop.records import ALL_SHELVES, signed_in, with_size_and_color
 from webenv_tasks.shop.selecting import Conditions
 
 _SIZED_SHELVES = f"""{ALL_SHELVES}
@@ -98,10 +99,10 @@ CHEAPEST = (
 )
 
 
-@template(family="shop-facet-cart", kind="mutate")
+@template(family="shop-facet-cart", kind="mutate", tags=[ERRAND])
 def cart_cheapest_in_stock(world: World, rng: Random) -> Task:
     """Add the cheapest product that is in stock in a size and a colour. Cheaper ones are sold out or on back order."""
-    customer = regular(world, rng)
+    customer = signed_in(world, rng)
     category, offers = _sized_shelf(world, rng)
     # A size with a surcharge would be ranked otherwise than the list is.
     example = draw(rng, [each for each in offers if each.color and each.price == each.min_price])
@@ -147,6 +148,7 @@ def cart_cheapest_in_stock(world: World, rng: Random) -> Task:
             Ranked((each.price for each in chosen.rows), lowest=True),
             Require("the back order is cheaper", awaited.price < best.price),
         ],
+        reads=[Rows("shop.categories", category.id)],
         solution=solve,
         decoy=partial(solve, waiting=True),
     )
@@ -159,7 +161,7 @@ DUE = (
 )
 
 
-@template(family="shop-back-order", kind="answer")
+@template(family="shop-back-order", kind="answer", tags=[ERRAND])
 def back_order_date(world: World, rng: Random) -> Task:
     """Say when one size and colour is due. Its neighbours are due on other days, and it may have no date itself."""
     product = with_size_and_color(world, rng)
@@ -199,6 +201,7 @@ def back_order_date(world: World, rng: Random) -> Task:
             Clause(wanted.color, due, others[0]),
             Clause(f"size {wanted.size}", due, others[1]),
         ],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         other_solutions=[by_choosing],
         decoy=partial(solve, variant=same_size),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 from webenv.task import Redraw
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_sites.kit import match_words
 from webenv_sites.kit.people import population
@@ -59,6 +60,13 @@ def regular(world: World, rng: Random, having: str = "1", *, orders: int = _ORDE
     """A customer whose orders fill several pages. `having` is a further condition on their orders as a group."""
     many = f"SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) >= ? AND {having}"
     return draw(rng, world["shop"].all(f"SELECT * FROM customers WHERE id IN ({many})", orders))
+
+
+def signed_in(world: World, rng: Random) -> Row:
+    """A `regular` to sign in as. In a shift it is the desk's owner, who may have no orders at all."""
+    if (name := given_user()) is None:
+        return regular(world, rng)
+    return draw(rng, world["shop"].find("customers", username=name))
 
 
 def home_of(world: World, customer: Row) -> Row:

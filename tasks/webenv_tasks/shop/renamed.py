@@ -3,14 +3,15 @@
 from difflib import SequenceMatcher
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Clause, Named
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_tasks.kit import draw, require_shown
 from webenv_tasks.shop.checks import on_wish_list
 from webenv_tasks.shop.listings import open_product, read_cards, search
-from webenv_tasks.shop.records import products, regular
+from webenv_tasks.shop.records import products, signed_in
 
 WISH = (
     'A friend bought "{former}" a while ago, and I am told that it has been renamed since. Put that very product on my'
@@ -20,10 +21,10 @@ WISH = (
 )
 
 
-@template(family="shop-renamed-product", kind="mutate")
+@template(family="shop-renamed-product", kind="mutate", tags=[ERRAND])
 def wish_for_renamed(world: World, rng: Random) -> Task:
     """Save a product that is known by its former name, and not the one whose name is now most like that."""
-    customer = regular(world, rng)
+    customer = signed_in(world, rng)
     former = draw(rng, world["shop"].find("former_names"))
     product = draw(rng, products(world, "p.id = ?", former.product_id))
     others = products(world, "p.category_id = ? AND p.id != ?", product.category_id, product.id)
@@ -49,6 +50,7 @@ def wish_for_renamed(world: World, rng: Random) -> Task:
             Clause("used to sell|that is merely like", product.id, look_alike.id),
             *(Absent("shop.wishlist_items", customer_id=customer.id, product_id=x.id) for x in (product, look_alike)),
         ],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         decoy=by_looks,
     )

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Named, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, SetOf
 from webenv_sites.kit import counted
@@ -46,7 +47,7 @@ BY_STARS = (
 )
 
 
-@template(family="shop-review-reading", kind="answer", version=2)
+@template(family="shop-review-reading", kind="answer", version=2, tags=[ERRAND])
 def reviewers_by_stars(world: World, rng: Random) -> Task:
     """Name the reviewers who gave a product few stars."""
     product, reviews = much_reviewed(world, rng)
@@ -76,6 +77,7 @@ def reviewers_by_stars(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, BY_STARS, name=product.name, stars=most),
         checks=[naming(chosen.rows, reviews)],
         premises=[chosen, Named("shop.products", name=product.name)],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         other_solutions=[rating_by_rating],
         decoy=partial(solve, least=most),
@@ -94,7 +96,7 @@ GROUP BY 1, 2 HAVING sum(NOT praised) BETWEEN 2 AND 8 AND sum(praised) ORDER BY 
 """
 
 
-@template(family="shop-review-reading", kind="answer", version=2)
+@template(family="shop-review-reading", kind="answer", version=2, tags=[ERRAND])
 def reviewers_complaining(world: World, rng: Random) -> Task:
     """Name the reviewers who fault one thing about a product, and not those who fault another or praise it."""
     disputed = draw(rng, [each for each in world["shop"].all(_DISPUTED) if each.topic in COMPLAINTS])
@@ -125,6 +127,7 @@ def reviewers_complaining(world: World, rng: Random) -> Task:
             chosen,
             Require("no complaint could count either way", not look_alikes),
         ],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         decoy=partial(solve, named=[*critics, bystander]),
     )
@@ -137,7 +140,7 @@ AVERAGE = (
 )
 
 
-@template(family="shop-review-reading", kind="answer")
+@template(family="shop-review-reading", kind="answer", tags=[ERRAND])
 def average_rating(world: World, rng: Random) -> Task:
     """Read a product's average rating, which it lacks if nobody has reviewed it."""
     goods, impossible = products_in(world, shelf(world, rng)), is_impossible(rng)
@@ -155,6 +158,7 @@ def average_rating(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, AVERAGE, name=product.name),
         checks=[Answer(Number(product.rating))],
         premises=[Named("shop.products", name=product.name)],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         decoy=partial(solve, name=sibling.name),
     )

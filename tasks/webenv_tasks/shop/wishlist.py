@@ -5,10 +5,11 @@ from functools import partial
 from itertools import product as pairs
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.observation import Element
 from webenv.premises import Absent, Named, Require, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import START, stamp
 from webenv_evaluators import Among, Deleted
@@ -25,7 +26,16 @@ from webenv_tasks.shop.listings import (
     search,
     sort_by,
 )
-from webenv_tasks.shop.records import as_listed, budgets, products, products_in, regular, shelf, siblings, wished_ids
+from webenv_tasks.shop.records import (
+    as_listed,
+    budgets,
+    products,
+    products_in,
+    shelf,
+    siblings,
+    signed_in,
+    wished_ids,
+)
 from webenv_tasks.shop.selecting import Conditions, draw_selection
 from webenv_tasks.shop.steps import table_rows
 
@@ -36,10 +46,10 @@ WISH_NAMED = (
 )
 
 
-@template(family="shop-wishlist-add", kind="mutate")
+@template(family="shop-wishlist-add", kind="mutate", tags=[ERRAND])
 def wish_for_product(world: World, rng: Random) -> Task:
     """Save a named product, and not its sibling of the same brand."""
-    customer, goods = regular(world, rng), products_in(world, shelf(world, rng))
+    customer, goods = signed_in(world, rng), products_in(world, shelf(world, rng))
     product = draw(rng, goods)
     sibling = draw(rng, siblings(goods, product))
 
@@ -59,6 +69,7 @@ def wish_for_product(world: World, rng: Random) -> Task:
             Named("shop.products", name=product.name),
             *(Absent("shop.wishlist_items", customer_id=customer.id, product_id=p.id) for p in (product, sibling)),
         ],
+        reads=[Rows("shop.products", product.id)],
         solution=solve,
         other_solutions=[from_the_results],
         decoy=partial(solve, name=sibling.name),
@@ -75,10 +86,10 @@ WISH_ANY = (
 )
 
 
-@template(family="shop-wishlist-add", kind="mutate", version=2)
+@template(family="shop-wishlist-add", kind="mutate", version=2, tags=[ERRAND])
 def wish_for_any(world: World, rng: Random) -> Task:
     """Save any one product that is cheap enough and rated well enough."""
-    customer, category = regular(world, rng), shelf(world, rng)
+    customer, category = signed_in(world, rng), shelf(world, rng)
     goods = products_in(world, category)
     listed = as_listed(goods)
 
@@ -111,6 +122,7 @@ def wish_for_any(world: World, rng: Random) -> Task:
             Require("nothing of the category is on the list yet", wished.isdisjoint(product.id for product in goods)),
             chosen,
         ],
+        reads=[Rows("shop.categories", category.id)],
         solution=solve,
         other_solutions=[partial(solve, order=DEAREST_FIRST)],
         decoy=partial(solve, good=False),
@@ -124,10 +136,10 @@ PRUNE = (
 )
 
 
-@template(family="shop-wishlist-add", kind="mutate")
+@template(family="shop-wishlist-add", kind="mutate", tags=[ERRAND])
 def prune_wish_list(world: World, rng: Random) -> Task:
     """Remove the dear items from a wish list, one by one or all at once."""
-    customer, goods = regular(world, rng), products(world, "s.min_price = s.max_price AND p.created_at < '2025'")
+    customer, goods = signed_in(world, rng), products(world, "s.min_price = s.max_price AND p.created_at < '2025'")
     wishes = sorted(draw_several(rng, goods, rng.randint(8, 12)), key=lambda product: product.price)
     world["shop"].delete("wishlist_items", customer_id=customer.id)
     for product in wishes:
@@ -160,6 +172,10 @@ def prune_wish_list(world: World, rng: Random) -> Task:
         premises=[
             chosen,
             Require("several go, and they differ in price", len({product.price for product in dear}) > 1),
+        ],
+        reads=[
+            Rows("shop.wishlist_items", where=f"customer_id = {customer.id}"),
+            Rows("shop.products", *(product.id for product in wishes)),
         ],
         solution=solve,
         other_solutions=[all_at_once],
