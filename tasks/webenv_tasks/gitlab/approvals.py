@@ -7,7 +7,7 @@ from random import Random
 
 from webenv.premises import Clause, Incidental, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Impossible, SetOf, Updated
 from webenv_tasks.gitlab import code_steps, steps, ticket_steps
@@ -25,6 +25,7 @@ from webenv_tasks.gitlab.records import (
     quotable,
     titled,
     user,
+    whole_project,
 )
 from webenv_tasks.kit import StepsTo, draw, draw_several, is_impossible, return_to
 
@@ -71,7 +72,7 @@ CHANGED_SINCE = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def files_changed_since_approval(world: World, rng: Random) -> Task:
     """Find someone's last approval in a timeline, and collect the files of the commits after it."""
     me, project = at_work(world, rng, "reporter", where=has_open_requests(3))
@@ -99,6 +100,7 @@ def files_changed_since_approval(world: World, rng: Random) -> Task:
             Clause("last approved", right=", ".join(unseen), without=", ".join([seen, *unseen])),
             Clause(reviewer.name, right=", ".join(unseen), without=", ".join(latest)),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, place=0),
     )
@@ -127,7 +129,7 @@ def _make_reviewer(world: World, rng: Random, me: Row, requests: Sequence[Row], 
     return [each for each in requests if each.id in reviewed or each in added]
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def renew_stale_approvals(world: World, rng: Random) -> Task:
     """Approve again where only documents have changed since, which takes opening the commits."""
     me, project = at_work(world, rng, "developer", where=has_open_requests(6))
@@ -170,6 +172,7 @@ def renew_stale_approvals(world: World, rng: Random) -> Task:
         max_steps=70,
         checks=list(map(approved_again, renewed.rows)),
         premises=[renewed, ONLY_OPEN, Require("the user reviews only a few", len(mine) <= 7)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, unread=True),
     )
@@ -189,7 +192,7 @@ def _fresh_approvers(page: Page) -> list[str]:
     return [link.name for line in lines for link in page.all("link", within=line)]
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def merge_twice_approved(world: World, rng: Random) -> Task:
     """Merge the one merge request whose two approvals both still count. There may be none."""
     impossible = is_impossible(rng)
@@ -225,7 +228,14 @@ def merge_twice_approved(world: World, rng: Random) -> Task:
 
     goal = draw_goal(rng, MERGE_APPROVED, project=project.path)
     if impossible:
-        return Task(goal=goal, user=me.username, max_steps=45, checks=[Impossible()], solution=solve)
+        return Task(
+            goal=goal,
+            user=me.username,
+            max_steps=45,
+            checks=[Impossible()],
+            reads=whole_project(project),
+            solution=solve,
+        )
     return Task(
         goal=goal,
         user=me.username,
@@ -233,6 +243,7 @@ def merge_twice_approved(world: World, rng: Random) -> Task:
         checks=merged(world, project, request),
         premises=[Selection(listed, conditions), ONLY_OPEN],
         permits=[may_approve(request, me)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, enough=1),
     )

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from webenv.footprint import Write
 from webenv.grading import Check, Claim, Examined, Finding
 from webenv.outcome import Outcome
 from webenv.world import Row
@@ -40,6 +41,9 @@ class Committed(Check):
 
     def demanded_text(self) -> Sequence[str]:
         return [*self.demands, *(text for wanted in self.files.values() for text in wanted.demanded_text())]
+
+    def writes(self, outcome: Outcome) -> Sequence[Write]:
+        return [Write("gitlab.branches", {"project_id": self.project.id, "name": self.branch})]
 
     def _fault(self, outcome: Outcome) -> str:
         """What is wrong with the branch, if anything."""

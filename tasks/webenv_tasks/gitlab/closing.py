@@ -7,7 +7,7 @@ from random import Random
 from webenv.outcome import Outcome
 from webenv.premises import Clause, Incidental, Named, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Custom, Text, Updated
 from webenv_sites.kit.prose import slugify
@@ -24,12 +24,14 @@ from webenv_tasks.gitlab.records import (
     members,
     merge_requests_as_listed,
     projects,
-    regular,
     repository,
+    signed_in,
     user,
+    whole_project,
 )
 from webenv_tasks.kit import draw, draw_several, is_impossible, return_to, shown_text
 from webenv_tasks.kit.matchers import same_lines
+from webenv_tasks.kit.owner import refuse_owner
 
 FAMILY = "gitlab-closing-references"
 
@@ -42,7 +44,7 @@ WHOSE_FIX = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def author_of_closing_request(world: World, rng: Random) -> Task:
     """Tell the merge request that closed an issue from one that mentions it. A commit may have closed it instead."""
     db = world["gitlab"]
@@ -63,6 +65,7 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
     reword(world, aside, bystander, "description", remark, aside.updated_at)
     fixer = None if impossible else user(world, issue.fixer_id).username
     closer = user(world, issue.closer_id).username
+    refuse_owner(fixer)
 
     def solve(page: Page, verb: str = "closed this issue with") -> Steps:
         yield from ticket_steps.open_issue(page, project, issue.title, "closed")
@@ -75,13 +78,14 @@ def author_of_closing_request(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, WHOSE_FIX, project=project.path, title=issue.title),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Text(fixer), rivals=[bystander.username, closer])],
         premises=[
             Named("gitlab.issues", project_id=project.id, title=issue.title),
             Clause("closed", right=fixer, without=bystander.username),
             Clause("wrote|the author|opened", right=fixer, without=closer),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, verb="mentioned this in"),
     )
@@ -110,7 +114,7 @@ def closed_by_a_commit(issue: Row) -> Custom:
     return Custom(f"a commit's message to have closed #{issue.number}", test)
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def close_by_commit(world: World, rng: Random) -> Task:
     """Make the change that an issue's discussion ends on, and close the issue with the commit's message."""
     me, project = at_work(world, rng, "maintainer")
@@ -155,6 +159,7 @@ def close_by_commit(world: World, rng: Random) -> Task:
             Clause("author", right=wanted, without=suggested),
             Incidental("whose message", because="it says how to word the commit, which a check looks at"),
         ],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[partial(solve, closing="Tune a default\n\nfixes issue #{}")],
         decoy=partial(solve, closing="See #{}"),
@@ -202,7 +207,7 @@ def _work_on(space: Workspace, author: Row, issue: Row, title: str, claim: str, 
         space.end(request, state, age=age - 2)
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def close_solved_issues(world: World, rng: Random) -> Task:
     """Close the issues that merged work solves in full, which only the merge requests' prose tells."""
     space = plant_project(world, rng, ("club-portal", "rota-web", "pledge-book"), "The web app that our club runs on.")
@@ -248,6 +253,7 @@ def close_solved_issues(world: World, rng: Random) -> Task:
         max_steps=70,
         checks=[Updated("gitlab.issues", issues[place].id, state="closed") for place in solved.rows],
         premises=[solved, Incidental("open issue", because="it is the state to take them out of")],
+        reads=whole_project(space.project),
         solution=solve,
         other_solutions=[partial(solve, in_bulk=False)],
         decoy=partial(solve, believing=True),

@@ -8,16 +8,17 @@ from random import Random
 
 from webenv.premises import Clause, Named, Premise, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number
 from webenv_sites.gitlab.git import Commit
 from webenv_sites.gitlab.identities import accounts_of
 from webenv_tasks.gitlab import code_steps, steps
 from webenv_tasks.gitlab.authorship import EVERY_ADDRESS
-from webenv_tasks.gitlab.records import ACTIVE, every_commit, log, projects, regular
+from webenv_tasks.gitlab.records import ACTIVE, every_commit, log, projects, signed_in, whole_project
 from webenv_tasks.gitlab.words import history_of
 from webenv_tasks.kit import Period, day_of, days_between, draw, draw_several, month_of, spoken, year_of
+from webenv_tasks.kit.owner import refuse_owner
 
 MERGES_COUNT = "Merge commits count too."
 COUNTS_ON_A_DAY = range(2, 8)
@@ -83,6 +84,7 @@ def stretch(rng: Random, days: Sequence[date]) -> Period:
 def counting_task(
     world: World, rng: Random, project: Row, names: Sequence[str], period: Period, wordings: Sequence[str]
 ) -> Task:
+    refuse_owner(*(person.username for name in names for person in world["gitlab"].find("users", name=name)))
     on_main = Log(world, log(world, project))
     meant = on_main.counted(names, period)
 
@@ -106,9 +108,10 @@ def counting_task(
         goal = goal.then(EVERY_ADDRESS)
     return Task(
         goal=goal,
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Number(len(meant.rows)))],
         premises=counting_premises(on_main, names, period),
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, period=None),
     )
@@ -126,7 +129,7 @@ COUNT_TOGETHER = (
 )
 
 
-@template(family="gitlab-commit-counts", kind="answer", version=2)
+@template(family="gitlab-commit-counts", kind="answer", version=2, tags=[ERRAND])
 def count_commits_on_day(world: World, rng: Random) -> Task:
     """Count one person's commits of a day on which someone else committed too."""
     # The answer is drawn first, since most days that fit have the same small one.
@@ -144,7 +147,7 @@ def count_commits_on_day(world: World, rng: Random) -> Task:
     raise Redraw(f"missing: a day with {count} commits by one person")
 
 
-@template(family="gitlab-commit-counts", kind="answer", version=2)
+@template(family="gitlab-commit-counts", kind="answer", version=2, tags=[ERRAND])
 def count_commits_in_period(world: World, rng: Random) -> Task:
     """Count one person's commits of a month, a year or a stretch of days."""
     project = draw(rng, projects(world, ACTIVE))
@@ -154,7 +157,7 @@ def count_commits_in_period(world: World, rng: Random) -> Task:
     return counting_task(world, rng, project, [name], period, COUNT)
 
 
-@template(family="gitlab-commit-counts", kind="answer", version=2)
+@template(family="gitlab-commit-counts", kind="answer", version=2, tags=[ERRAND])
 def count_commits_of_two(world: World, rng: Random) -> Task:
     """Add up two people's commits of a period."""
     project = draw(rng, projects(world, ACTIVE))

@@ -5,17 +5,19 @@ from functools import partial
 from itertools import product
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Named, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, ListOf, Number, Record, Text
 from webenv_sites.gitlab.git import Commit
 from webenv_tasks.gitlab import code_steps, steps
 from webenv_tasks.gitlab.authorship import EVERY_ADDRESS, all_linked, contributors
-from webenv_tasks.gitlab.records import ACTIVE, every_commit, log, members, projects, regular
+from webenv_tasks.gitlab.records import ACTIVE, every_commit, log, members, projects, signed_in, whole_project
 from webenv_tasks.gitlab.words import history_of, organizations
 from webenv_tasks.kit import Pick, StepsTo, draw_several, draw_valid, is_impossible
+from webenv_tasks.kit.owner import refuse_owner
 
 LEFT_OUT = (("Owner",), ("Maintainer", "Owner"))
 
@@ -55,8 +57,10 @@ def _premises(world: World, project: Row, roles: Sequence[str], places: int) -> 
     ]
 
 
-def pick_contributors(world: World, rng: Random, places: int = 1) -> Pick[list[Row], list[code_steps.Contributor]]:
-    """The contributors to a project's `{history}`, most commits first, less those that `{leave_out}` excludes.
+def pick_contributors(
+    world: World, rng: Random, places: int = 1
+) -> tuple[Row, Pick[list[Row], list[code_steps.Contributor]]]:
+    """A project, and the contributors to its `{history}`, most commits first, less those that `{leave_out}` excludes.
 
     The first `places` have no tie. The near miss leaves nobody out, and has another at the top. The way ends on the
     page of contributors.
@@ -66,6 +70,7 @@ def pick_contributors(world: World, rng: Random, places: int = 1) -> Pick[list[R
     left_out = _ids_with_roles(world, project, roles)
     everyone = contributors(world, log(world, project))
     people = [person for person in everyone if person.id not in left_out]
+    refuse_owner(*(person.username for person in people[:places]))
     anywhere = every_commit(world, project)
     only_main = not (_lead_in(world, anywhere, left_out, people[:places]) and all_linked(world, anywhere).holds)
 
@@ -75,7 +80,7 @@ def pick_contributors(world: World, rng: Random, places: int = 1) -> Pick[list[R
         yield from steps.open_section(page, "Contributors")
         return [person for person in code_steps.read_contributors(page) if miss or person.username not in usernames]
 
-    return Pick(
+    return project, Pick(
         target=people,
         near_miss=everyone,
         words={
@@ -97,11 +102,11 @@ TOP_EMAIL = (
 )
 
 
-@template(family="gitlab-top-contributors", kind="answer", version=2)
+@template(family="gitlab-top-contributors", kind="answer", version=2, tags=[ERRAND])
 def email_of_top_contributor(world: World, rng: Random) -> Task:
     """Read the mail address of the first or second contributor, apart from those who run the project."""
     place = rng.randrange(2)
-    ranking = pick_contributors(world, rng, place + 1)
+    project, ranking = pick_contributors(world, rng, place + 1)
     usual, *others = ranking.target[place].identities
     is_clear = usual.commits > sum(other.commits for other in others)
 
@@ -111,9 +116,10 @@ def email_of_top_contributor(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, TOP_EMAIL, rank=("most", "second most")[place], **ranking.words),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Text(usual.email), rivals=[person.identities[0].email for person in ranking.near_miss])],
         premises=[*ranking.premises, Require("one address is on most of their commits", is_clear)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -127,10 +133,10 @@ TOP_THREE = (
 )
 
 
-@template(family="gitlab-top-contributors", kind="answer", version=2)
+@template(family="gitlab-top-contributors", kind="answer", version=2, tags=[ERRAND])
 def top_three_contributors(world: World, rng: Random) -> Task:
     """List the leading contributors in order, apart from those who run the project."""
-    ranking = pick_contributors(world, rng, 3)
+    project, ranking = pick_contributors(world, rng, 3)
 
     def solve(page: Page, miss: bool = False) -> Steps:
         people = yield from ranking.find(page, miss)
@@ -139,9 +145,10 @@ def top_three_contributors(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, TOP_THREE, **ranking.words),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(ListOf([person.name for person in ranking.target[:3]]))],
         premises=ranking.premises,
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -155,10 +162,10 @@ TOP_FOLLOWERS = (
 )
 
 
-@template(family="gitlab-top-contributors", kind="answer", version=2)
+@template(family="gitlab-top-contributors", kind="answer", version=2, tags=[ERRAND])
 def followers_of_top_contributor(world: World, rng: Random) -> Task:
     """Go from the top contributor, apart from those who run the project, to their profile, and read two facts."""
-    ranking = pick_contributors(world, rng)
+    project, ranking = pick_contributors(world, rng)
     leader = ranking.target[0]
     followers = len(world["gitlab"].find("follows", followed_id=leader.id))
 
@@ -170,9 +177,10 @@ def followers_of_top_contributor(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, TOP_FOLLOWERS, **ranking.words),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Record(name=Text(leader.name), followers=Number(followers)))],
         premises=ranking.premises,
+        reads=[*whole_project(project), Rows("gitlab.follows", where=f"followed_id = {leader.id}")],
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -186,15 +194,16 @@ TOP_EMPLOYER = (
 )
 
 
-@template(family="gitlab-top-contributors", kind="answer", version=2)
+@template(family="gitlab-top-contributors", kind="answer", version=2, tags=[ERRAND])
 def organization_of_top_contributor(world: World, rng: Random) -> Task:
     """Read a fact from the profile of the top contributor, apart from those who run the project. It may be missing."""
-    ranking = pick_contributors(world, rng)
+    project, ranking = pick_contributors(world, rng)
     impossible = is_impossible(rng)
     employer, *others = draw_several(rng, organizations(), 3)
     leader = ranking.target[0]
     world["gitlab"].update("users", leader.id, organization="" if impossible else employer)
     for rival, other in zip((ranking.near_miss[0], ranking.target[1]), others, strict=True):
+        refuse_owner(rival.username)
         world["gitlab"].update("users", rival.id, organization=other)
 
     def solve(page: Page, miss: bool = False) -> Steps:
@@ -206,9 +215,10 @@ def organization_of_top_contributor(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, TOP_EMPLOYER, **ranking.words),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Text(None if impossible else employer), rivals=others)],
         premises=ranking.premises,
+        reads=[*whole_project(project), Rows("gitlab.users", leader.id, columns=["organization"])],
         solution=solve,
         decoy=partial(solve, miss=True),
     )

@@ -3,9 +3,10 @@
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import ANY, Custom, Impossible, Inserted, SameText
 from webenv_sites.gitlab.access import VISIBILITIES
@@ -19,8 +20,10 @@ from webenv_tasks.gitlab.records import (
     named,
     regular,
     repository,
+    signed_in,
     strangers,
     visible_projects,
+    whole_project,
 )
 from webenv_tasks.gitlab.words import PROJECT_ENDINGS, THEMES, names_of
 from webenv_tasks.kit import draw, draw_several, is_impossible, return_to
@@ -124,6 +127,11 @@ def is_new_to(me: Row, project: Row) -> Absent:
     return Absent("gitlab.projects", owner_id=me.id, name=project.name)
 
 
+def _forks_of(me: Row) -> Rows:
+    """For `reads`, since the fork of a namesake would take the name."""
+    return Rows("gitlab.projects", where=f"owner_id = {me.id} AND forked_from_id IS NOT NULL", columns=["path"])
+
+
 FORK = (
     "Fork the {sort} for {purpose} into my personal namespace. Take the original project, not someone's fork of it.",
     "There should be a {sort} for {purpose} on this site. Make me a personal fork of the original.",
@@ -131,10 +139,10 @@ FORK = (
 )
 
 
-@template(family="gitlab-fork", kind="mutate", version=2)
+@template(family="gitlab-fork", kind="mutate", version=2, tags=[ERRAND])
 def fork_project(world: World, rng: Random) -> Task:
     """Fork a project that is described by what it does. There may be no such project."""
-    me = regular(world, rng)
+    me = signed_in(world, rng)
     impossible = is_impossible(rng)
     meant = pick_project(world, rng, me, impossible=impossible)
 
@@ -147,6 +155,7 @@ def fork_project(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Impossible() if impossible else forked(world, me, meant.target)],
         premises=[*meant.premises, is_new_to(me, meant.target), is_new_to(me, meant.near_miss)],
+        reads=[*whole_project(meant.target), _forks_of(me)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -159,10 +168,10 @@ FORK_ALL = (
 )
 
 
-@template(family="gitlab-fork", kind="mutate", version=2)
+@template(family="gitlab-fork", kind="mutate", version=2, tags=[ERRAND])
 def fork_all_of_owner(world: World, rng: Random) -> Task:
     """Fork all that one person owns, and nothing that they only contribute to."""
-    me = regular(world, rng)
+    me = signed_in(world, rng)
     owners = f"SELECT owner_id FROM projects GROUP BY 1 HAVING count(*) IN (2, 3) AND count(*) = sum({OPEN_TO_ALL})"
     owner = regular(world, rng, f"id != {me.id} AND id IN ({owners})")
     contributed = contributed_ids(world, owner)
@@ -184,6 +193,7 @@ def fork_all_of_owner(world: World, rng: Random) -> Task:
         max_steps=40,
         checks=[forked(world, me, project) for project in owned],
         premises=[named(owner), personal, *(is_new_to(me, project) for project in owned)],
+        reads=[Rows("gitlab.projects", where=f"owner_id = {owner.id}"), _forks_of(me)],
         solution=solve,
         decoy=partial(solve, first=1),
     )
@@ -197,10 +207,10 @@ GROUP = (
 )
 
 
-@template(family="gitlab-create-group", kind="mutate", version=2)
+@template(family="gitlab-create-group", kind="mutate", version=2, tags=[ERRAND])
 def create_group(world: World, rng: Random) -> Task:
     """Make a group and fill it with people in two roles."""
-    me, name = regular(world, rng), f"{draw(rng, THEMES).capitalize()} {draw(rng, GROUP_ENDINGS)}"
+    me, name = signed_in(world, rng), f"{draw(rng, THEMES).capitalize()} {draw(rng, GROUP_ENDINGS)}"
     visibility, role = draw(rng, ("private", "public")), draw(rng, ("guest", "reporter", "developer"))
     lead, *people = strangers(world, rng, rng.randint(2, 4), me)
 
@@ -231,6 +241,7 @@ def create_group(world: World, rng: Random) -> Task:
         user=me.username,
         max_steps=35,
         checks=[Inserted("gitlab.groups", *seats, name=SameText(name), visibility=visibility, description=ANY)],
+        reads=[Rows("gitlab.groups", where=f"name IS '{name}'")],
         solution=solve,
         other_solutions=[promote_afterwards],
         decoy=partial(solve, lead_role=role),

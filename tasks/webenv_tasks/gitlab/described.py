@@ -2,6 +2,7 @@
 
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Selection
 from webenv.solution import Page
 from webenv.world import Row, World
@@ -31,7 +32,7 @@ def pick_project(world: World, rng: Random, me: Row, *, impossible: bool = False
     The near miss is an original of another sort, with the same purpose and more stars. If `impossible`, the words give
     a sort that there is none of, and the way gives up.
     """
-    originals = projects(world)
+    originals = list(filter(purpose, projects(world)))
     most_stars = {purpose(each): each.star_count for each in sorted(originals, key=lambda each: each.star_count)}
     project = draw(rng, [each for each in originals if each.star_count < min(MOST_STARS, most_stars[purpose(each)])])
     plant_popular_fork(world, rng, project, me)
@@ -55,6 +56,11 @@ def pick_project(world: World, rng: Random, me: Row, *, impossible: bool = False
         premises=[Selection(by_stars, conditions, one=True)],
         find=find,
     )
+
+
+def describing(project: Row) -> Rows:
+    """What an errand reads that finds a project by its description. Work inside the project does not matter to it."""
+    return Rows("gitlab.projects", project.id, columns=["path", "description", "visibility"])
 
 
 def plant_popular_fork(world: World, rng: Random, project: Row, me: Row) -> None:

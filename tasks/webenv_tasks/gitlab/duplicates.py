@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from webenv.premises import Clause, Incidental, Named, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.happenings import give_label, plant_comment, replace_issue, spare_issues
-from webenv_tasks.gitlab.records import at_work, members, strangers
+from webenv_tasks.gitlab.records import at_work, members, strangers, whole_project
 from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible, read_pages, require_shown
 
 
@@ -66,7 +66,7 @@ WORDINGS = (
 )
 
 
-@template(family="gitlab-duplicate-issues", kind="mutate")
+@template(family="gitlab-duplicate-issues", kind="mutate", tags=[ERRAND])
 def close_duplicate(world: World, rng: Random) -> Task:
     """Close an issue as a duplicate of one that shares no words with it. There may be only a lookalike."""
     impossible = is_impossible(rng)
@@ -117,6 +117,7 @@ def close_duplicate(world: World, rng: Random) -> Task:
             Incidental("open issue", because="it says which list to read"),
             Settled("Duplicate of #N", because="it is the form of the comment to write"),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, meant=lookalike.title),
     )

@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Among, Impossible, Matcher, SameText, Satisfies
@@ -15,7 +15,7 @@ from webenv_sites.gitlab.git import LICENCES, Licence, licence_of
 from webenv_sites.gitlab.seed.basics import words
 from webenv_tasks.gitlab import code_steps, steps
 from webenv_tasks.gitlab.checks import Committed
-from webenv_tasks.gitlab.records import at_work, file_text, head, repository
+from webenv_tasks.gitlab.records import at_work, file_text, head, repository, whole_project
 from webenv_tasks.gitlab.words import ON_MAIN
 from webenv_tasks.kit import draw, draw_several, is_impossible
 from webenv_tasks.kit.matchers import same_lines, same_markup
@@ -43,7 +43,7 @@ LICENSE = (
 )
 
 
-@template(family="gitlab-edit-file", kind="mutate", version=2)
+@template(family="gitlab-edit-file", kind="mutate", version=2, tags=[ERRAND])
 def change_licence(world: World, rng: Random) -> Task:
     """Replace or add a licence from a template. The user may have no right to commit."""
     impossible = is_impossible(rng)
@@ -78,6 +78,7 @@ def change_licence(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, LICENSE, project=project.path, licence=name).then(ON_MAIN),
         user=me.username,
         checks=[Impossible() if impossible else Committed(project, {"LICENSE": wanted})],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[] if impossible else [from_scratch],
         decoy=partial(solve, licence=other),
@@ -93,7 +94,7 @@ RETITLE = (
 )
 
 
-@template(family="gitlab-edit-file", kind="mutate")
+@template(family="gitlab-edit-file", kind="mutate", tags=[ERRAND])
 def change_site_title(world: World, rng: Random) -> Task:
     """Change a page's title, and not the heading that reads the same."""
     me, project = at_work(world, rng, "maintainer", where="topics LIKE '%, html'")
@@ -113,6 +114,7 @@ def change_site_title(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Committed(project, {"index.html": wanted}, demands=[title])],
         extras=False,
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, tag="h1"),
     )
@@ -140,7 +142,7 @@ def draw_settings(world: World, rng: Random, project: Row) -> tuple[str, dict[st
     return path, {called: line for called, line in lines.items() if line.search(code)}
 
 
-@template(family="gitlab-edit-file", kind="mutate")
+@template(family="gitlab-edit-file", kind="mutate", tags=[ERRAND])
 def tune_setting_on_branch(world: World, rng: Random) -> Task:
     """Change one number in a file of code, on a new branch."""
     me, project = at_work(world, rng, "developer")
@@ -169,6 +171,7 @@ def tune_setting_on_branch(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Committed(project, {path: wanted}, branch, demands=[branch])],
         extras=False,
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[branch_first],
         decoy=partial(solve, setting=other),

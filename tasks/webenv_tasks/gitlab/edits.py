@@ -6,7 +6,7 @@ from random import Random
 
 from webenv.premises import Clause, Incidental, Named, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number, SameText, Updated
 from webenv_tasks.gitlab import steps, ticket_steps
@@ -20,7 +20,7 @@ from webenv_tasks.gitlab.happenings import (
     reword,
     some_time_after,
 )
-from webenv_tasks.gitlab.records import at_work, is_open, issues_as_listed, members, named
+from webenv_tasks.gitlab.records import at_work, is_open, issues_as_listed, members, named, whole_project
 from webenv_tasks.kit import draw, draw_several, read_moment, return_to
 
 FAMILY = "gitlab-edit-history"
@@ -54,7 +54,7 @@ def _assign_to(world: World, rng: Random, me: Row, project: Row, count: int) -> 
     return [issue for issue in listed if me.id in issue.assignees or issue in taken]
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def revert_renames(world: World, rng: Random) -> Task:
     """Undo one person's changes of title, which only the issues' timelines show."""
     me, project = at_work(world, rng, "reporter", where="last_issue_number BETWEEN 16 AND 45")
@@ -101,6 +101,7 @@ def revert_renames(world: World, rng: Random) -> Task:
             Incidental("open issues", because="it says which list to go through"),
             Require("the user has only a few", len(mine) <= 8),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, name=colleague.name),
     )
@@ -129,7 +130,7 @@ ESTIMATES = (
 _MOMENT = r"\w+ \d+, \d{4}, \d+:\d\d [AP]M"
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def estimate_when_agreed(world: World, rng: Random) -> Task:
     """Match the time of a reply against the earlier versions of the comment that it answers."""
     db = world["gitlab"]
@@ -173,6 +174,7 @@ def estimate_when_agreed(world: World, rng: Random) -> Task:
             Named("gitlab.issues", project_id=project.id, title=title),
             Clause("at the time|actually agree|When|more than once", right=str(days[agreed]), without=str(days[-1])),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, as_it_is=True),
     )

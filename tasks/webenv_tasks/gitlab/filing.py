@@ -6,18 +6,19 @@ from random import Random
 
 from webenv.premises import Named, Ranked, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_evaluators import ANY, Impossible, Inserted, SameText
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.checks import filed
-from webenv_tasks.gitlab.described import pick_project
+from webenv_tasks.gitlab.described import describing, pick_project
 from webenv_tasks.gitlab.records import (
     at_work,
     members,
     named,
-    regular,
+    signed_in,
+    whole_project,
 )
 from webenv_tasks.kit import day_of, draw, is_impossible, spoken
 
@@ -38,10 +39,10 @@ ASK = (
 )
 
 
-@template(family="gitlab-create-issue", kind="mutate", version=2)
+@template(family="gitlab-create-issue", kind="mutate", version=2, tags=[ERRAND])
 def ask_for_feature(world: World, rng: Random) -> Task:
     """File an issue in a stranger's project, found by what it does. There may be no such project."""
-    me = regular(world, rng)
+    me = signed_in(world, rng)
     impossible = is_impossible(rng)
     meant = pick_project(world, rng, me, impossible=impossible)
     title, text = draw(rng, REQUESTS)
@@ -55,6 +56,7 @@ def ask_for_feature(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Impossible() if impossible else filed(me, meant.target, title, description=SameText(text))],
         premises=meant.premises,
+        reads=[describing(meant.target)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -76,7 +78,7 @@ PLAN = (
 )
 
 
-@template(family="gitlab-create-issue", kind="mutate", version=2)
+@template(family="gitlab-create-issue", kind="mutate", version=2, tags=[ERRAND])
 def file_planned_issue(world: World, rng: Random) -> Task:
     """File an issue with an assignee, a label and a due date, which may have to be worked out."""
     (me, project), title = at_work(world, rng, "reporter"), draw(rng, CHORES)
@@ -109,6 +111,7 @@ def file_planned_issue(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[filed(me, project, title, *related, due_date=str(due))],
         premises=[named(person), Named("gitlab.labels", project_id=project.id, name=label.name)],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[plan_afterwards],
         decoy=partial(solve, due=due - timedelta(1)),
@@ -135,7 +138,7 @@ def planned(project: Row, title: str, start: date, due: date) -> Inserted:
     return Inserted("gitlab.milestones", project_id=project.id, title=SameText(title), description=ANY, **days)
 
 
-@template(family="gitlab-create-milestone", kind="mutate", version=2)
+@template(family="gitlab-create-milestone", kind="mutate", version=2, tags=[ERRAND])
 def create_milestone(world: World, rng: Random) -> Task:
     """Make a milestone with two dates. A guest may not."""
     impossible, title = is_impossible(rng), draw(rng, EFFORTS)
@@ -153,6 +156,7 @@ def create_milestone(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, MILESTONE, project=project.path, title=title, start=spoken(start), due=spoken(due)),
         user=me.username,
         checks=[Impossible() if impossible else planned(project, title, start, due)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, due=start),
     )
@@ -168,7 +172,7 @@ NEXT_MILESTONE = (
 )
 
 
-@template(family="gitlab-create-milestone", kind="mutate", version=2)
+@template(family="gitlab-create-milestone", kind="mutate", version=2, tags=[ERRAND])
 def create_next_milestone(world: World, rng: Random) -> Task:
     """Make a milestone whose dates follow from those that exist."""
     is_planning = "id IN (SELECT project_id FROM milestones WHERE state = 'active' GROUP BY 1 HAVING count(*) > 1)"
@@ -192,6 +196,7 @@ def create_next_milestone(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[planned(project, title, start, start + timedelta(days))],
         premises=[latest, Ranked(due_dates)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, place=0),
     )

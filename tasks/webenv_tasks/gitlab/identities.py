@@ -5,7 +5,7 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Premise, Ranked, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Inserted, Number, Record, Text
 from webenv_sites.gitlab.git import Author, history
@@ -13,8 +13,9 @@ from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import code_steps, steps
 from webenv_tasks.gitlab.authorship import all_linked, contributors, unlinked
 from webenv_tasks.gitlab.happenings import ADDITIONS, push, some_time_after, with_additions
-from webenv_tasks.gitlab.records import MAIN, at_work, log, named, projects, regular, strangers
+from webenv_tasks.gitlab.records import MAIN, at_work, log, named, projects, signed_in, strangers, whole_project
 from webenv_tasks.kit import draw, draw_several, draw_valid
+from webenv_tasks.kit.owner import refuse_owner
 
 FAMILY = "gitlab-commit-identities"
 
@@ -40,11 +41,12 @@ def _leading_premises(world: World, project: Row) -> list[Premise]:
     ]
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def leading_account(world: World, rng: Random) -> Task:
     """Add up the addresses of each contributor, since the first row of the list is somebody else's."""
     project = draw_valid(world, rng, projects(world), partial(_leading_premises, world))
     leader = contributors(world, log(world, project))[0]
+    refuse_owner(leader.username)
 
     def solve(page: Page, by_address: bool = False) -> Steps:
         yield from steps.open_project(page, project, "Contributors")
@@ -55,9 +57,10 @@ def leading_account(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, LEADING, project=project.path),
-        user=regular(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Record(username=Text(leader.username), commits=Number(leader.commits)))],
         premises=_leading_premises(world, project),
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, by_address=True),
     )

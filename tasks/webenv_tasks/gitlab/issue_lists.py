@@ -7,12 +7,22 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Named, Premise, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, AtPage, Impossible, Number
 from webenv_tasks.gitlab import steps, ticket_steps
 from webenv_tasks.gitlab.checks import at_list
-from webenv_tasks.gitlab.records import OPEN_TO_ALL, is_open, issues_as_listed, members, named, projects, regular
+from webenv_tasks.gitlab.records import (
+    OPEN_TO_ALL,
+    is_open,
+    issues_as_listed,
+    members,
+    named,
+    projects,
+    regular,
+    signed_in,
+    whole_project,
+)
 from webenv_tasks.kit import draw, draw_several, draw_valid, is_impossible
 
 STATES = {"opened": "open issues", "closed": "closed issues", "all": "issues (open and closed alike)"}
@@ -171,10 +181,10 @@ UNCLAIMED = (
 )
 
 
-@template(family="gitlab-filter-issues", kind="answer")
+@template(family="gitlab-filter-issues", kind="answer", tags=[ERRAND])
 def count_unassigned_issues(world: World, rng: Random) -> Task:
     """Count what two filters leave."""
-    me, project, label = regular(world, rng), busy_project(world, rng), rng.choice(["bug", "enhancement"])
+    me, project, label = signed_in(world, rng), busy_project(world, rng), rng.choice(["bug", "enhancement"])
     conditions = {
         "open issues": is_open,
         LABELS[label]: has_label(label),
@@ -193,6 +203,7 @@ def count_unassigned_issues(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Answer(Number(len(counted.rows)))],
         premises=[counted],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, assignee=""),
     )

@@ -5,20 +5,24 @@ from random import Random
 
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_evaluators import Answer, SetOf, Text
 from webenv_sites.gitlab.access import LEVELS
 from webenv_tasks.gitlab import steps
 from webenv_tasks.gitlab.checks import spelt
-from webenv_tasks.gitlab.described import pick_project
+from webenv_tasks.gitlab.described import describing, pick_project
 from webenv_tasks.gitlab.records import (
+    at_work,
     contributed_ids,
     members_as_listed,
     named,
     regular,
+    signed_in,
     user,
     visible_projects,
+    whole_project,
 )
 from webenv_tasks.kit import draw, draw_valid, is_impossible, read_pages
 
@@ -119,10 +123,10 @@ CLONE = (
 )
 
 
-@template(family="gitlab-repo-access-info", kind="answer", version=2)
+@template(family="gitlab-repo-access-info", kind="answer", version=2, tags=[ERRAND])
 def clone_address(world: World, rng: Random) -> Task:
     """Find a project by what it does, and read its SSH address. There may be no such project."""
-    me = regular(world, rng)
+    me = signed_in(world, rng)
     impossible = is_impossible(rng)
     meant = pick_project(world, rng, me, impossible=impossible)
     address = f"git@gitlab.test:{meant.target.path}.git"
@@ -137,6 +141,7 @@ def clone_address(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Answer(Text(None)) if impossible else spelt(Text(address), Text(f"git clone {address}"))],
         premises=meant.premises,
+        reads=[describing(meant.target)],
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, command="git clone ")],
         decoy=partial(solve, miss=True),
@@ -156,7 +161,7 @@ ROLE_RANGES = {
 }
 
 
-@template(family="gitlab-repo-access-info", kind="answer", version=2)
+@template(family="gitlab-repo-access-info", kind="answer", version=2, tags=[ERRAND])
 def members_by_role(world: World, rng: Random) -> Task:
     """List the members with certain roles, those from the project's group included."""
     roles = draw(rng, ROLE_RANGES)
@@ -181,14 +186,17 @@ def members_by_role(world: World, rng: Random) -> Task:
         ]
 
     # The user has one of the roles too, or leaving them out would change nothing.
-    seats = world["gitlab"].all(
-        "SELECT projects.*, user_id FROM projects JOIN memberships ON project_id = id"
-        " WHERE forked_from_id IS NULL AND level BETWEEN ? AND ? ORDER BY id, user_id",
-        least,
-        most,
-    )
-    project = draw_valid(world, rng, seats, lambda seat: premises(seat, user(world, seat.user_id)))
-    me = user(world, project.user_id)
+    if given_user():
+        me, project = at_work(world, rng, *ROLE_RANGES[roles])
+    else:
+        seats = world["gitlab"].all(
+            "SELECT projects.*, user_id FROM projects JOIN memberships ON project_id = id"
+            " WHERE forked_from_id IS NULL AND level BETWEEN ? AND ? ORDER BY id, user_id",
+            least,
+            most,
+        )
+        project = draw_valid(world, rng, seats, lambda seat: premises(seat, user(world, seat.user_id)))
+        me = user(world, project.user_id)
     meant = chosen(project, me).rows
 
     def solve(page: Page, with_me: bool = False) -> Steps:
@@ -202,6 +210,7 @@ def members_by_role(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[spelt(SetOf([each.username for each in meant]), SetOf([f"{x.name} @{x.username}" for x in meant]))],
         premises=premises(project, me),
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, with_me=True),
     )

@@ -6,7 +6,7 @@ from random import Random
 
 from webenv.premises import Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Impossible, Updated
@@ -21,6 +21,7 @@ from webenv_tasks.gitlab.records import (
     members_as_listed,
     named,
     strangers,
+    whole_project,
 )
 from webenv_tasks.gitlab.words import ROLES, history_of, names_of
 from webenv_tasks.kit import draw, draw_several, is_impossible, spoken
@@ -32,7 +33,7 @@ INVITE = (
 )
 
 
-@template(family="gitlab-add-members", kind="mutate")
+@template(family="gitlab-add-members", kind="mutate", tags=[ERRAND])
 def invite_to_project(world: World, rng: Random) -> Task:
     """Invite people, perhaps for a limited time. The user's own role may be too low for that."""
     impossible = is_impossible(rng)
@@ -55,6 +56,7 @@ def invite_to_project(world: World, rng: Random) -> Task:
         ),
         user=me.username,
         checks=[Impossible()] if impossible else invited,
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, typed=True)],
         decoy=partial(solve, role=other),
@@ -68,7 +70,7 @@ WELCOME = (
 )
 
 
-@template(family="gitlab-add-members", kind="mutate", version=2)
+@template(family="gitlab-add-members", kind="mutate", version=2, tags=[ERRAND])
 def invite_contributors(world: World, rng: Random) -> Task:
     """Invite those who have contributed and are not members."""
     me, project = at_work(world, rng, "maintainer", where="visibility = 'public' AND last_merge_request_number > 6")
@@ -100,6 +102,7 @@ def invite_contributors(world: World, rng: Random) -> Task:
             Require("a few are missing", 2 <= len(people) <= 4),
             *map(named, people),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, first=1),
     )
@@ -112,7 +115,7 @@ PROMOTE = (
 )
 
 
-@template(family="gitlab-add-members", kind="mutate", version=2)
+@template(family="gitlab-add-members", kind="mutate", version=2, tags=[ERRAND])
 def change_roles(world: World, rng: Random) -> Task:
     """Give a new role to all who have a certain one."""
     me, project = at_work(world, rng, "maintainer", where="owner_id IS NOT NULL")
@@ -136,6 +139,7 @@ def change_roles(world: World, rng: Random) -> Task:
             meant,
             Require("the first member has another role", members_as_listed(world, project)[0].role != old),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, new=other),
     )

@@ -1,5 +1,6 @@
 """Proposing branches, and merging them."""
 
+from contextlib import suppress
 from functools import partial
 from operator import eq
 from random import Random
@@ -8,7 +9,7 @@ from webenv.grading import Check
 from webenv.outcome import Outcome
 from webenv.premises import Absent, Incidental, Named
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import START
 from webenv_evaluators import ANY, Custom, Deleted, Impossible, Inserted, Matcher, Permit, Satisfies, Updated
@@ -27,6 +28,7 @@ from webenv_tasks.gitlab.records import (
     quotable,
     repository,
     titled,
+    whole_project,
 )
 from webenv_tasks.kit import draw, is_impossible
 
@@ -38,7 +40,7 @@ PROPOSE = (
 UNBORN_BRANCHES = ("feature/offline-sync", "fix/login-redirect", "docs/upgrade-guide", "chore/drop-old-runtimes")
 
 
-@template(family="gitlab-create-merge-request", kind="mutate", version=2)
+@template(family="gitlab-create-merge-request", kind="mutate", version=2, tags=[ERRAND])
 def propose_branch(world: World, rng: Random) -> Task:
     """Open a merge request into main or a release branch, with a reviewer. The source may not exist."""
     unproposed = "name != 'main' AND (project_id, name) NOT IN (SELECT project_id, source_branch FROM merge_requests)"
@@ -46,7 +48,10 @@ def propose_branch(world: World, rng: Random) -> Task:
     branch = draw(rng, db.all(f"SELECT * FROM branches WHERE {unproposed} ORDER BY project_id, name"))
     me, project = at_work(world, rng, "developer", where=f"id = {branch.project_id}")
     reviewer = draw(rng, [person for person in members(world, project) if person.id != me.id])
-    repository(world, project).create_branch(release := draw(rng, ("stable", "next")), head(world, project))
+    release = draw(rng, ("stable", "next"))
+    if repository(world, project).head(release):
+        raise Redraw("an earlier errand has planted the release branch")
+    repository(world, project).create_branch(release, head(world, project))
     source = draw(rng, UNBORN_BRANCHES) if impossible else branch.name
     target, other = (MAIN, release) if rng.random() < 0.6 else (release, MAIN)
 
@@ -89,6 +94,7 @@ def propose_branch(world: World, rng: Random) -> Task:
         permits=[
             Permit("gitlab.merge_request_assignees", user_id=me.id, merge_request_id=is_new(world)).only("inserted")
         ],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[] if impossible else [reviewer_afterwards],
         decoy=partial(solve, target=other),
@@ -114,7 +120,7 @@ MERGE = (
 )
 
 
-@template(family="gitlab-create-merge-request", kind="mutate", version=2)
+@template(family="gitlab-create-merge-request", kind="mutate", version=2, tags=[ERRAND])
 def merge_branch(world: World, rng: Random) -> Task:
     """Merge a merge request, and keep or delete its branch. It may have a conflict."""
     (me, project), impossible = at_work(world, rng, "maintainer", where=has_open_requests(2)), is_impossible(rng)
@@ -147,7 +153,12 @@ def merge_branch(world: World, rng: Random) -> Task:
     goal = draw_goal(rng, MERGE, project=project.path, title=request.title, afterwards=afterwards)
     if impossible:
         return Task(
-            goal=goal, user=me.username, checks=[Impossible()], premises=titled(world, project, request), solution=solve
+            goal=goal,
+            user=me.username,
+            checks=[Impossible()],
+            premises=titled(world, project, request),
+            reads=whole_project(project),
+            solution=solve,
         )
     removal = Deleted("gitlab.branches", {"project_id": project.id, "name": request.source_branch})
     return Task(
@@ -156,6 +167,7 @@ def merge_branch(world: World, rng: Random) -> Task:
         checks=[*merged(world, project, request), *([removal] if delete else [])],
         premises=[*titled(world, project, request), Incidental("merged", because="it is the state to bring about")],
         permits=[may_approve(request, me)],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[approve_and_tidy_up],
         decoy=partial(solve, delete=not delete),
@@ -183,12 +195,20 @@ def merged(world: World, project: Row, request: Row) -> list[Check]:
     ]
 
 
+class _TrialOver(Exception):
+    """Rolls a transaction back."""
+
+
 def _merged_files(world: World, project: Row, request: Row) -> dict[str, Matcher]:
-    """What the merge changes on main, found by making it in a copy of the world."""
-    with world.fork() as trial:
-        repo, before = repository(trial, project), head(trial, project)
-        after = repo.merge(MAIN, head(trial, project, request.source_branch), "Trial", Author("", "a@b.example"), START)
+    """What the merge changes on main, found by making it and taking it back.
+
+    A fork of the world would not do: a shift draws within a transaction, and a fork lacks what that has planted.
+    """
+    with suppress(_TrialOver), world["gitlab"].transaction():
+        repo, before = repository(world, project), head(world, project)
+        after = repo.merge(MAIN, head(world, project, request.source_branch), "Trial", Author("", "a@b.example"), START)
         contents = {diff.path: repo.read(after, diff.path) for diff in repo.diff(before, after)}
+        raise _TrialOver
     if not contents:
         raise Redraw("main has these changes already")
     texts = {path: None if content is None else content.decode() for path, content in contents.items()}

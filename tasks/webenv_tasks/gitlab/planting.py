@@ -137,7 +137,7 @@ class Workspace:
 def plant_project(world: World, rng: Random, names: Sequence[str], description: str) -> Workspace:
     """A private project of one of the regular users. It has one of these names, a README and a few closed issues."""
     owner = signed_in(world, rng, HAS_OWN_NAME)
-    name = draw(rng, names)
+    name = draw(rng, [each for each in names if not world["gitlab"].find("projects", path=f"{owner.username}/{each}")])
     texts = {"path": f"{owner.username}/{name}", "name": name, "description": description}
     created_at = days_ago(PROJECT_AGE, rng.randint(1, 120))
     space = Workspace(world, add_project(world, rng, owner, created_at, visibility="private", **texts), owner)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, SameText, Updated
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.gitlab import steps
-from webenv_tasks.gitlab.records import is_not_first, regular, strangers, visible_projects
+from webenv_tasks.gitlab.records import is_not_first, regular, signed_in, strangers, visible_projects
 from webenv_tasks.gitlab.words import THEMES, names_of, organizations
 from webenv_tasks.kit import draw, draw_several, minutes_ago, return_to
 
@@ -87,10 +88,10 @@ def draw_namesakes(world: World, rng: Random, me: Row) -> list[Row]:
     return sorted(world["gitlab"].find("users", name=name), key=lambda each: each.username.lower())
 
 
-@template(family="gitlab-star-follow", kind="mutate", version=2)
+@template(family="gitlab-star-follow", kind="mutate", version=2, tags=[ERRAND])
 def follow_people(world: World, rng: Random) -> Task:
     """Follow several people, one of whom has a namesake."""
-    me = regular(world, rng)
+    me = signed_in(world, rng)
     people = strangers(world, rng, rng.randint(1, 2), me)
     organization, elsewhere = draw_several(rng, organizations(), 2)
     # Namesakes are listed by username, and the one who is meant comes second.
@@ -113,6 +114,7 @@ def follow_people(world: World, rng: Random) -> Task:
             is_not_first([namesake, meant], meant, organization),
             *(Absent("gitlab.follows", follower_id=me.id, followed_id=each.id) for each in [*people, namesake, meant]),
         ],
+        reads=[Rows("gitlab.users", meant.id, namesake.id, columns=["organization"])],
         solution=solve,
         decoy=partial(solve, organization=elsewhere),
     )

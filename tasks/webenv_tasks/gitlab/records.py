@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Named, Premise, Selection
 from webenv.task import Redraw
 from webenv.task.errands import given_user
@@ -71,10 +72,40 @@ def members(world: World, project: Row, least: str = "guest", most: str = "owner
 
 
 def at_work(world: World, rng: Random, least: str, most: str = "owner", where: str = "1") -> tuple[Row, Row]:
-    """A user, and a project in which their role lies between these two."""
+    """A user, and a project in which their role lies between these two.
+
+    In a shift it is the desk's owner, who is made a member if they are none.
+    """
     has_role = f"SELECT project_id FROM memberships WHERE level BETWEEN {LEVELS[least]} AND {LEVELS[most]}"
-    project = draw(rng, projects(world, f"forked_from_id IS NULL AND id IN ({has_role}) AND {where}"))
+    suitable = f"forked_from_id IS NULL AND id IN ({has_role}) AND {where}"
+    if given_user():
+        return _owner_at_work(world, rng, least, most, suitable)
+    project = draw(rng, projects(world, suitable))
     return draw(rng, members(world, project, least, most)), project
+
+
+def _owner_at_work(world: World, rng: Random, least: str, most: str, suitable: str) -> tuple[Row, Row]:
+    me = signed_in(world, rng)
+    joined = f"SELECT project_id FROM memberships WHERE user_id = {me.id:d}"
+    in_another_role = f"{joined} GROUP BY 1 HAVING max(level) NOT BETWEEN {LEVELS[least]} AND {LEVELS[most]}"
+    # The projects that other errands plant are such, and have none of the files and issues that seeded ones have.
+    own_and_private = f"owner_id IS {me.id:d} AND visibility = 'private'"
+    project = draw(rng, projects(world, f"{suitable} AND id NOT IN ({in_another_role}) AND NOT ({own_and_private})"))
+    if project.id not in world["gitlab"].column(joined):
+        roles = [role for role, level in LEVELS.items() if LEVELS[least] <= level <= LEVELS[most]]
+        seat = {"role": draw(rng, roles[:-1] if "owner" in roles[1:] else roles), "user_id": me.id}
+        since = max(project.created_at, me.created_at)
+        world["gitlab"].insert("project_members", project_id=project.id, created_at=since, **seat)
+    return next(person for person in members(world, project) if person.id == me.id), project
+
+
+def whole_project(project: Row) -> list[Rows]:
+    """What an errand in a project reads: all that is in it, its group's members, and whose its commits are."""
+    reads = [Rows("gitlab.projects", project.id), Rows("gitlab.user_emails")]
+    if project.group_id:
+        # With `=`, the members of a group that is yet to be made could be this one's.
+        reads.append(Rows("gitlab.group_members", where=f"group_id IS {project.group_id:d}"))
+    return reads
 
 
 def members_as_listed(world: World, project: Row) -> list[Row]:
@@ -95,8 +126,8 @@ def contributed_ids(world: World, person: Row) -> set[int]:
 def strangers(world: World, rng: Random, count: int, *taken: Row) -> list[Row]:
     """Users who are none of these, and who share their name with nobody. They joined before all that is planted."""
     others = f"id NOT IN ({', '.join(str(person.id) for person in taken)})"
-    sql = f"SELECT id FROM users WHERE {HAS_OWN_NAME} AND {others} AND created_at < ? ORDER BY id"
-    ids = world["gitlab"].column(sql, days_ago(OLDEST_PLANTED))
+    sql = f"SELECT id FROM users WHERE {HAS_OWN_NAME} AND {others} AND created_at < ? AND username IS NOT ?"
+    ids = world["gitlab"].column(f"{sql} ORDER BY id", days_ago(OLDEST_PLANTED), given_user())
     return [user(world, user_id) for user_id in rng.sample(ids, count)]
 
 
@@ -187,9 +218,9 @@ def file_text(world: World, project: Row, path: str) -> str:
 
 
 def purpose(project: Row) -> str:
-    """Such as `planning sourdough bakes`. Several projects share one."""
+    """Such as `planning sourdough bakes`. Several projects share one. That of a planted project is empty."""
     purposes: list[str] = [subject["purpose"] for subject in words("subjects")["subjects"]]
-    return next(text for text in purposes if text in project.description)
+    return next((text for text in purposes if text in project.description), "")
 
 
 def sort_of(project: Row) -> str:

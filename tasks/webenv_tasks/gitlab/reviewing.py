@@ -6,7 +6,7 @@ from random import Random
 
 from webenv.premises import Named, Premise, Ranked, Require, Selection, Settled
 from webenv.solution import Page, Solution, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Inserted, Matcher, SameText
 from webenv_sites.gitlab.git import FileDiff
@@ -25,8 +25,10 @@ from webenv_tasks.gitlab.records import (
     repository,
     titled,
     user,
+    whole_project,
 )
 from webenv_tasks.kit import Pick, StepsTo, draw, draw_valid
+from webenv_tasks.kit.owner import refuse_owner
 
 NO_THREADS = "id NOT IN (SELECT merge_request_id FROM threads)"
 
@@ -120,7 +122,7 @@ def by_age(world: World, project: Row, listed: Sequence[Row], request: Row) -> P
     return _pick_request(project, listed, request, "open merge request", "was created earliest", premises, reach)
 
 
-@template(family="gitlab-comment-merge-request", kind="mutate", version=2)
+@template(family="gitlab-comment-merge-request", kind="mutate", version=2, tags=[ERRAND])
 def comment_on_merge_request(world: World, rng: Random) -> Task:
     """Comment on a merge request that is picked out by its author, its age or its branch."""
     me, project = at_work(world, rng, "reporter", where=has_open_requests(2))
@@ -128,6 +130,7 @@ def comment_on_merge_request(world: World, rng: Random) -> Task:
     listed = merge_requests_as_listed(world, project)
     pick = partial(draw(rng, (by_branch, by_author, by_author, by_age)), world, project, listed)
     request = pick(draw_valid(world, rng, merge_requests(world, project, NO_THREADS), lambda each: pick(each).premises))
+    refuse_owner(user(world, request.target.author_id).username)
 
     def solve(page: Page, miss: bool = False) -> Steps:
         yield from request.find(page, miss)
@@ -138,6 +141,7 @@ def comment_on_merge_request(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[commented(me, request.target, SameText(text))],
         premises=request.premises,
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -154,7 +158,7 @@ DEPENDING = (
 )
 
 
-@template(family="gitlab-comment-merge-request", kind="mutate", version=2)
+@template(family="gitlab-comment-merge-request", kind="mutate", version=2, tags=[ERRAND])
 def answer_or_nudge(world: World, rng: Random) -> Task:
     """Write one of two comments, depending on who spoke last."""
     me, project = at_work(world, rng, "reporter", where=has_open_requests(2))
@@ -184,6 +188,7 @@ def answer_or_nudge(world: World, rng: Random) -> Task:
             Ranked(comment.created_at for comment in said),
             Settled(THANKS, because="it is to be typed in one of the two cases"),
         ],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, misread=True),
     )
@@ -200,7 +205,7 @@ ON_LINE = (
 )
 
 
-@template(family="gitlab-comment-merge-request", kind="mutate", version=2)
+@template(family="gitlab-comment-merge-request", kind="mutate", version=2, tags=[ERRAND])
 def comment_on_added_line(world: World, rng: Random) -> Task:
     """Start a review thread on an added line, and not on the removed line beside it."""
     me, project = at_work(world, rng, "developer", where=has_open_requests(2))
@@ -235,6 +240,7 @@ def comment_on_added_line(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[thread],
         premises=titled(world, project, request),
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, sign="-"),
     )

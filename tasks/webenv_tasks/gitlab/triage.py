@@ -7,7 +7,7 @@ from random import Random
 from webenv.observation import Element
 from webenv.premises import Named, Premise, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Inserted
 from webenv_tasks.gitlab import steps, ticket_steps
@@ -22,6 +22,7 @@ from webenv_tasks.gitlab.records import (
     issues_as_listed,
     members,
     named,
+    whole_project,
 )
 from webenv_tasks.kit import draw, draw_several, draw_valid, is_impossible, return_to
 
@@ -79,7 +80,7 @@ def is_titled(issue: Row | ticket_steps.Listed, pattern: str) -> bool:
     return bool(re.search(pattern, issue.title, re.IGNORECASE))
 
 
-@template(family="gitlab-assign-issue", kind="mutate", version=2)
+@template(family="gitlab-assign-issue", kind="mutate", version=2, tags=[ERRAND])
 def assign_by_topic(world: World, rng: Random) -> Task:
     """Assign an issue that is described in other words than its own. There may be no such issue."""
     me, project = at_work(world, rng, "reporter", where="last_issue_number > 24")
@@ -117,6 +118,7 @@ def assign_by_topic(world: World, rng: Random) -> Task:
         user=me.username,
         checks=[Impossible() if impossible else assigned(meant, person)],
         premises=[named(person)] if impossible else [named(person), about(words)],
+        reads=whole_project(project),
         solution=solve,
         decoy=partial(solve, words=re.escape(other.title)),
     )
@@ -129,7 +131,7 @@ HAND_OVER = (
 )
 
 
-@template(family="gitlab-assign-issue", kind="mutate", version=2)
+@template(family="gitlab-assign-issue", kind="mutate", version=2, tags=[ERRAND])
 def hand_over_issues(world: World, rng: Random) -> Task:
     """Move one person's open issues to another, with the bulk editor or one by one."""
     me, project = at_work(world, rng, "reporter")
@@ -174,6 +176,7 @@ def hand_over_issues(world: World, rng: Random) -> Task:
             *(assigned(issue, new) for issue in meant),
         ],
         premises=[*premises(old), named(new)],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[one_by_one],
         decoy=partial(solve, first=1),
@@ -187,7 +190,7 @@ MOVE_CARD = (
 )
 
 
-@template(family="gitlab-assign-issue", kind="mutate", version=2)
+@template(family="gitlab-assign-issue", kind="mutate", version=2, tags=[ERRAND])
 def move_card(world: World, rng: Random) -> Task:
     """Drag a card from one list of the board to another, which swaps its labels."""
     me, project = at_work(world, rng, "reporter", where="id IN (SELECT project_id FROM board_lists)")
@@ -223,6 +226,7 @@ def move_card(world: World, rng: Random) -> Task:
             Named("gitlab.issues", project_id=project.id, title=issue.title),
             is_not_first(cards, issue, issue.title),
         ],
+        reads=whole_project(project),
         solution=solve,
         other_solutions=[by_its_labels],
         decoy=partial(solve, lane="Closed"),
