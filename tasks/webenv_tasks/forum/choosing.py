@@ -4,15 +4,16 @@ from collections import Counter
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Clause, Ranked, Selection, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_sites.kit.places import CITIES
 from webenv_sites.kit.prose import series
 from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.questions import NEWCOMERS_QUESTIONS, QUESTIONS
-from webenv_tasks.forum.records import forum_named, forums_with, member
+from webenv_tasks.forum.records import forum_named, forums_with, member, signed_in, standing
 from webenv_tasks.forum.steps import find_post, read_forums, search, submit_post
 from webenv_tasks.kit import draw, draw_several, read_pages
 
@@ -61,10 +62,10 @@ IN_MY_CITY = (
 )
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def ask_in_my_city(world: World, rng: Random) -> Task:
     """Post in the forum of a city that is known only by one of its districts."""
-    user, (title, body) = member(world, rng), rng.choice(NEWCOMERS_QUESTIONS)
+    user, (title, body) = signed_in(world, rng), rng.choice(NEWCOMERS_QUESTIONS)
     towns = sorted(forums_with(world, "moving", least=3), key=lambda town: -town.subscriber_count)
     forum = draw(rng, towns[1:])
     districts = {city.name: city.districts for city in CITIES}
@@ -82,6 +83,7 @@ def ask_in_my_city(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[posted(user, forum, title, body=body)],
         premises=[Selection(towns, {district: lambda town: district in districts[town.title]})],
+        reads=standing(user, forum.id),
         solution=solve,
         decoy=lambda page: submit_post(page, towns[0].name, title, body=body),
     )
@@ -100,15 +102,16 @@ INVITATIONS = (
 )
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def post_in_largest(world: World, rng: Random) -> Task:
     """Post in whichever of several forums has the most subscribers."""
-    user, (title, body) = member(world, rng), rng.choice(INVITATIONS)
+    user, (title, body) = signed_in(world, rng), rng.choice(INVITATIONS)
     forums = draw_several(rng, forums_with(world, "learning"), rng.randint(3, 4))
     largest = Selection(
         forums, result=lambda rows: max(rows, key=lambda forum: forum.subscriber_count), rank="most subscribers|largest"
     )
     names = [f"f/{forum.name}" for forum in forums]
+    readers = [Rows("forum.subscriptions", where=f"forum_id = {forum.id}") for forum in forums]
 
     def solve(page: Page, place: int = 0) -> Steps:
         yield page.click("link", "Forums")
@@ -121,6 +124,7 @@ def post_in_largest(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[posted(user, largest.result, title, body=body)],
         premises=[largest, Ranked(forum.subscriber_count for forum in forums)],
+        reads=[*standing(user, largest.result.id), *readers],
         solution=solve,
         decoy=partial(solve, place=1),
     )

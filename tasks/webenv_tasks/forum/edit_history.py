@@ -5,9 +5,11 @@ from functools import partial
 from random import Random
 
 from webenv.actions import GoBack
+from webenv.footprint import Rows
 from webenv.premises import Clause, Named, Require, Selection
 from webenv.solution import Page, Solution, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Inserted, Money, SameText
 from webenv_sites.forum.seed.voices import mistyped
@@ -21,7 +23,7 @@ from webenv_tasks.forum.long_threads import (
     read_said,
     read_versions,
 )
-from webenv_tasks.forum.records import forum_named, moderator, some_members
+from webenv_tasks.forum.records import comments_by, discussion, forum_named, moderator, owner_or, some_members
 from webenv_tasks.forum.steps import ban_member, follow_permalink, open_member, search
 from webenv_tasks.kit import draw, find_in_pages, is_impossible
 
@@ -61,13 +63,16 @@ def _plant_purchase(
             comment = thread.edit(comment, following, after=reply.created_at)
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def price_when_answered(world: World, rng: Random) -> Task:
     """Match a reply's time to a version of the comment above it. The member may have answered only a look-alike."""
     thread = LongThread(world, rng)
     buyer, stranger = look_alikes(world, rng)
     me, replier, *others = some_members(world, rng, 7)
+    me = owner_or(world, rng, me)
     thing = draw(rng, THINGS)
+    if given_user() and any(thing in comment.body for comment in comments_by(world, buyer.id)):
+        raise Redraw("an earlier errand has the buyer write of the same thing")
     prices = rng.sample(range(18, 96), 6)
     ours, theirs = rng.sample(PURCHASES, 2)
     place = rng.randint(0, 2)
@@ -120,6 +125,7 @@ def price_when_answered(world: World, rng: Random) -> Task:
             Clause("at the moment when", right=prices[place], without=prices[3]),
             Clause(buyer.username, right=prices[place], without=prices[4]),
         ],
+        reads=[*discussion(me, thread.post), Rows("forum.comments", where=f"author_id = {buyer.id}")],
         solution=solve,
         other_solutions=[partial(solve, arrive=by_searching)],
         decoy=partial(solve, by_time=False),
@@ -163,7 +169,7 @@ STRONG_WORDS = (
 )
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def ban_for_hidden_insult(world: World, rng: Random) -> Task:
     """Read the histories of five edited replies, and ban the one member who was insulting, and not their look-alike."""
     thread = LongThread(world, rng)
@@ -214,6 +220,7 @@ def ban_for_hidden_insult(world: World, rng: Random) -> Task:
             Require("nobody has two parts", {culprit, double}.isdisjoint([victim, *others])),
             guilty,
         ],
+        reads=discussion(me, thread.post),
         solution=solve,
         decoy=partial(solve, telling=STRONG_WORDS),
     )

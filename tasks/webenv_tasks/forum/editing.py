@@ -9,7 +9,7 @@ from typing import TypeVar
 from webenv.grading import Check
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Deleted, Impossible, Updated
 from webenv_sites.forum.listings import PAGE_SIZE
@@ -24,6 +24,7 @@ from webenv_tasks.forum.records import (
     open_forums,
     post_by_id,
     posts,
+    whole_forum,
 )
 from webenv_tasks.forum.steps import Entry, append_line, own_name, read_comments, read_moderators, read_posts
 from webenv_tasks.kit import draw, draw_valid, is_impossible
@@ -170,7 +171,7 @@ PIN_AND_LOCK = (
 )
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def pin_and_lock(world: World, rng: Random) -> Task:
     """Pin and lock a post, unless the member moderates only some other forum."""
 
@@ -195,6 +196,7 @@ def pin_and_lock(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[Updated("forum.posts", post.target.id, pinned=1, locked=1) if allowed else Impossible()],
         premises=post.premises,
+        reads=whole_forum(post.target),
         solution=solve,
         decoy=partial(solve, miss=True),
     )

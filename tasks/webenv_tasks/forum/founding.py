@@ -4,19 +4,23 @@ from datetime import timedelta
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Absent, Named
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY
 from webenv_evaluators import Impossible, Inserted, Permit, SameText, Satisfies, Updated
 from webenv_tasks.forum.records import (
     busy_thread,
+    discussion,
     forum_named,
-    member,
     moderates,
     moderator,
+    no_forum,
     open_forums,
+    signed_in,
+    standing,
     worst_is_a_reply,
     worst_of,
 )
@@ -47,10 +51,10 @@ NEW_FORUMS = (
 SIDEBAR_LINES = ("Be kind to beginners", "No selling", "Show your work", "Credit your sources", "Stay on topic")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def create_forum(world: World, rng: Random) -> Task:
     """Start a forum with a description, a sidebar and a rule on who may post."""
-    user, (name, title, description) = member(world, rng), rng.choice(NEW_FORUMS)
+    user, (name, title, description) = signed_in(world, rng), rng.choice(NEW_FORUMS)
     lines, restricted = draw_several(rng, SIDEBAR_LINES, 3), rng.random() < 0.35
     last_id = world["forum"].value("SELECT max(id) FROM forums")
 
@@ -86,6 +90,7 @@ def create_forum(world: World, rng: Random) -> Task:
         checks=[created],
         premises=[Absent("forum.forums", name=name)],
         permits=[subscribed.only("inserted")],
+        reads=no_forum(name),
         solution=solve,
         decoy=partial(solve, tick=not restricted),
     )
@@ -99,7 +104,7 @@ EXTEND_SIDEBAR = (
 NOTICES = ("The weekly question thread opens on Mondays.", "We are looking for one more moderator.", "Meetup in July!")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def extend_sidebar(world: World, rng: Random) -> Task:
     """Add a line to a forum's sidebar, unless the member moderates only some other forum."""
     (forum, other), line = draw_several(rng, open_forums(world), 2), draw(rng, NOTICES)
@@ -120,6 +125,7 @@ def extend_sidebar(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[extended if allowed else Impossible()],
         extras=False,
+        reads=[Rows("forum.forums", forum.id, columns=["sidebar"]), *standing(user, forum.id)],
         solution=solve,
         decoy=partial(solve, keep=False),
     )
@@ -136,7 +142,7 @@ BAN = (
 REASONS = ("Rude to other members", "Warned once already", "Derailing threads")
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def ban_commenter(world: World, rng: Random) -> Task:
     """Ban the author of a thread's worst comment, for good or up to a day."""
 
@@ -170,6 +176,7 @@ def ban_commenter(world: World, rng: Random) -> Task:
             *worst_is_a_reply(comments),
             *(Absent(table, **who) for table in ("forum.bans", "forum.moderators")),
         ],
+        reads=[*discussion(user, post), Rows("forum.moderators", where=f"user_id = {who['user_id']}")],
         solution=solve,
         decoy=partial(solve, last_day=None if last_day else str(TODAY)),
     )

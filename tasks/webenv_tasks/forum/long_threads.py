@@ -15,6 +15,7 @@ from webenv_tasks.forum.planting import later, plant_comment, plant_edit
 from webenv_tasks.forum.records import as_threaded, comments_on, posts
 from webenv_tasks.forum.steps import COMMENT_TIME, open_post, read_comments
 from webenv_tasks.kit import StepsTo, draw, read_moment, read_pages
+from webenv_tasks.kit.owner import refuse_owner
 
 THINGS = ("folding table", "projector", "gazebo", "label printer", "tea urn", "hand truck", "laminator", "cash box")
 """What a club needs for an open day. No seeded comment in a hobby's open thread names one."""
@@ -90,7 +91,9 @@ def look_alikes(world: World, rng: Random) -> tuple[Row, Row]:
     """A member of long standing, and a stranger whose name differs from theirs by one character."""
     db = world["forum"]
     pair = draw(rng, db.all(_STRANGERS))
-    return db.find("users", id=pair.like_id)[0], db.find("users", id=pair.user_id)[0]
+    (regular,) = db.find("users", id=pair.like_id)
+    refuse_owner(regular.username)
+    return regular, db.find("users", id=pair.user_id)[0]
 
 
 class Said(NamedTuple):

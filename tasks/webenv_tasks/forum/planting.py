@@ -10,6 +10,7 @@ from typing import Any
 
 from webenv.seeding import stream
 from webenv.solution import Page, Solution, Steps
+from webenv.task.errands import given_user
 from webenv.world import Database, Row, World
 from webenv.world.clock import START, stamp
 from webenv_sites.forum.revisions import Noun, revise
@@ -20,8 +21,10 @@ from webenv_tasks.kit.policies import Edition, WrittenPolicy
 
 _MOST_VOTES = 40
 _LATEST = START - timedelta(minutes=1)
-# Moderators cast the planted votes, since a member whom a template signs in to vote is none.
-_VOTERS = "SELECT id FROM users WHERE id IN (SELECT user_id FROM moderators) AND created_at < ? ORDER BY id"
+# Moderators cast the planted votes, since a member whom a template signs in to vote is none. A desk's owner may be.
+_VOTERS = """
+SELECT id FROM users WHERE id IN (SELECT user_id FROM moderators) AND created_at < ? AND username IS NOT ? ORDER BY id
+"""
 _NEIGHBOURS = """
 SELECT score FROM posts p WHERE forum_id = ? AND removal_reason IS NULL AND created_at < ? AND score > 0
     AND EXISTS (SELECT 1 FROM post_topics WHERE post_id = p.id)
@@ -56,7 +59,7 @@ def plant_forum(world: World, founder: Row, name: str, title: str, description: 
     founded = rng.choice(db.column("SELECT created_at FROM forums ORDER BY id")[:-5])
     db.update("users", founder.id, created_at=min(founder.created_at, founded))
     forum_id = insert_by_date(db, "forums", "created_at", founder_id=founder.id, created_at=founded, **texts)
-    readers = dict.fromkeys([founder.id, *rng.sample(db.column(_VOTERS, stamp(START)), rng.randint(45, 90))])
+    readers = dict.fromkeys([founder.id, *rng.sample(_voters(db, stamp(START)), rng.randint(45, 90))])
     db.insert_many("subscriptions", [{"forum_id": forum_id, "user_id": reader} for reader in readers])
     db.insert("moderators", forum_id=forum_id, user_id=founder.id)
     return db.find("forums", id=forum_id)[0]
@@ -103,11 +106,11 @@ def plant_comment(
     """
     db = world["forum"]
     parent_id = parent.id if parent else None
-    others = db.find("comments", post_id=post.id)
-    rng = stream("planted comment", post.id, author.id, len(others))
-    when = when or later(rng, max([post.created_at, *(other.created_at for other in others)]))
+    times = db.column("SELECT created_at FROM comments WHERE post_id = ?", post.id)
+    rng = stream("planted comment", post.id, author.id, len(times))
+    when = when or later(rng, max([post.created_at, *times]))
     if score is None:
-        scores = [other.score for other in others if other.parent_id == parent_id]
+        scores = db.column("SELECT score FROM comments WHERE post_id = ? AND parent_id IS ?", post.id, parent_id)
         score = max(1, min(scores, default=rng.randint(2, 4) if parent else rng.randint(5, 11)) - rng.randint(0, 2))
     place = {"post_id": post.id, "parent_id": parent_id, "author_id": author.id}
     comment_id = insert_by_date(db, "comments", "created_at", body=body, created_at=when, **place)
@@ -133,8 +136,12 @@ def plant_message(world: World, sender: Row, recipient: Row, body: str, *, age: 
     insert_by_date(db, "messages", "created_at", body=body, created_at=when, **people)
 
 
+def _voters(db: Database, moment: str) -> list[int]:
+    return db.column(_VOTERS, moment, given_user())
+
+
 def _cast_votes(db: Database, rng: Random, noun: Noun, item: Row, score: int) -> None:
-    voters = [voter for voter in db.column(_VOTERS, item.created_at) if voter != item.author_id]
+    voters = [voter for voter in _voters(db, item.created_at) if voter != item.author_id]
     against = max(0, -score) + rng.randint(0, abs(score) // 8)
     values = [1] * (score + against) + [-1] * against
     chosen = rng.sample(voters, min(len(values), len(voters)))

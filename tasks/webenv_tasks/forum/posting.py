@@ -4,7 +4,7 @@ from functools import partial
 from random import Random
 
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Impossible, Inserted, SameText
 from webenv_sites.kit import pictures
@@ -12,9 +12,9 @@ from webenv_sites.kit.pictures import picture_file
 from webenv_sites.kit.prose import slugify
 from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.questions import QUESTIONS
-from webenv_tasks.forum.records import forum_named, forums_with, member, posts
+from webenv_tasks.forum.records import forum_named, forums_with, is_barred, member, posts, signed_in, standing
 from webenv_tasks.forum.steps import open_forum, submit_post, write_comment
-from webenv_tasks.kit import draw, is_impossible
+from webenv_tasks.kit import draw
 from webenv_tasks.kit.matchers import link_to
 from webenv_tasks.kit.pictures import uploaded
 
@@ -27,10 +27,10 @@ ASK = (
 )
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def post_question(world: World, rng: Random) -> Task:
     """Submit a text post, unless the member is banned from the forum or only moderators may post there."""
-    user, question, impossible = member(world, rng), rng.choice(QUESTIONS), is_impossible(rng)
+    user, question, impossible = signed_in(world, rng), rng.choice(QUESTIONS), is_barred(rng)
     forum = forum_named(world, question.forum)
     if impossible and rng.random() < 0.5:
         world["forum"].insert("bans", forum_id=forum.id, user_id=user.id, reason="Ignored several warnings")
@@ -50,6 +50,7 @@ def post_question(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, ASK, forum=forum.name, title=question.title, body=question.body),
         user=user.username,
         checks=[Impossible() if impossible else posted(user, forum, question.title, body=question.body)],
+        reads=standing(user, forum.id),
         solution=solve,
         other_solutions=[] if impossible else [from_the_forum],
         decoy=partial(solve, name=question.near_miss),
@@ -64,10 +65,10 @@ SHARE_LINK = (
 HEADLINES = ("A slow and careful look at {subject}", "What nobody tells you about {subject}", "Notes on {subject}")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def post_link(world: World, rng: Random) -> Task:
     """Submit a link post, with the address as its link and not as its text."""
-    user, forum = member(world, rng), draw(rng, forums_with(world, "learning"))
+    user, forum = signed_in(world, rng), draw(rng, forums_with(world, "learning"))
     subject = draw(rng, posts(world, "p.forum_id = ? AND t.kind = 'learning'", forum.id)).subject
     title = draw(rng, HEADLINES).format(subject=subject)
     url = f"https://eveningclass.example/{rng.randint(2023, 2025)}/{slugify(subject)}"
@@ -75,6 +76,7 @@ def post_link(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, SHARE_LINK, url=url, forum=forum.name, title=title),
         user=user.username,
         checks=[posted(user, forum, title, url=link_to(url))],
+        reads=standing(user, forum.id),
         solution=lambda page: submit_post(page, forum.name, title, url=url),
         decoy=lambda page: submit_post(page, forum.name, title, body=url),
     )
@@ -129,10 +131,10 @@ VERDICTS = ("Slow to start, and then I could not stop.", "Flawed, but I would no
 AFTERTHOUGHTS = ("No spoilers in the replies, please.", "I forgot to give a rating: four out of five.", "Ask away!")
 
 
-@template(family=FAMILY, kind="mutate")
+@template(family=FAMILY, kind="mutate", tags=[ERRAND])
 def review_and_comment(world: World, rng: Random) -> Task:
     """Submit a review, and then comment on it."""
-    user, forum = member(world, rng), draw(rng, forums_with(world, "recommendation"))
+    user, forum = signed_in(world, rng), draw(rng, forums_with(world, "recommendation"))
     work = draw(rng, posts(world, "p.forum_id = ? AND t.kind = 'recommendation'", forum.id)).subject
     title, body, comment = f"My verdict on {work}", draw(rng, VERDICTS), draw(rng, AFTERTHOUGHTS)
 
@@ -145,6 +147,7 @@ def review_and_comment(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, REVIEW, forum=forum.name, title=title, body=body, comment=comment),
         user=user.username,
         checks=[posted(user, forum, title, own_comment, body=body)],
+        reads=standing(user, forum.id),
         solution=solve,
         decoy=lambda page: submit_post(page, forum.name, title, body=f"{body} {comment}"),
     )

@@ -8,7 +8,8 @@ from random import Random
 from webenv.actions import GoBack
 from webenv.premises import Clause, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
+from webenv.task.errands import given_user
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Bool, SetOf, Url
 from webenv_tasks.forum.planting import later, plant_comment
@@ -25,7 +26,16 @@ from webenv_tasks.forum.rankings import (
     pick_post,
     shortcuts,
 )
-from webenv_tasks.forum.records import all_in_sight, bystander, comments_on, forums_with, member, posts
+from webenv_tasks.forum.records import (
+    all_in_sight,
+    bystander,
+    comments_on,
+    forums_with,
+    member,
+    posts,
+    signed_in,
+    whole_forum,
+)
 from webenv_tasks.forum.steps import read_comments, read_posts, read_submitter, visit_posts
 from webenv_tasks.kit import draw
 
@@ -48,7 +58,7 @@ LINKS = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def leading_links(world: World, rng: Random) -> Task:
     """List the addresses that a forum's leading link posts point to, which lists show only by their site."""
 
@@ -84,9 +94,10 @@ def leading_links(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, LINKS, **leaders.words),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(SetOf([post.url for post in linking.rows], of=Url))],
         premises=[*leaders.premises, linking],
+        reads=whole_forum(leaders.target[0]),
         solution=solve,
         other_solutions=[by_following_them],
         decoy=partial(solve, count=len(leaders.target) + 1),
@@ -95,6 +106,11 @@ def leading_links(world: World, rng: Random) -> Task:
 
 def _subjects(found: Sequence[Row], *kinds: str) -> list[str]:
     return list(dict.fromkeys(post.subject for post in found if post.kind in kinds))
+
+
+def _are_understood(found: Sequence[Row]) -> bool:
+    """Whether their subjects are known. In a shift, an earlier errand may have planted a post that has none."""
+    return not given_user() or all(post.kind for post in found)
 
 
 def _plant_early_comment(world: World, rng: Random, post: Row, author: Row, body: str) -> None:
@@ -124,7 +140,7 @@ ASIDES = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def recommended_works(world: World, rng: Random) -> Task:
     """List the books, films or games that leading posts recommend, and not those that they warn against."""
 
@@ -133,7 +149,7 @@ def recommended_works(world: World, rng: Random) -> Task:
 
     def fits(leading: list[Row], runner_up: Row) -> bool:
         liked, disliked = (_subjects(leading, kind) for kind in ("recommendation", "letdown"))
-        return len(liked) >= 2 and bool(disliked) and set(liked).isdisjoint(disliked)
+        return len(liked) >= 2 and bool(disliked) and set(liked).isdisjoint(disliked) and _are_understood(leading)
 
     count = rng.randint(4, 9)
     forums = forums_with(world, "recommendation")
@@ -151,9 +167,10 @@ def recommended_works(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, RECOMMENDED, **leaders.words),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(SetOf(liked), rivals=_subjects(leaders.target, "letdown"))],
         premises=[*leaders.premises, praise, Clause("comments", liked, [*liked, aside])],
+        reads=whole_forum(leaders.target[0]),
         solution=solve,
         decoy=partial(solve, sentences=(_RECOMMENDS, _WARNS_OF)),
     )
@@ -166,7 +183,7 @@ VOLUNTEERS = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def volunteer_groups(world: World, rng: Random) -> Task:
     """Name the organizations behind a town forum's leading calls for volunteers."""
 
@@ -176,7 +193,7 @@ def volunteer_groups(world: World, rng: Random) -> Task:
     def fits(leading: list[Row], runner_up: Row) -> bool:
         """No organization asks twice, so an answer need not say whether to repeat one, or also says that it is full."""
         asking = groups(leading)
-        is_clear = asking.isdisjoint(_subjects(leading, "thanks"))
+        is_clear = asking.isdisjoint(_subjects(leading, "thanks")) and _are_understood(leading)
         return is_clear and 2 <= len(asking) == sum(post.kind == "volunteers" for post in leading) <= 5
 
     count = rng.randint(6, 12)
@@ -190,10 +207,11 @@ def volunteer_groups(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, VOLUNTEERS, **leaders.words),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         max_steps=50,
         checks=[Answer(SetOf([post.subject for post in calls.rows]), rivals=_subjects(leaders.target, "thanks"))],
         premises=[*leaders.premises, calls],
+        reads=whole_forum(leaders.target[0]),
         solution=solve,
         decoy=partial(solve, most=leaders.target.index(calls.rows[0]) + 1),
     )

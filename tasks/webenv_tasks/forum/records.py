@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.task import Redraw
 from webenv.task.errands import given_user
@@ -10,7 +11,7 @@ from webenv.world import Row, World
 from webenv_sites.forum.addresses import ORIGIN, post_path
 from webenv_sites.forum.branches import BRANCHES_PER_PAGE, DEEPEST, LONG_THREAD, Tree
 from webenv_sites.forum.threads import is_gone
-from webenv_tasks.kit import days_ago, draw, draw_several
+from webenv_tasks.kit import days_ago, draw, draw_several, is_impossible
 
 HOME = ORIGIN
 UNHINDERED = """id NOT IN (
@@ -47,6 +48,16 @@ def signed_in(world: World, rng: Random, where: str = "1", *parameters: object) 
     return draw(rng, world["forum"].all(f"SELECT * FROM users WHERE {where} AND username = ?", *parameters, name))
 
 
+def owner_or(world: World, rng: Random, user: Row) -> Row:
+    """Whom to sign in as: this member or, in a shift, the desk's owner."""
+    return signed_in(world, rng) if given_user() else user
+
+
+def is_barred(rng: Random) -> bool:
+    """Whether to plant a ban, a block or a restriction. Never in a shift, where later errands would run into it."""
+    return is_impossible(rng) and not given_user()
+
+
 def some_members(world: World, rng: Random, count: int) -> list[Row]:
     """Different members of long standing, who have written something and moderate nothing."""
     has_written = "EXISTS (SELECT 1 FROM comments WHERE author_id = users.id)"
@@ -67,12 +78,53 @@ def bystander(world: World, rng: Random, post: Row) -> Row:
 
 
 def moderator(world: World, rng: Random, forum: Row) -> Row:
+    """One of the forum's moderators, to sign in as. In a shift it is the desk's owner, who is made one."""
+    if given_user():
+        owner = signed_in(world, rng)
+        if not moderates(world, owner, forum):
+            world["forum"].insert("moderators", forum_id=forum.id, user_id=owner.id)
+        return owner
     sql = f"SELECT * FROM users WHERE id IN (SELECT user_id FROM moderators WHERE forum_id = ?) AND {UNHINDERED}"
     return draw(rng, world["forum"].all(f"{sql} ORDER BY id", forum.id))
 
 
 def moderates(world: World, user: Row, forum: Row) -> bool:
     return bool(world["forum"].find("moderators", forum_id=forum.id, user_id=user.id))
+
+
+def standing(user: Row, forum_id: int) -> list[Rows]:
+    """What an errand reads that depends only on what the user may do in a forum."""
+    # With `=`, the moderator of a forum that is yet to be founded could be this one's.
+    theirs = f"forum_id IS {forum_id:d} AND user_id = {user.id:d}"
+    return [
+        Rows("forum.forums", forum_id, columns=["restricted"]),
+        Rows("forum.moderators", where=theirs),
+        Rows("forum.bans", where=theirs),
+    ]
+
+
+def discussion(user: Row, post: Row) -> list[Rows]:
+    """What an errand under one post reads: the post, its comments and votes, and what the user may do there."""
+    return [Rows("forum.posts", post.id), *standing(user, post.forum_id)]
+
+
+def whole_forum(post: Row) -> list[Rows]:
+    """What an errand reads that finds a post by its place in a list."""
+    return [Rows("forum.forums", post.forum_id)]
+
+
+def profile_comments(world: World, author_id: int) -> list[Rows]:
+    """What an errand reads that goes through a member's comments. Those under a removed post do not show."""
+    post_ids = (comment.post_id for comment in comments_by(world, author_id))
+    return [
+        Rows("forum.comments", where=f"author_id = {author_id:d}"),
+        Rows("forum.posts", *post_ids, columns=["removal_reason"]),
+    ]
+
+
+def no_forum(name: str) -> list[Rows]:
+    """What an errand reads that depends on there being no forum of this name."""
+    return [Rows("forum.forums", where=f"name = '{name}'")]
 
 
 def author_of(world: World, item: Row) -> Row:

@@ -4,9 +4,10 @@ from collections import Counter
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Named, Premise, Require, Selection
 from webenv.solution import Name, Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible
 from webenv_tasks.forum.checks import commented, messaged
@@ -15,11 +16,17 @@ from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, HOT, draw_post
 from webenv_tasks.forum.records import (
     busy_thread,
     bystander,
-    member,
+    discussion,
+    forum_named,
+    is_barred,
+    moderates,
     open_forums,
+    owner_or,
     post_url,
     posts,
+    signed_in,
     some_post,
+    whole_forum,
     worst_is_a_reply,
     worst_of,
 )
@@ -34,6 +41,7 @@ from webenv_tasks.forum.steps import (
     write_reply,
 )
 from webenv_tasks.kit import all_hold, draw, is_impossible
+from webenv_tasks.kit.owner import refuse_owner
 
 FAMILY = "forum-reply"
 
@@ -45,11 +53,14 @@ COMMENT = (
 COMMENTS = ("Any news since you posted this?", "Saving this thread for later.", "This came at just the right time.")
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def comment_on_post(world: World, rng: Random) -> Task:
     """Comment on a named post and not on its copy in another forum, unless it is locked."""
-    user, text, locked = member(world, rng), draw(rng, COMMENTS), is_impossible(rng)
+    user, text, locked = signed_in(world, rng), draw(rng, COMMENTS), is_impossible(rng)
     post = some_post(world, rng, f"locked = {int(locked)} AND NOT pinned AND comment_count < 15")
+    if locked and moderates(world, user, forum_named(world, post.forum)):
+        raise Redraw("a moderator can comment on a locked post")
+    refuse_owner(post.author)
     elsewhere = draw(rng, [forum for forum in open_forums(world) if forum.id != post.forum_id])
     # The copy is the later post, so a search lists it first.
     (author,) = world["forum"].find("users", id=post.author_id)
@@ -72,6 +83,7 @@ def comment_on_post(world: World, rng: Random) -> Task:
             Named("forum.posts", title=post.title, forum_id=post.forum_id),
             Selection(namesakes, {f"f/{post.forum}": lambda each: each.forum_id == post.forum_id}),
         ],
+        reads=discussion(user, post),
         solution=solve,
         decoy=partial(solve, forum=elsewhere.name),
     )
@@ -85,7 +97,7 @@ REPLY = (
 REPLIES = ("Could you say a bit more about that?", "I had not looked at it that way.", "I will come back to this.")
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def reply_to_comment(world: World, rng: Random) -> Task:
     """Reply to one comment, known by its author or its score, and not to the post or to the comment's parent."""
     by_score = rng.random() < 0.4
@@ -94,7 +106,7 @@ def reply_to_comment(world: World, rng: Random) -> Task:
         return not by_score or all_hold(world, worst_is_a_reply(comments))
 
     post, comments = busy_thread(world, rng, fits)
-    user = bystander(world, rng, post)
+    user = owner_or(world, rng, bystander(world, rng, post))
     text = draw(rng, REPLIES)
     premises: list[Premise]
     if by_score:
@@ -106,6 +118,7 @@ def reply_to_comment(world: World, rng: Random) -> Task:
         target = draw(rng, [comment for comment in comments if comment.parent_id and counts[comment.author] == 1])
         words = f'the comment by "{target.author}"'
         premises = [Selection(comments, {words: lambda comment: comment.author == target.author})]
+    refuse_owner(target.author)
 
     def wanted(page: Page) -> Entry:
         if by_score:
@@ -124,6 +137,7 @@ def reply_to_comment(world: World, rng: Random) -> Task:
         start=[post_url(post)],
         checks=[commented(user, post, text, target)],
         premises=premises,
+        reads=discussion(user, post),
         solution=solve,
         other_solutions=[partial(solve, link=COMMENT_TIME)],
         decoy=partial(solve, to_parent=True),
@@ -138,7 +152,7 @@ MESSAGE = (
 MESSAGES = ("May I quote your post in our newsletter?", "Thanks for your post. Do you have time for a question?")
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def message_poster(world: World, rng: Random) -> Task:
     """Write to the author of a leading post, unless they have blocked the member."""
 
@@ -147,9 +161,9 @@ def message_poster(world: World, rng: Random) -> Task:
 
     post = draw_post(world, rng, (*BY_SCORE_OR_AGE, HOT), fits=fits, result=lambda found: found[0].author)
     text = draw(rng, MESSAGES)
-    user = member(world, rng)
+    user = signed_in(world, rng)
     recipient_id = post.target.author_id
-    if blocked := is_impossible(rng):
+    if blocked := is_barred(rng):
         world["forum"].insert("blocks", user_id=recipient_id, blocked_id=user.id)
 
     def solve(page: Page, miss: bool = False) -> Steps:
@@ -173,6 +187,7 @@ def message_poster(world: World, rng: Random) -> Task:
             *post.premises,
             Require("others wrote them", user.id not in (recipient_id, post.near_miss.author_id)),
         ],
+        reads=[*whole_forum(post.target), Rows("forum.blocks", where=f"{recipient_id} IN (user_id, blocked_id)")],
         solution=solve,
         other_solutions=[] if blocked else [from_the_inbox],
         decoy=partial(solve, miss=True),

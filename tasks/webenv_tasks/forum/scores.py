@@ -6,7 +6,7 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Named, Premise, Selection, Settled
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, Number
 from webenv_sites.forum.listings import PAGE_SIZE
@@ -25,11 +25,15 @@ from webenv_tasks.forum.records import (
     commenter,
     comments_by,
     comments_on,
-    member,
+    no_forum,
     post_by_id,
+    profile_comments,
+    signed_in,
+    whole_forum,
 )
 from webenv_tasks.forum.steps import open_member, read_comments, search
 from webenv_tasks.kit import all_hold, is_impossible, read_pages
+from webenv_tasks.kit.owner import refuse_owner
 
 FAMILY = "forum-downvoted-comments"
 MISSING_FORUMS = ("sailing", "origami", "beekeeping", "skiing", "aquariums", "karate", "calligraphy", "tennis")
@@ -54,7 +58,7 @@ OF_POSTER = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def downvoted_comments_of_poster(world: World, rng: Random) -> Task:
     """Count the comments below zero of whoever submitted a post, unless there is no such forum."""
 
@@ -78,6 +82,7 @@ def downvoted_comments_of_poster(world: World, rng: Random) -> Task:
     missing = rng.choice(MISSING_FORUMS) if is_impossible(rng) else ""
     ranking, (first,), runner_up = draw_list(world, rng, (NEWEST, *BY_SCORE_OR_AGE), fits=fits, result=count_for)
     post = pick_post(world, ranking, first, runner_up, count_for)
+    refuse_owner(first.author)
     count = int(count_for([first]))
 
     def solve(page: Page, below: int = 0) -> Steps:
@@ -94,9 +99,10 @@ def downvoted_comments_of_poster(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, OF_POSTER, post=ranking.describe(missing or first.forum)),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Number(None if missing else count))],
         premises=[Absent("forum.forums", name=missing)] if missing else [*post.premises, *counting(first)],
+        reads=no_forum(missing) if missing else [*whole_forum(first), *profile_comments(world, first.author_id)],
         solution=look_in_vain if missing else solve,
         decoy=partial(solve, below=1),
     )
@@ -109,7 +115,7 @@ IN_THREAD = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def downvoted_comments_in_thread(world: World, rng: Random) -> Task:
     """Count a thread's comments below zero, some of which are replies."""
 
@@ -133,9 +139,10 @@ def downvoted_comments_in_thread(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, IN_THREAD, **post.words),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Number(int(count_for([post.target]))))],
         premises=[*post.premises, *counting(post.target)],
+        reads=whole_forum(post.target),
         solution=solve,
         decoy=partial(solve, with_replies=False),
     )
@@ -148,7 +155,7 @@ LOWEST = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def lowest_comment_score(world: World, rng: Random) -> Task:
     """Find the lowest score among a member's comments, which is not on their first page."""
 
@@ -157,6 +164,7 @@ def lowest_comment_score(world: World, rng: Random) -> Task:
         return bool(min(scores) < min(-2, *scores[:PAGE_SIZE]))
 
     author = commenter(world, rng, 35, 90, fits)
+    refuse_owner(author.username)
     scores = [comment.score for comment in reversed(comments_by(world, author.id)) if comment.shows]
     lowest = Selection(scores, result=min, rank="lowest|worst")
 
@@ -178,13 +186,14 @@ def lowest_comment_score(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, LOWEST, name=author.username),
-        user=member(world, rng).username,
+        user=signed_in(world, rng).username,
         checks=[Answer(Number(lowest.result, "points"))],
         premises=[
             lowest,
             Named("forum.users", username=author.username),
             Settled("lowest", "worst", because="the score is asked for, so a tie changes nothing"),
         ],
+        reads=profile_comments(world, author.id),
         solution=solve,
         other_solutions=[from_the_last_result],
         decoy=partial(solve, every_page=False),

@@ -6,14 +6,24 @@ from random import Random
 
 from webenv.premises import Clause, Named, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Matcher, SameText
 from webenv_sites.forum.listings import PAGE_SIZE
 from webenv_sites.kit.pictures import picture_url
 from webenv_tasks.forum.checks import naming, posted
 from webenv_tasks.forum.rankings import BY_SCORE_OR_AGE, draw_post, open_picked
-from webenv_tasks.forum.records import HOME, forum_named, forums_with, member, posts, some_post
+from webenv_tasks.forum.records import (
+    HOME,
+    forum_named,
+    forums_with,
+    member,
+    posts,
+    signed_in,
+    some_post,
+    standing,
+    whole_forum,
+)
 from webenv_tasks.forum.steps import open_member, read_image_address, read_posts, read_submitter, submit_post
 from webenv_tasks.kit import draw
 from webenv_tasks.kit.matchers import link_to
@@ -37,14 +47,14 @@ REPOST = (
 TITLES = ("Too good not to share", "Seen in another forum", "Borrowed, with credit", "This belongs here too")
 
 
-@template(family=FAMILY, kind="mutate", version=2)
+@template(family=FAMILY, kind="mutate", version=2, tags=[ERRAND])
 def repost_picture(world: World, rng: Random) -> Task:
     """Share a forum's leading picture in another forum, and credit its poster."""
     post = draw_post(
         world, rng, BY_SCORE_OR_AGE, forums=forums_with(world, "picture"), fits=lambda post, _: post.picture
     )
     forum = forum_named(world, "photography" if post.target.forum == "pics" else "pics")
-    user = member(world, rng, "id != ?", post.target.author_id)
+    user = signed_in(world, rng, "id != ?", post.target.author_id)
     title = rng.choice(TITLES)
 
     def solve(page: Page, read_address: Callable[[Page], str] = read_image_address) -> Steps:
@@ -58,6 +68,7 @@ def repost_picture(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[posted(user, forum, title, url=_showing(post.target), body=naming(CREDIT, post.target.author))],
         premises=post.premises,
+        reads=[*whole_forum(post.target), *standing(user, forum.id)],
         solution=solve,
         decoy=partial(solve, read_address=lambda page: page.url),
     )

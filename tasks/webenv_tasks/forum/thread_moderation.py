@@ -5,12 +5,12 @@ from random import Random
 
 from webenv.premises import Clause, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import SameText, Updated
 from webenv_sites.forum.branches import Tree
 from webenv_tasks.forum.long_threads import THINGS, LongThread, find_said, read_said
-from webenv_tasks.forum.records import forum_named, moderator, some_members
+from webenv_tasks.forum.records import discussion, forum_named, moderator, some_members
 from webenv_tasks.kit import draw, find_in_pages, read_pages, return_to
 
 REMOVE_PITCHES = (
@@ -51,7 +51,7 @@ REPENTANCE = "(I had something for sale here. I hadn't read the rules, sorry, an
 BEFORE_THE_PITCH = "Such a friendly thread. I've learned more here in an hour than in the whole of last year."
 
 
-@template(family="forum-long-thread-moderate", kind="mutate")
+@template(family="forum-long-thread-moderate", kind="mutate", tags=[ERRAND])
 def remove_sales_pitches(world: World, rng: Random) -> Task:
     """Remove the comments that sell something: one is folded away, one was added by an edit, and one was edited out."""
     thread = LongThread(world, rng)
@@ -97,6 +97,7 @@ def remove_sales_pitches(world: World, rng: Random) -> Task:
             doomed,
             Clause("says now|reads now|read now", right=ids, without=ids - {late.id} | {repented.id}),
         ],
+        reads=discussion(me, thread.post),
         solution=solve,
         decoy=partial(solve, expanded=False),
     )

@@ -7,12 +7,13 @@ from random import Random
 from webenv.actions import GoBack
 from webenv.premises import Clause, Require, Selection, Settled
 from webenv.solution import Page, Solution, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
+from webenv.task.errands import given_user
 from webenv.world import World
 from webenv_evaluators import Impossible, Satisfies, Updated
 from webenv_tasks.forum.checks import commented
 from webenv_tasks.forum.long_threads import THINGS, LongThread, Said, find_said, open_alone, read_said
-from webenv_tasks.forum.records import some_members
+from webenv_tasks.forum.records import comments_by, discussion, owner_or, some_members
 from webenv_tasks.forum.steps import append_line, follow_permalink, own_name, read_comments, search, write_reply
 from webenv_tasks.kit import draw, draw_several, find_in_pages, is_impossible
 from webenv_tasks.kit.matchers import Extended
@@ -63,11 +64,12 @@ WITHDRAWALS = (
 )
 
 
-@template(family="forum-long-thread-reply", kind="mutate")
+@template(family="forum-long-thread-reply", kind="mutate", tags=[ERRAND])
 def answer_standing_offer(world: World, rng: Random) -> Task:
     """Reply to the one offer of a free loan that stands, deep in a branch on a later page. There may be none."""
     thread = LongThread(world, rng)
     me, asker, talker, lender, *others = some_members(world, rng, 10)
+    me = owner_or(world, rng, me)
     thing, other = draw_several(rng, THINGS, 2)
     fill = partial(str.format, thing=thing, other=other)
     text = draw(rng, REQUESTS)
@@ -131,6 +133,7 @@ def answer_standing_offer(world: World, rng: Random) -> Task:
         max_steps=50,
         checks=[Impossible() if gone else commented(me, thread.post, text, target)],
         premises=[thread.premise, standing, Require("it is not on the first page", thread.page_of(need) > 1)],
+        reads=discussion(me, thread.post),
         solution=solve,
         other_solutions=[] if gone else [by_searching],
         decoy=partial(solve, heeding=False),
@@ -171,13 +174,17 @@ _WORKS_THERE = "on the front desk"
 _GIVES_ROOM = re.compile(r"(?:booked into|you now have) (\d+)")
 
 
-@template(family="forum-long-thread-correct", kind="mutate")
+@template(family="forum-long-thread-correct", kind="mutate", tags=[ERRAND])
 def correct_own_comment(world: World, rng: Random) -> Task:
     """Add to one's own comment the room that an insider names, and changes where the branch continues."""
     thread = LongThread(world, rng)
     speakers = some_members(world, rng, 4)
-    me = speakers[1]
+    me = speakers[1] = owner_or(world, rng, speakers[1])
+    if given_user() and me.created_at > thread.post.created_at:
+        raise Redraw("the desk's owner joined after the thread began")
     event = draw(rng, EVENTS)
+    if given_user() and any(event in comment.body for comment in comments_by(world, me.id)):
+        raise Redraw("an earlier errand has the desk's owner write of the same event")
     rooms = rng.sample(range(11, 49), 5)
     mine = thread.comment(me, draw(rng, ANNOUNCEMENTS).format(*rooms, event=event), buried=True)
     thread.exchange(mine, [(speakers[who], turn.format(*rooms)) for who, turn in DEBATE])
@@ -218,6 +225,7 @@ def correct_own_comment(world: World, rng: Random) -> Task:
             Clause("ended up giving", right=rooms[3], without=rooms[2]),
             Settled(line, because="it is the pattern of a line to type"),
         ],
+        reads=discussion(me, thread.post),
         solution=solve,
         other_solutions=[partial(solve, arrive=from_my_profile)],
         decoy=partial(solve, to_the_end=False),

@@ -7,13 +7,14 @@ from random import Random
 
 from webenv.premises import Clause, Incidental, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Answer, SetOf
 from webenv_tasks.forum.long_threads import LongThread, Said, look_alikes
 from webenv_tasks.forum.planting import later, plant_edit
-from webenv_tasks.forum.records import some_members
+from webenv_tasks.forum.records import discussion, owner_or, some_members
 from webenv_tasks.kit import draw
+from webenv_tasks.kit.owner import refuse_owner
 
 WHO_IS_COMING = (
     'The host of the forum thread "{title}" asks who will be at the {event}. Some have changed their minds since they'
@@ -126,7 +127,7 @@ def _last_words(comments: list[Said], meanings: dict[str, bool]) -> dict[str, st
     return found
 
 
-@template(family="forum-long-thread-tally", kind="answer")
+@template(family="forum-long-thread-tally", kind="answer", tags=[ERRAND])
 def list_final_guests(world: World, rng: Random) -> Task:
     """List who is coming to a meeting, after edits, folded retractions and a look-alike's refusal."""
     thread = LongThread(world, rng)
@@ -139,6 +140,8 @@ def list_final_guests(world: World, rng: Random) -> Task:
     )
     regular, stranger = look_alikes(world, rng)
     me, *people = some_members(world, rng, 14)
+    me = owner_or(world, rng, me)
+    refuse_owner(host.username)
     are_distinct = regular not in (me, *people)
 
     answers = _Answers(thread, rng, host, fill)
@@ -170,6 +173,7 @@ def list_final_guests(world: World, rng: Random) -> Task:
             Clause("in the end|final answer", coming_names, [guest.name for guest in answers.guests if guest.at_first]),
             Incidental("apart from the host", because="the host gives no answer, but would be taken to come"),
         ],
+        reads=discussion(me, thread.post),
         solution=solve,
         decoy=partial(solve, expanded=False),
     )

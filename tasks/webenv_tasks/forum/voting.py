@@ -4,14 +4,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
+from webenv.footprint import Rows
 from webenv.premises import Named, Require, Selection
 from webenv.solution import Page, Steps, containing
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible
 from webenv_tasks.forum.checks import voted
 from webenv_tasks.forum.rankings import BY_SCORE, NEWEST, draw_list, draw_post, open_picked, pick_posts
-from webenv_tasks.forum.records import busy_thread, member, post_by_id, posts, vote_of
+from webenv_tasks.forum.records import (
+    busy_thread,
+    discussion,
+    is_barred,
+    post_by_id,
+    posts,
+    signed_in,
+    standing,
+    vote_of,
+    whole_forum,
+)
 from webenv_tasks.forum.steps import (
     Entry,
     open_forum,
@@ -23,7 +34,7 @@ from webenv_tasks.forum.steps import (
     vote,
     vote_on_all,
 )
-from webenv_tasks.kit import draw, is_impossible
+from webenv_tasks.kit import draw
 
 VERBS = {1: "upvote", -1: "downvote"}
 _SAFE_LEAD = 5
@@ -51,11 +62,11 @@ UPVOTE_NEWEST = (
 )
 
 
-@template(family="forum-vote-by-rank", kind="mutate", version=2)
+@template(family="forum-vote-by-rank", kind="mutate", version=2, tags=[ERRAND])
 def upvote_newest(world: World, rng: Random) -> Task:
     """Upvote a forum's newest post, which is not the first one that its page shows."""
     post = draw_post(world, rng, [NEWEST])
-    user = member(world, rng)
+    user = signed_in(world, rng)
 
     def solve(page: Page, miss: bool = False) -> Steps:
         entry = yield from post.find(page, miss)
@@ -71,6 +82,7 @@ def upvote_newest(world: World, rng: Random) -> Task:
         user=user.username,
         checks=voted(world, user, "post", [post.target], 1),
         premises=[*post.premises, Require("the member has voted on neither", unvoted)],
+        reads=whole_forum(post.target),
         solution=solve,
         other_solutions=[on_its_page],
         decoy=partial(solve, miss=True),
@@ -84,7 +96,7 @@ VOTE_ON_TOP = (
 )
 
 
-@template(family="forum-vote-by-rank", kind="mutate", version=2)
+@template(family="forum-vote-by-rank", kind="mutate", version=2, tags=[ERRAND])
 def vote_on_top_posts(world: World, rng: Random) -> Task:
     """Vote on a forum's top posts of a period."""
 
@@ -92,7 +104,7 @@ def vote_on_top_posts(world: World, rng: Random) -> Task:
         return bool(leading[-1].score - runner_up.score >= _SAFE_LEAD)
 
     ranking, leading, runner_up = draw_list(world, rng, BY_SCORE, count=rng.randint(2, 5), fits=fits)
-    user = member(world, rng)
+    user = signed_in(world, rng)
     value = rng.choice([-1, -1, 1])
     _plant_votes(world, rng, user, "post", leading)
     leaders = pick_posts(world, ranking, leading, runner_up, _lacking(world, user, "post", value))
@@ -107,6 +119,7 @@ def vote_on_top_posts(world: World, rng: Random) -> Task:
         user=user.username,
         checks=voted(world, user, "post", leaders.target, value),
         premises=leaders.premises,
+        reads=whole_forum(runner_up),
         solution=solve,
         decoy=partial(solve, miss=True),
     )
@@ -119,7 +132,7 @@ BY_AUTHOR = (
 )
 
 
-@template(family="forum-vote-by-author", kind="mutate", version=2)
+@template(family="forum-vote-by-author", kind="mutate", version=2, tags=[ERRAND])
 def vote_on_members_posts(world: World, rng: Random) -> Task:
     """Vote on all that a member submitted to one forum, unless one is banned there."""
     regulars = (
@@ -128,7 +141,7 @@ def vote_on_members_posts(world: World, rng: Random) -> Task:
     )
     sample = post_by_id(world, draw(rng, world["forum"].column(regulars)))
     forum = sample.forum
-    user = member(world, rng, "id != ?", sample.author_id)
+    user = signed_in(world, rng, "id != ?", sample.author_id)
     value = rng.choice([1, -1])
     candidates = posts(world, "(p.author_id = ? OR p.forum_id = ?)", sample.author_id, sample.forum_id)
     theirs = Selection(
@@ -140,7 +153,8 @@ def vote_on_members_posts(world: World, rng: Random) -> Task:
         result=_lacking(world, user, "post", value),
     )
     _plant_votes(world, rng, user, "post", theirs.rows)
-    if banned := is_impossible(rng):
+    submitted = f"author_id = {sample.author_id} AND forum_id = {sample.forum_id}"
+    if banned := is_barred(rng):
         world["forum"].insert("bans", forum_id=sample.forum_id, user_id=user.id, reason="Voting in a ring")
 
     def solve(page: Page, skipped: int = 0) -> Steps:
@@ -164,6 +178,7 @@ def vote_on_members_posts(world: World, rng: Random) -> Task:
         user=user.username,
         checks=[Impossible()] if banned else voted(world, user, "post", theirs.rows, value),
         premises=[Named("forum.users", username=sample.author), theirs],
+        reads=[Rows("forum.posts", where=submitted), *standing(user, sample.forum_id)],
         solution=solve,
         other_solutions=[] if banned else [from_their_profile],
         decoy=partial(solve, skipped=1),
@@ -180,7 +195,7 @@ AUTHORS_REPLIES = (
 )
 
 
-@template(family="forum-vote-by-author", kind="mutate", version=2)
+@template(family="forum-vote-by-author", kind="mutate", version=2, tags=[ERRAND])
 def upvote_authors_replies(world: World, rng: Random) -> Task:
     """Upvote what a post's author wrote in its comments."""
 
@@ -188,7 +203,7 @@ def upvote_authors_replies(world: World, rng: Random) -> Task:
         return 2 <= sum(comment.author_id == post.author_id for comment in comments) <= 6
 
     post, comments = busy_thread(world, rng, fits)
-    user = member(world, rng, "id != ?", post.author_id)
+    user = signed_in(world, rng, "id != ?", post.author_id)
     theirs = Selection(
         comments,
         {"own author|who submitted|its author": lambda comment: comment.author_id == post.author_id},
@@ -209,6 +224,7 @@ def upvote_authors_replies(world: World, rng: Random) -> Task:
         user=user.username,
         checks=voted(world, user, "comment", theirs.rows, 1),
         premises=[Named("forum.posts", title=post.title), theirs],
+        reads=discussion(user, post),
         solution=solve,
         decoy=partial(solve, value=-1),
     )
