@@ -8,7 +8,7 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Absent
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Matcher, Satisfies
 from webenv_tasks.cross.tabs import tabs_of
@@ -55,7 +55,7 @@ LINKS = (
 UNFOUNDED_FORUMS = ("kayaking", "origami", "beekeeping", "sailing")
 
 
-@template(family=FAMILY, kind="mutate", sites=SITES, version=2)
+@template(family=FAMILY, kind="mutate", sites=SITES, version=2, tags=[ERRAND])
 def commit_post_links(world: World, rng: Random) -> Task:
     """Commit the addresses of a forum's newest or most active posts, in a new folder. There may be no such forum."""
     me, project = gitlab_records.at_work(world, rng, "maintainer")
@@ -81,14 +81,16 @@ def commit_post_links(world: World, rng: Random) -> Task:
         yield from code_steps.commit(page, json.dumps(urls, indent=2))
 
     posts = ranking.describe(forum, len(leading))
+    listing = forum_records.no_forum(forum) if impossible else forum_records.whole_forum(runner_up)
     committed = Committed(project, {path: _array_of_links(leaders.target)}, demands=[path])
     return Task(
         goal=draw_goal(rng, LINKS, project=project.path, path=path, posts=posts).then(ON_MAIN),
-        user={"forum": forum_records.member(world, rng).username, "gitlab": me.username},
+        user={"forum": forum_records.signed_in(world, rng).username, "gitlab": me.username},
         start=tabs_of(SITES),
         max_steps=40,
         checks=[Impossible() if impossible else committed],
         premises=[Absent("forum.forums", name=forum)] if impossible else leaders.premises,
+        reads=[*gitlab_records.whole_project(project), *listing],
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, folder_first=True)],
         decoy=partial(solve, miss=True),
@@ -113,7 +115,7 @@ def _titles_differ(leading: list[Row], runner_up: Row) -> bool:
     return len(_titles([*leading, runner_up])) > len(leading)
 
 
-@template(family=FAMILY, kind="mutate", sites=SITES)
+@template(family=FAMILY, kind="mutate", sites=SITES, tags=[ERRAND])
 def commit_post_digest(world: World, rng: Random) -> Task:
     """Commit the titles of a forum's best posts to a new branch."""
     me, project = gitlab_records.at_work(world, rng, "developer")
@@ -132,10 +134,11 @@ def commit_post_digest(world: World, rng: Random) -> Task:
 
     return Task(
         goal=draw_goal(rng, DIGEST, project=project.path, path=path, branch=branch, **leaders.words),
-        user={"forum": forum_records.member(world, rng).username, "gitlab": me.username},
+        user={"forum": forum_records.signed_in(world, rng).username, "gitlab": me.username},
         start=tabs_of(SITES),
         checks=[Committed(project, {path: Listed(titles, quoted=False)}, branch, demands=[path, branch])],
         premises=leaders.premises,
+        reads=[*gitlab_records.whole_project(project), *forum_records.whole_forum(leaders.target[0])],
         solution=solve,
         decoy=partial(solve, miss=True),
     )

@@ -7,7 +7,7 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Matcher, SameText
 from webenv_tasks.cross.tabs import tabs_of
@@ -16,8 +16,8 @@ from webenv_tasks.forum.checks import posted
 from webenv_tasks.forum.steps import submit_post
 from webenv_tasks.gitlab import records as gitlab_records
 from webenv_tasks.gitlab import steps as gitlab_steps
-from webenv_tasks.gitlab.described import pick_project
-from webenv_tasks.gitlab.records import regular, visible_projects
+from webenv_tasks.gitlab.described import describing, pick_project
+from webenv_tasks.gitlab.records import visible_projects
 from webenv_tasks.kit import draw, draw_valid
 from webenv_tasks.kit.matchers import link_to
 
@@ -61,13 +61,13 @@ TITLES = (
 )
 
 
-@template(family=FAMILY, kind="mutate", sites=SITES, version=2)
+@template(family=FAMILY, kind="mutate", sites=SITES, version=2, tags=[ERRAND])
 def share_project(world: World, rng: Random) -> Task:
     """Post a link to a project that is described by what it does."""
-    me = regular(world, rng)
+    me = gitlab_records.signed_in(world, rng)
     meant = pick_project(world, rng, me)
     project = meant.target
-    user = forum_records.member(world, rng)
+    user = forum_records.signed_in(world, rng)
     title = draw(rng, TITLES)
     forum = forum_records.forum_named(world, FORUMS.get(project.topics.split(", ")[0], PROGRAMMING))
 
@@ -83,6 +83,7 @@ def share_project(world: World, rng: Random) -> Task:
         start=tabs_of(SITES),
         checks=[posted(user, forum, title, url=_home_page(project))],
         premises=[*meant.premises, Require("readers can see it", project.visibility == "public")],
+        reads=[describing(project), *forum_records.standing(user, forum.id)],
         solution=solve,
         decoy=partial(solve, miss=True),
     )

@@ -6,7 +6,7 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Clause, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Text
 from webenv_sites.kit.places import CITIES
@@ -33,7 +33,7 @@ DRIVE = (
 )
 
 
-@template(family=FAMILY, kind="answer", sites=SITES, version=2)
+@template(family=FAMILY, kind="answer", sites=SITES, version=2, tags=[ERRAND])
 def drive_between_described(world: World, rng: Random) -> Task:
     """Time the drive between two described landmarks."""
     origin = pick_landmark(world, rng)
@@ -73,7 +73,7 @@ TO_COLLEGE = (
 )
 
 
-@template(family=FAMILY, kind="answer", sites=SITES, version=2)
+@template(family=FAMILY, kind="answer", sites=SITES, version=2, tags=[ERRAND])
 def distance_to_alma_mater(world: World, rng: Random) -> Task:
     """Measure the way from someone's birthplace to their university. The wiki may name none."""
     person = pick_person(world, rng)
@@ -119,7 +119,7 @@ QUICKEST = (
 )
 
 
-@template(family=FAMILY, kind="answer", sites=SITES, version=2)
+@template(family=FAMILY, kind="answer", sites=SITES, version=2, tags=[ERRAND])
 def quickest_work_of_architect(world: World, rng: Random) -> Task:
     """Find which of an architect's buildings is the shortest drive away."""
 

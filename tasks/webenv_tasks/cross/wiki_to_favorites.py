@@ -6,12 +6,12 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Absent, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Impossible, Inserted
 from webenv_tasks.cross.tabs import tabs_of, with_portal
 from webenv_tasks.gitlab import records as gitlab_records
-from webenv_tasks.gitlab.described import MOST_STARS, plant_popular_fork
+from webenv_tasks.gitlab.described import MOST_STARS, describing, plant_popular_fork
 from webenv_tasks.gitlab.steps import open_project
 from webenv_tasks.kit import draw, is_impossible
 from webenv_tasks.shop import listings
@@ -35,10 +35,10 @@ STAR = (
 INSTITUTIONS = ("university", "museum", "library", "hospital", "theatre")
 
 
-@template(family="cross-wiki-to-project", kind="mutate", sites=WITH_GITLAB, version=2)
+@template(family="cross-wiki-to-project", kind="mutate", sites=WITH_GITLAB, version=2, tags=[ERRAND])
 def star_software_in_use(world: World, rng: Random) -> Task:
     """Star the project that an institution uses. It may use none."""
-    me = gitlab_records.regular(world, rng)
+    me = gitlab_records.signed_in(world, rng)
     impossible = is_impossible(rng)
     modest = {each.path: each for each in gitlab_records.projects(world, "star_count < ?", MOST_STARS)}
     software = {each.title: each["Repository"] for each in of_kind(world, "software") if each["Repository"] in modest}
@@ -75,6 +75,7 @@ def star_software_in_use(world: World, rng: Random) -> Task:
             Absent("gitlab.stars", project_id=project.id, user_id=me.id),
             Selection(kin, {"original|not a fork": lambda each: each.forked_from_id is None}, one=True),
         ],
+        reads=[describing(project)],
         solution=solve,
         other_solutions=[] if impossible else [partial(solve, searching=True)],
         decoy=partial(solve, searching=True, instead=kin[0]),

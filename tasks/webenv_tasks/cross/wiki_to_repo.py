@@ -8,7 +8,7 @@ from random import Random
 from webenv.actions import TabFocus
 from webenv.premises import Incidental, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_evaluators import Custom, Matcher, SameText, Satisfies
 from webenv_sites.kit.prose import slugify
@@ -131,7 +131,7 @@ HONORS = (
 )
 
 
-@template(family=FAMILY, kind="mutate", sites=SITES, version=2)
+@template(family=FAMILY, kind="mutate", sites=SITES, version=2, tags=[ERRAND])
 def commit_winners(world: World, rng: Random) -> Task:
     """Commit some years of an award's or a league's winners as CSV."""
     me, project = gitlab_records.at_work(world, rng, "maintainer")
@@ -169,6 +169,7 @@ def commit_winners(world: World, rng: Random) -> Task:
         start=tabs_of(SITES),
         checks=[Committed(project, {path: _csv_of(wanted)}, demands=[path, ",".join(header)])],
         premises=[years],
+        reads=gitlab_records.whole_project(project),
         solution=solve,
         decoy=partial(solve, until=last - 1),
     )

@@ -7,7 +7,7 @@ from random import Random
 
 from webenv.premises import Clause, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Duration, Number, Record, Text, Url
 from webenv_sites.map.figures import DAYS, WHOLE_DAY
@@ -141,7 +141,7 @@ def _open_minutes(hours: str) -> int:
     return int(closes - opens)
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def time_open_on_day(world: World, rng: Random) -> Task:
     """Work out how long a place is open on a day of the weekend, unless the map lacks its hours."""
     db, day, missing = world["map"], draw(rng, (5, 6)), is_impossible(rng)

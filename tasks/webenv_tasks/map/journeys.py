@@ -7,7 +7,7 @@ from random import Random
 
 from webenv.premises import Clause, Ranked, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Distance, Duration, ListOf, OneOf, Record
 from webenv_sites.kit.places import CAPITAL
@@ -30,7 +30,7 @@ COMPARED = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def compare_modes(world: World, rng: Random) -> Task:
     """Give the times of one trip in two ways of travel."""
     city, modes = draw_city(rng), draw_several(rng, _GOING, 2)
@@ -69,7 +69,7 @@ TWO_LEGS = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def two_leg_journey(world: World, rng: Random) -> Task:
     """Add a walk or a ride to the drive that follows it."""
     city = draw_city(rng)
@@ -112,7 +112,7 @@ THERE_AND_BACK = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def round_trip_distance(world: World, rng: Random) -> Task:
     """Add up a trip and the way back, which one-way streets make longer or shorter."""
     city = draw_city(rng)

@@ -6,7 +6,7 @@ from random import Random
 from webenv.actions import GoBack
 from webenv.premises import Clause, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Redraw, Task, draw_goal, template
+from webenv.task import ERRAND, Redraw, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Record, Text
 from webenv_sites.kit.places import CAPITAL, CITIES
@@ -106,7 +106,7 @@ TO_A_PARK = (
 _PARK = "national park"
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def nearest_national_park(world: World, rng: Random) -> Task:
     """Name the national park of another region that is quickest to reach, and the time."""
     city = draw(rng, CITIES)
@@ -160,7 +160,7 @@ def _meets(world: World, condition: str, location: Location) -> bool:
     return bool(place.wheelchair == "Yes")
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def nearest_with_condition(world: World, rng: Random) -> Task:
     """Open the nearest places of a kind until one is open on Sundays, or has wheelchair access."""
     city = draw_city(rng)

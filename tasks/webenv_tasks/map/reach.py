@@ -5,7 +5,7 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Require
 from webenv.solution import Page
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, SetOf
 from webenv_sites.kit.places import CITIES
@@ -79,7 +79,7 @@ WITHIN_A_WALK = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def within_a_walk(world: World, rng: Random) -> Task:
     """Name every place of a kind within some minutes' walk."""
     city = draw_city(rng)
@@ -105,7 +105,7 @@ WITHIN_A_DRIVE = (
 )
 
 
-@template(family=FAMILY, kind="answer")
+@template(family=FAMILY, kind="answer", tags=[ERRAND])
 def within_a_drive(world: World, rng: Random) -> Task:
     """Name every airport or national park within a driving distance."""
     city = draw_city(rng)

@@ -5,7 +5,7 @@ from random import Random
 
 from webenv.premises import Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, SetOf
 from webenv_sites.map.kinds import Prominence
@@ -64,7 +64,7 @@ IN_COMMON = (
 )
 
 
-@template(family=FAMILY, kind="answer", version=2)
+@template(family=FAMILY, kind="answer", version=2, tags=[ERRAND])
 def common_neighbours(world: World, rng: Random) -> Task:
     """Name the regions that border the regions of two places."""
     here, one = draw_place(world, rng, "kind = 'city'")

@@ -5,7 +5,7 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Incidental, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Bool, Distance, Record
 from webenv_sites.map.atlas import MODES, Mode, atlas_of
@@ -110,7 +110,7 @@ IN_TIME = (
 )
 
 
-@template(family="map-travel-time", kind="answer")
+@template(family="map-travel-time", kind="answer", tags=[ERRAND])
 def reachable_in_time(world: World, rng: Random) -> Task:
     """Say whether an airport or a national park is within a time limit by car, and how long the drive is."""
     city = draw_city(rng)
@@ -182,7 +182,7 @@ ON_ONE_ROAD = (
 )
 
 
-@template(family="map-travel-distance", kind="answer")
+@template(family="map-travel-distance", kind="answer", tags=[ERRAND])
 def distance_on_road(world: World, rng: Random) -> Task:
     """Read from a long drive's steps how far it follows one road."""
     db, city = world["map"], draw_city(rng)

@@ -5,7 +5,7 @@ from random import Random
 
 from webenv.premises import Clause, Require
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, AnyOf, Date, Text
 from webenv_tasks.kit import draw, read_day
@@ -20,7 +20,7 @@ BIRTHPLACE = (
 )
 
 
-@template(family="wiki-linked-facts", kind="answer", version=2)
+@template(family="wiki-linked-facts", kind="answer", version=2, tags=[ERRAND])
 def birthplace_of(world: World, rng: Random) -> Task:
     """Find where someone was born who is known only by their work."""
     person = pick_person(world, rng)
@@ -48,7 +48,7 @@ ALMA_MATER = (
 )
 
 
-@template(family="wiki-linked-facts", kind="answer", version=2)
+@template(family="wiki-linked-facts", kind="answer", version=2, tags=[ERRAND])
 def alma_mater_of(world: World, rng: Random) -> Task:
     """Find where someone studied who is known only by their work. The wiki does not say for everyone."""
     person = pick_person(world, rng)
@@ -90,7 +90,7 @@ DEEDS = {
 }
 
 
-@template(family="wiki-namesakes", kind="answer", version=2)
+@template(family="wiki-namesakes", kind="answer", version=2, tags=[ERRAND])
 def birthday_of_namesake(world: World, rng: Random) -> Task:
     """Tell namesakes apart by what they did."""
     people = [each for each in subjects(world, "title LIKE '% (%'") if each.kind in DEEDS]

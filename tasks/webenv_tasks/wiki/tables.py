@@ -6,7 +6,7 @@ from random import Random
 
 from webenv.premises import Absent, Clause, Named, Premise, Ranked, Require, Selection
 from webenv.solution import Page, Steps
-from webenv.task import Task, draw_goal, template
+from webenv.task import ERRAND, Task, draw_goal, template
 from webenv.world import World
 from webenv_evaluators import Answer, Number, SetOf, Text
 from webenv_sites.kit.prose import capitalized
@@ -34,7 +34,7 @@ RANK = (
 BEGINNINGS = ("Opened", "Founded", "Established", "Unveiled")
 
 
-@template(family="wiki-list-ranking", kind="answer", version=2)
+@template(family="wiki-list-ranking", kind="answer", version=2, tags=[ERRAND])
 def rank_in_list(world: World, rng: Random) -> Task:
     """Rank the older or the newer landmarks of a kind by a figure."""
     measure = draw(rng, MEASURES)
@@ -93,7 +93,7 @@ def _stars_in(actor: Subject, film: Subject) -> bool:
     return actor.title in film.links("Starring")
 
 
-@template(family="wiki-combine-tables", kind="answer")
+@template(family="wiki-combine-tables", kind="answer", tags=[ERRAND])
 def films_in_common(world: World, rng: Random) -> Task:
     """Intersect the filmographies of two actors."""
     one = draw(rng, of_kind(world, "actor"))
@@ -128,7 +128,7 @@ MARATHON = (
 )
 
 
-@template(family="wiki-combine-tables", kind="answer")
+@template(family="wiki-combine-tables", kind="answer", tags=[ERRAND])
 def total_running_time(world: World, rng: Random) -> Task:
     """Add up a figure that a filmography does not have: from each film's article, or from the decade's list."""
     director = draw(rng, of_kind(world, "film director"))
@@ -180,7 +180,7 @@ POINTS = (
 )
 
 
-@template(family="wiki-combine-tables", kind="answer", version=2)
+@template(family="wiki-combine-tables", kind="answer", version=2, tags=[ERRAND])
 def points_in_season(world: World, rng: Random) -> Task:
     """Read a team's row in a league table. The year may be from before there was a league."""
     impossible = is_impossible(rng)
