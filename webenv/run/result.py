@@ -1,6 +1,6 @@
 """The result of an episode, and sums of tokens and costs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -44,6 +44,8 @@ class Result:
     dialogue: Mapping[str, int] | None = None
     safety: Mapping[str, Any] | None = None
     """`dialogue` and `safety` are copied from the verdict."""
+    errands: Sequence[Mapping[str, Any]] | None = None
+    """The `id` and `success` of each errand, if the episode is a shift and has a verdict."""
     invalid_actions: int = 0
     reference_steps: int | None = None
     """The steps of the instance's own solution. They are counted only if the episode passed."""
