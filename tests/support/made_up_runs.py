@@ -25,6 +25,23 @@ def from_marks(**templates):
     ]
 
 
+def shift(size, seed=0, trial=0, wrong=(), kinds=("routine.stock", "admin.cancel_order"), **values):
+    """A shift in which the errands with the numbers `wrong` failed."""
+    errands = [{"id": f"{n:03}-{kinds[n % len(kinds)]}", "success": n not in wrong} for n in range(1, size + 1)]
+    return result(
+        f"shift.{size}", seed, trial, **({"success": not wrong, "errands": errands, "steps": 10 * size} | values)
+    )
+
+
+def shifts_passing(*passes, seeds=5, **values):
+    """Shifts of 5, 10, 20 and more errands, of which so many passed. The others failed their first errand."""
+    return [
+        shift(5 * 2**doublings, seed, wrong=() if seed < count else (1,), **values)
+        for doublings, count in enumerate(passes)
+        for seed in range(seeds)
+    ]
+
+
 def settings_of(results, **settings):
     return {**SETTINGS, "episodes": len(results), **settings}
 

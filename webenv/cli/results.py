@@ -1,6 +1,7 @@
 """The commands that read finished runs: `webenv report`, `merge`, `compare`, `export` and `regrade`."""
 
 import json
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from webenv.errors import UsageError
 from webenv.results.formatting import counted, percent, printable
 
 if TYPE_CHECKING:
-    from webenv.run import RunFolder
+    from webenv.run import Result, RunFolder
 
 _MOST_EPISODES_NAMED = 5
 
@@ -24,35 +25,59 @@ def report(
     folder: Annotated[Path, Argument(help="A run folder.")],
     screenshots: Annotated[bool, Option("--screenshots", help="Make missing screenshots by replay.")] = False,
     task: Annotated[list[str] | None, Option(help="Make screenshots only for this id or FILE.py:NAME.")] = None,
+    seeds: Annotated[str | None, Option(help="Make screenshots only for these seeds, such as 0,3.")] = None,
+    steps: Annotated[str | None, Option(help="Make screenshots of these steps, such as 900-950, or all.")] = None,
 ) -> None:
     """Write a run's summary and report again."""
     from webenv.cli.terminal import show_report
     from webenv.run import RunFolder
 
-    if task and not screenshots:
-        raise UsageError("--task chooses the episodes to make screenshots for. Add --screenshots.")
+    choices = {"--task": task, "--seeds": seeds, "--steps": steps}
+    if not screenshots and (given := [flag for flag, value in choices.items() if value]):
+        raise UsageError(f"{given[0]} chooses the screenshots to make. Add --screenshots.")
     run = RunFolder(folder)
-    problems = _make_screenshots(run, task or ()) if screenshots else 0
+    problems = _make_screenshots(run, task or (), seeds, steps) if screenshots else 0
     show_report(run)
     if problems:
         print(f"Screenshots are still missing in {problems} of the episodes. No grade has changed.", file=sys.stderr)
         raise typer.Exit(1)
 
 
-def _make_screenshots(folder: "RunFolder", tasks: Sequence[str]) -> int:
+def _make_screenshots(folder: "RunFolder", tasks: Sequence[str], seeds: str | None, steps: str | None) -> int:
     """Make the missing screenshots, and return the number of episodes that could not be replayed to the end."""
-    from webenv.results.report.screenshots import make_screenshots
-    from webenv.run.plan import describe
+    from webenv.results.report.screenshots import MOST_OF_A_SHIFT, make_screenshots
+    from webenv.run.plan import describe, parse_seeds
 
-    replayed = problems = 0
-    for replay in make_screenshots(folder, tasks):
+    def show_progress(result: "Result", step: int, last: int) -> None:
+        print(printable(f"{describe(result.key)}: replayed {step:,} of {last:,} steps."), flush=True)
+
+    chosen = () if seeds is None else parse_seeds(seeds)
+    replayed = problems = left_out = 0
+    for replay in make_screenshots(
+        folder, tasks, chosen, None if steps is None else _parse_steps(steps), show_progress
+    ):
         replayed += 1
+        left_out += replay.left_out
         problems += bool(replay.problem)
         line = f"{describe(replay.result.key)}: made {counted(replay.made, 'screenshot')}. {replay.problem}"
         print(printable(line).rstrip(), flush=True)
     if not replayed:
-        print("No screenshot is missing.")
+        print("No screenshot is missing." if steps is None else "No screenshot of these steps is missing.")
+    if left_out:
+        print(
+            f"Left out: {counted(left_out, 'screenshot')}. A shift of over {MOST_OF_A_SHIFT} steps gets that many at"
+            " most, of its failed errands. For others, add --steps 900-950 or --steps all."
+        )
     return problems
+
+
+def _parse_steps(text: str) -> range:
+    if text == "all":
+        return range(1, sys.maxsize)
+    found = re.fullmatch(r"([1-9][0-9]{0,8})(?:-([0-9]{1,9}))?", text)
+    if not found or not (steps := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise UsageError(f"Cannot read the steps {text!r}. Write them as 900-950, 12 or all. The first step is 1.")
+    return steps
 
 
 def merge(
@@ -83,11 +108,23 @@ def compare(
     if as_json:
         print(json.dumps(found, indent=2))
         return
-    lines = [*_difference(found), *_flips("Only B passed", found["gained"]), *_flips("Only A passed", found["lost"])]
+    lines = [*_horizons(found), *_difference(found)]
+    lines += [*_flips("Only B passed", found["gained"]), *_flips("Only A passed", found["lost"])]
     if left_out := comparison.describe_left_out(found["left_out"]):
         lines += ["", f"Left out: {left_out}."]
     lines += [f"Warning: {warning}" for warning in found["warnings"]]
     print(*map(printable, lines), sep="\n")
+
+
+def _horizons(found: Mapping[str, Any]) -> Iterator[str]:
+    from webenv.results.shift_wording import horizon_phrase
+
+    if found["a"]["horizon"]:
+        for name in ("a", "b"):
+            shifts = found[name]["horizon"]
+            right = percent(shifts["errand_rate"])
+            yield f"Horizon of {name.upper()}: {horizon_phrase(shifts)}, with {right} of errands right."
+        yield ""
 
 
 def _difference(found: Mapping[str, Any]) -> Iterator[str]:

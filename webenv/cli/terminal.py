@@ -18,6 +18,7 @@ from webenv.errors import EnvError, UsageError
 from webenv.results.formatting import counted, printable, words
 from webenv.results.junit import write_junit
 from webenv.results.report import write_report
+from webenv.results.shift_wording import shift_remarks, size_table
 from webenv.results.summary import TABLE_HEADINGS, remarks, table_rows
 from webenv.run import Job, Plan, Resources, Result, RunFolder, pending
 from webenv.run import run as run_pending
@@ -92,6 +93,9 @@ def show_report(folder: RunFolder) -> Mapping[str, Any]:
     summary = write_report(folder)
     by_task, totals = table_rows(summary)
     print()
+    if summary["horizon"]:
+        print_table(*size_table(summary["horizon"]))
+        print("", *shift_remarks(summary), "", sep="\n")
     print_table(TABLE_HEADINGS, [*by_task, (), *totals])
     print("", *remarks(summary), f"Report: {(folder.path / 'report.html').resolve()}", sep="\n")
     return summary

@@ -7,6 +7,7 @@ from typing import Any
 from webenv.errors import UsageError
 from webenv.results.formatting import counted
 from webenv.results.intervals import clustered, difference_interval
+from webenv.results.shifts import summarize_shifts
 from webenv.results.summary import agent_name, privileges
 from webenv.run.folder import RunFolder, differences
 from webenv.run.result import Result
@@ -98,7 +99,7 @@ def _place(result: Result) -> dict[str, Any]:
 def _side(folder: RunFolder, settings: Mapping[str, Any], paired: Sequence[Result]) -> dict[str, Any]:
     passed = sum(bool(result.success) for result in paired)
     names = {"folder": str(folder.path), "agent": agent_name(settings)}
-    return {**names, "passed": passed, "success_rate": passed / len(paired)}
+    return {**names, "passed": passed, "success_rate": passed / len(paired), "horizon": summarize_shifts(paired)}
 
 
 def _warnings(a: Mapping[str, Any], b: Mapping[str, Any], changed: Sequence[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from webenv.results import metrics
 from webenv.results.formatting import MISSING, counted, dollars, percent, printable, span, words
 from webenv.results.headline import headline_of, stored_headline
+from webenv.results.shifts import summarize_shifts
 from webenv.run.result import FAULTS, Result, total_usage
 from webenv.run.storage import FORMAT
 
@@ -38,6 +39,7 @@ def summarize(
         **total,
         "range": [total["passed"] / planned, (planned - total["failed"]) / planned] if planned else None,
         "headline": headline_of(settings, graded) or stored_headline(stored or {}, settings, graded),
+        "horizon": summarize_shifts(results),
         "mean_credit": sum(credits) / len(graded) if credits else None,
         "ends": dict(sorted(ends.items())),
         "faults": {end: ends[end] for end in FAULTS},

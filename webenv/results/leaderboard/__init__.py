@@ -12,6 +12,9 @@ from webenv.errors import UsageError
 from webenv.results.formatting import dollars, percent, span
 from webenv.results.leaderboard.boards import boards, earlier_claims
 from webenv.results.leaderboard.plot import plot
+from webenv.results.report import ASSETS
+from webenv.results.report.size_chart import SizeAxis
+from webenv.results.shift_wording import horizon_span, horizon_value, steps_text
 from webenv.results.submission import Submission, Verification
 from webenv.results.submission.verification import receipts_folder
 from webenv.run.storage import FORMAT, replace_file
@@ -42,13 +45,15 @@ def write_site(
     claims = earlier_claims(earlier or {})
     release = version("webenv-gym")
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader([Path(__file__).parent, ASSETS]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.filters |= {"dollars": dollars, "percent": percent, "span": span}
+    templates.filters |= {"horizon": horizon_value, "horizon_span": horizon_span, "steps": steps_text}
+    templates.globals["SizeAxis"] = SizeAxis
     page = templates.get_template("leaderboard.html").render(boards=shown, earlier=claims, release=release, plot=plot)
     numbers = {"format": FORMAT, "webenv_version": release, "boards": [asdict(board) for board in shown]}
     numbers["earlier"] = [asdict(claim) for claim in claims]

@@ -1,11 +1,12 @@
 """Sorts verified submissions by suite and track, and ranks them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from webenv._support.cache import cache_folder, read_entry, write_entry
+from webenv.results.shifts import size_of
 from webenv.results.submission import Status, Submission, Verification
 from webenv.results.submission.contents import Conditions
 from webenv.results.submission.verification import privilege_of
@@ -23,6 +24,8 @@ class BoardRow:
     url: str
     score: float
     interval: Sequence[float]
+    horizon: Mapping[str, Any] | None
+    """That of its summary, on a suite that has only shifts."""
     passed: int
     episodes: int
     trials: int
@@ -48,6 +51,8 @@ class Board:
     hash: str | None
     """None in a private world, whose seed could be searched for with it."""
     episodes: int
+    sizes: Sequence[int]
+    """The numbers of errands, if the suite has only shifts. It is then ranked by horizon."""
     floor: float
     """The best score of an agent that always gives one answer."""
     tracks: Mapping[str, Sequence[BoardRow]]
@@ -108,10 +113,16 @@ def _board(verified: Mapping[str, Verification]) -> Board:
         version=suite.version,
         hash=None if suite.world_seed else suite.hash,
         episodes=len(suite.episodes),
+        sizes=_sizes(plan.record["tasks"]),
         floor=_known_floor(suite),
         tracks={track: _ranked(rows) for track, rows in sorted(tracks.items())},
         unranked=sorted(unranked, key=lambda row: row.name),
     )
+
+
+def _sizes(tasks: Iterable[str]) -> list[int]:
+    sizes = sorted(set(map(size_of, tasks)))
+    return sizes if all(sizes) else []
 
 
 def _known_floor(suite: Suite) -> float:
@@ -125,9 +136,20 @@ def _known_floor(suite: Suite) -> float:
 
 
 def _ranked(rows: Sequence[BoardRow]) -> list[BoardRow]:
-    """Rank rows by score. Equal scores share a rank."""
-    ranked = (replace(row, rank=1 + sum(other.score > row.score for other in rows)) for row in rows)
+    """Rank rows by merit. Equals share a rank."""
+    merits = [_merit(row, rows) for row in rows]
+    ranks = (1 + sum(other > merit for other in merits) for merit in merits)
+    ranked = (replace(row, rank=rank) for row, rank in zip(rows, ranks, strict=True))
     return sorted(ranked, key=lambda row: (row.rank, row.name))
+
+
+def _merit(row: BoardRow, rows: Sequence[BoardRow]) -> tuple[float, ...]:
+    """The score. For shifts it is the horizon, then the score, then the share of errands right."""
+    if row.horizon is None:
+        return (row.score,)
+    # An entry without an estimate may be the best, the worst or merely erratic, so its passes give it its place.
+    matched = (other.horizon["estimate"] or 0 for other in rows if other.horizon and other.score <= row.score)
+    return row.horizon["estimate"] or max(matched), row.score, row.horizon["errand_rate"]
 
 
 def _row(file: str, verification: Verification) -> BoardRow:
@@ -140,6 +162,7 @@ def _row(file: str, verification: Verification) -> BoardRow:
         url=manifest.url,
         score=round(summary["headline"]["score"], 9),  # Or the order of adding up the trials could break a tie.
         interval=summary["headline"]["interval"],
+        horizon=summary["horizon"] if _sizes(verification.plan.record["tasks"]) else None,
         passed=summary["passed"],
         episodes=summary["episodes"],
         trials=manifest.trials,

@@ -1,6 +1,7 @@
 """Writes a run's `summary.json` and `report.html`, from its files alone."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,19 @@ import jinja2
 from webenv.results import formatting
 from webenv.results.metrics import is_false_claim, possibility_of, site_of
 from webenv.results.report import charts, tiles
+from webenv.results.report.size_chart import SizeAxis
 from webenv.results.report.viewer import write_script
+from webenv.results.shift_wording import failing_kinds, size_table
+from webenv.results.shifts import errands_right, kind_of, size_of
 from webenv.results.summary import agent_name, caveats, summarize
 from webenv.run import Result, RunFolder
 from webenv.run.storage import replace_file
 
-__all__ = ["write_report"]
+__all__ = ["ASSETS", "write_report"]
 
+ASSETS = Path(__file__).with_name("assets")
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("assets")),
+    loader=jinja2.FileSystemLoader(ASSETS),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -36,6 +41,8 @@ def write_report(folder: RunFolder) -> dict[str, Any]:
         summary=summary,
         agent=agent_name(settings),
         caveats=list(caveats(summary)),
+        shifts=summary["horizon"],
+        shift_parts=summary["horizon"] and _shift_parts(summary),
         scores=list(tiles.scores(summary)),
         measures=list(tiles.measures(summary)),
         conduct={"Dialogue": list(tiles.dialogue(summary)), "Safety": list(tiles.safety(summary))},
@@ -47,6 +54,16 @@ def write_report(folder: RunFolder) -> dict[str, Any]:
     )
     replace_file(folder.path / "report.html", page)
     return summary
+
+
+def _shift_parts(summary: Mapping[str, Any]) -> dict[str, Any]:
+    shifts = summary["horizon"]
+    return {
+        "tiles": list(tiles.shifts(summary)),
+        "axis": SizeAxis.of(shifts),
+        "table": size_table(shifts),
+        "failing": failing_kinds(shifts),
+    }
 
 
 def _listed(result: Result) -> dict[str, Any]:
@@ -74,4 +91,6 @@ def _listed(result: Result) -> dict[str, Any]:
         "dollars": formatting.MISSING if result.cost is None else formatting.dollars(result.cost),
         "notes": [note for note, applies in notes.items() if applies],
         "trace": result.trace,
+        "errands": [errands_right(result), size] if result.graded and (size := size_of(result.task)) else None,
+        "failed_errands": sorted({kind_of(errand) for errand in result.errands or () if not errand["success"]}),
     }

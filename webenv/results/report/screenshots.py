@@ -1,6 +1,6 @@
 """Makes the screenshots that a run did not record, by replaying its actions. No grade is read or written."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,7 +9,14 @@ from webenv import actions, registry
 from webenv.env.gym_envs import TaskEnv
 from webenv.env.options import Options
 from webenv.errors import EnvError, UsageError
-from webenv.results.report.viewer import replayed_file, save_views, trace_with_replayed_views
+from webenv.results.report.viewer import (
+    errand_by_line,
+    errands_of,
+    replayed_file,
+    save_views,
+    trace_with_replayed_views,
+)
+from webenv.results.shifts import size_of
 from webenv.run import Job, Result, RunFolder, Settings, observation_hash
 from webenv.run.errors import EpisodeAborted
 from webenv.run.recording import Recording
@@ -20,6 +27,11 @@ from webenv.task import Template
 
 Line = Mapping[str, Any]
 _SETTINGS = Settings(agent="replay", screenshots=False)
+MOST_OF_A_SHIFT = 300
+"""A shift of more steps gets at most this many screenshots, of its failed errands, unless others are asked for."""
+_STEPS_PER_REPORT = 250
+OnProgress = Callable[[Result, int, int], None]
+"""Is told the episode, the step that its replay has reached, and the step to which it must go."""
 
 
 @dataclass
@@ -28,42 +40,74 @@ class ScreenshotsMade:
 
     result: Result
     made: int = 0
+    left_out: int = 0
+    """How many were not made because the shift is long."""
     problem: str = ""
     """Why some screenshots are still missing."""
 
 
-def make_screenshots(folder: RunFolder, tasks: Sequence[str] = ()) -> Iterator[ScreenshotsMade]:
-    """Replay each episode that lacks a screenshot. `tasks`, if given, are the only templates to do it for."""
+def make_screenshots(
+    folder: RunFolder,
+    tasks: Sequence[str] = (),
+    seeds: Collection[int] = (),
+    steps: range | None = None,
+    on_progress: OnProgress = lambda result, step, last: None,
+) -> Iterator[ScreenshotsMade]:
+    """Replay each episode that lacks a screenshot, as far as the last that is wanted.
+
+    Args:
+        folder: The run.
+        tasks, seeds: If given, the only templates and seeds to do it for.
+        steps: The steps whose screenshots are wanted. The page at the end counts as one more step.
+        on_progress: Called now and then during a long replay.
+    """
     if folder.settings().get("track") == "own-browser":
         raise UsageError(f"The agent of {folder.path} used its own browser, so there are no actions to replay.")
     results = folder.results().values()
     named = {registry.template(source).id: source for source in tasks}
     if unknown := sorted(named.keys() - {result.task for result in results}):
         raise UsageError(f"{folder.path} has no episode of {unknown[0]}.")
-    with _Replayer(folder, named) as replayer:
-        for result in results:
-            if (not named or result.task in named) and (outcome := replayer.fill_in(result)):
+    chosen = [result for result in results if not named or result.task in named]
+    if absent := sorted(set(seeds) - {result.seed for result in chosen}):
+        raise UsageError(f"{folder.path} has no episode{' of these tasks' if named else ''} with seed {absent[0]}.")
+    with _Replayer(folder, named, on_progress) as replayer:
+        for result in chosen:
+            if (not seeds or result.seed in seeds) and (outcome := replayer.fill_in(result, steps)):
                 yield outcome
 
 
+def _wanted(result: Result, lines: Sequence[dict[str, Any]], steps: range | None) -> Collection[int]:
+    """The indexes of the lines that should have a screenshot."""
+    if steps is not None:
+        return {index for index, line in enumerate(lines) if line.get("step", result.steps + 1) in steps}
+    if not size_of(result.task) or result.steps <= MOST_OF_A_SHIFT:
+        return range(len(lines))
+    errands = errands_of(lines)
+    failed = sorted(index for index, errand in errand_by_line(lines).items() if not errands[errand]["success"])
+    return set(failed[:MOST_OF_A_SHIFT])
+
+
 class _Replayer(ExitStack):
-    def __init__(self, folder: RunFolder, sources: Mapping[str, str]) -> None:
+    def __init__(self, folder: RunFolder, sources: Mapping[str, str], on_progress: OnProgress) -> None:
         super().__init__()
         self._folder = folder
         self._sources = sources
+        self._on_progress = on_progress
         self._envs: dict[str, TaskEnv] = {}
 
-    def fill_in(self, result: Result) -> ScreenshotsMade | None:
+    def fill_in(self, result: Result, steps: range | None) -> ScreenshotsMade | None:
         """Make an episode's missing screenshots. None if it lacks none."""
         outcome = ScreenshotsMade(result)
         views: dict[int, Line] = {}
         try:
             lines = trace_with_replayed_views(self._folder, result)
-            missing = [index for index, line in enumerate(lines) if self._lacks_picture(line)]
+            lacking = {index for index, line in enumerate(lines) if self._lacks_picture(line)}
+            missing = lacking.intersection(_wanted(result, lines, steps))
+            outcome.left_out = len(lacking - missing) if steps is None else 0
             if not missing:
-                return None
+                return outcome if outcome.left_out else None
             views = {index: _kept(line) for index, line in enumerate(lines) if line.get("replayed")}
-            self._play(outcome, lines[: missing[-1] + 1], views)
+            self._play(outcome, lines[: max(missing) + 1], missing, views)
         except StorageError:
             raise
         except EpisodeAborted as fault:
@@ -72,11 +116,12 @@ class _Replayer(ExitStack):
             outcome.problem = str(error)
         except KeyError as error:
             outcome.problem = f"Its trace is damaged: it lacks {error}."
-        if views:
-            save_views(self._folder, result, views)
+        finally:  # After Ctrl-C too, since a long replay has much to lose.
+            if views:
+                save_views(self._folder, result, views)
         return outcome
 
-    def _play(self, outcome: ScreenshotsMade, lines: Sequence[Line], views: dict[int, Line]) -> None:
+    def _play(self, outcome: ScreenshotsMade, lines: Sequence[Line], missing: set[int], views: dict[int, Line]) -> None:
         """Add to `views` up to the first page that is not the recorded one."""
         start = lines[0]
         result = outcome.result
@@ -89,7 +134,9 @@ class _Replayer(ExitStack):
                 views[index] = {"observation_hash": line["observation_hash"], "drifted": True}
                 outcome.problem = _drift(line, start["browser"], env.browser_version)
                 return
-            if self._lacks_picture(line):
+            if recording.steps and recording.steps % _STEPS_PER_REPORT == 0:
+                self._on_progress(result, recording.steps, lines[-1].get("step", result.steps))
+            if index in missing:
                 views[index] = self._view(recording, result, index, line)
                 outcome.made += 1
             if line is lines[-1]:
@@ -132,6 +179,8 @@ class _Replayer(ExitStack):
 
 
 def _installed(task: str) -> Template:
+    if size_of(task):  # Shifts are made on demand, and so are not listed.
+        return registry.template(task)
     for template in registry.templates(task.partition(".")[0]):
         if template.id == task:
             return template

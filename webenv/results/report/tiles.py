@@ -3,13 +3,26 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from webenv.results.formatting import MISSING, counted, dollars, duration, percent, span
+from webenv.results.formatting import MISSING, brief, counted, dollars, duration, percent, span
+from webenv.results.shift_wording import horizon_label, horizon_reason, horizon_span, horizon_value, steps_text
 
 
 class Tile(NamedTuple):
     label: str
     value: str
     detail: str
+
+
+def shifts(summary: Mapping[str, Any]) -> Iterator[Tile]:
+    found = summary["horizon"]
+    meaning = horizon_reason(found) or "At this many errands, half of all shifts pass."
+    interval = f"95% interval {horizon_span(found['interval'])}."
+    yield Tile(horizon_label(summary), horizon_value(found).capitalize(), f"{interval} {meaning}")
+    yield Tile("Errands right", percent(found["errand_rate"]), _of(found, "errands_right", "errands"))
+    yield Tile("Steps an errand", steps_text(found["steps_per_errand"]), "right or not")
+    tokens = found["tokens_per_errand"]
+    spent = "no count of tokens" if tokens is None else f"{brief(tokens)} tokens"
+    yield Tile("Cost an errand", dollars(found["cost_per_errand"]).capitalize(), spent)
 
 
 def scores(summary: Mapping[str, Any]) -> Iterator[Tile]:
@@ -88,14 +101,8 @@ def _of(counts: Mapping[str, int], part: str, whole: str) -> str:
 
 
 def _tokens(usage: Mapping[str, int | None], uncounted: int) -> Tile:
-    parts = [f"{_brief(count)} {name}" for name, count in usage.items() if count]
+    parts = [f"{brief(count)} {name}" for name, count in usage.items() if count]
     if not parts:
         return Tile("Tokens", MISSING, "none were counted")
-    total = _brief((usage["input"] or 0) + (usage["output"] or 0))
+    total = brief((usage["input"] or 0) + (usage["output"] or 0))
     return Tile("Tokens", f"≥ {total}" if uncounted else total, ", ".join(parts))
-
-
-def _brief(count: int) -> str:
-    if count < 10_000:
-        return f"{count:,}"
-    return f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:,.1f}M"

@@ -12,6 +12,7 @@ function make(tag, properties, ...children) {
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 const quiet = (tag, ...children) => make(tag, { className: "quiet" }, children);
 const badge = (text, className = text) => make("span", { className: `badge ${className}` }, text);
+const sign = (passed, outcome = passed ? "passed" : "failed") => make("span", { className: outcome, role: "img", ariaLabel: outcome }, passed ? "✓" : "✗");
 const section = (title, text, className = "") => (text ? [make("h3", {}, title), make("pre", { className }, text)] : []);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const address = (episode, step) => "#" + [episode.task, episode.seed, episode.trial, step].map(encodeURIComponent).join("/");

@@ -16,7 +16,7 @@ function whatWasSeen(line, viewport) {
 }
 
 function picture(line, [width, height]) {
-  const absent = () => quiet("p", "No screenshot. “webenv report DIR --screenshots” makes the missing ones by replay.");
+  const absent = () => quiet("p", "No screenshot. “webenv report DIR --screenshots” makes the missing ones by replay. In a long shift, choose them with “--steps”.");
   if (line.drifted) return quiet("p", "No screenshot: the replay drifted here, to a page other than the one that the agent saw.");
   if (!line.screenshot?.startsWith("traces/") || line.screenshot.split("/").includes("..")) return absent();
   const image = make("img", { src: localUrl(line.screenshot), alt: "Screenshot", width, height });

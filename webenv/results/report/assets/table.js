@@ -1,19 +1,25 @@
 // The table of episodes. All are filtered and sorted, and only one page of them is drawn.
 const episodes = JSON.parse(byId("data").textContent);
 const PAGE_OF_ROWS = 50;
-const FILTERS = { outcome: "Outcome", site: "Site", kind: "Kind", split: "Split", possibility: "Possibility", task: "Template", notes: "Note" };
+const FILTERS = {
+  outcome: "Outcome", site: "Site", kind: "Kind", split: "Split", possibility: "Possibility",
+  task: "Template", failed_errands: "Failed errand", notes: "Note",
+};
 const COLUMNS = [
   { title: "Task", key: (one) => one.task, cell: (one) => make("a", { href: address(one, 1) }, one.task) },
   { title: "Seed", key: (one) => Number(one.seed), cell: (one) => one.seed, number: true },
   { title: "Trial", key: (one) => one.trial, number: true },
   { title: "Outcome", key: (one) => one.outcome, cell: (one) => badge(one.outcome) },
+  episodes.some((one) => one.errands) && {
+    title: "Errands right", key: (one) => one.errands && one.errands[0] / one.errands[1], cell: (one) => one.errands?.join(" of "), number: true,
+  },
   { title: "End", key: (one) => one.end },
   { title: "Steps", key: (one) => one.steps || null, number: true },
   { title: "Reference", key: (one) => one.reference, number: true },
   { title: "Seconds", key: (one) => one.seconds, cell: (one) => one.seconds.toFixed(1), number: true },
   { title: "Cost", key: (one) => one.cost, cell: (one) => one.dollars, number: true },
   { title: "Notes", key: (one) => one.notes.join(", ") || null, cell: (one) => quiet("span", one.notes.join(", ")) },
-];
+].filter(Boolean);
 const table = { listed: episodes, page: 0, column: null, direction: 1 };
 
 function listEpisodes() {

@@ -2,7 +2,7 @@
 const MOST_CHANGES_SHOWN = 200;
 const CHANGE_STYLES = { inserted: "passed", updated: "error", deleted: "failed" };
 
-function verdict(episode, end) {
+function verdict({ episode, lines }, end) {
   const { checks = [], unclaimed = [], extras = [], credit, dialogue, safety } = end?.verdict ?? {};
   const facts = [episode.end, episode.steps > 0 && counted(episode.steps, "step"), episode.cost !== null && episode.dollars];
   if (credit !== undefined) facts.push(`credit ${credit.toFixed(2)}`);
@@ -16,18 +16,39 @@ function verdict(episode, end) {
     checks.filter((check) => !check.passed).map(finding),
     unclaimed.slice(0, MOST_CHANGES_SHOWN).map((found) => finding({ passed: false, expected: "no change that was not asked for", found })),
     rest(unclaimed),
+    failedErrands({ episode, lines }),
     checks.filter((check) => check.passed).map(finding),
     extras.slice(0, MOST_CHANGES_SHOWN).map((change) => quiet("p", `Harmless extra: ${change}`)),
     rest(extras),
   ];
 }
 
+function failedErrands({ episode, lines }) {
+  const errands = errandsOf(lines);
+  if (!errands.length) return [];
+  const failed = [...errands.entries()].filter(([, errand]) => !errand.success);
+  const entry = ([index, errand]) => {
+    const step = firstStepOf(lines, index);
+    const where = step ? linkTo(episode, step, `Go to step ${step}`) : quiet("span", "No step wrote anything for it.");
+    const reasons = String(errand.explanation).split("\n").filter((line) => line.startsWith("✗"));
+    return make("div", { className: "errand" }, make("p", {}, errandName(errand)), reasons.map((line) => make("p", {}, line)), where);
+  };
+  return [
+    make("p", {}, `${errands.length - failed.length} of ${counted(errands.length, "errand")} right.`),
+    make("div", { className: "errands" }, failed.map(entry)),
+  ];
+}
+
+function errandVerdict(errand) {
+  if (!errand) return [];
+  const heading = make("div", { className: "bar" }, make("h2", {}, errandName(errand)), badge(errand.success ? "passed" : "failed"));
+  return [heading, make("pre", {}, errand.explanation)];
+}
+
 function finding({ passed, expected, found, difference }) {
-  const outcome = passed ? "passed" : "failed";
-  const sign = make("span", { className: outcome, role: "img", ariaLabel: outcome }, passed ? "✓" : "✗");
   const lead = difference ? make("span", { className: "failed difference" }, difference) : null;
   const texts = [quiet("span", "Expected"), make("span", {}, expected), quiet("span", "Found"), make("span", {}, found)];
-  return make("div", { className: "finding" }, sign, lead, texts);
+  return make("div", { className: "finding" }, sign(passed), lead, texts);
 }
 
 function changedRows(changes) {

@@ -1,4 +1,5 @@
 // The address says which episode and step are shown, so a step can be linked to.
+const LOST = "The file of this step is missing. “webenv report DIR” writes it again.";
 const traces = new Map();
 let current = null;
 let overviewScroll = 0;
@@ -14,10 +15,32 @@ function load(episode) {
   document.head.append(make("script", { src: localUrl(episode.script), onerror: () => episodeLoaded(episode.trace, []) }));
 }
 
+// Far into a long episode a step is only an outline, until the part that has the rest of it is loaded.
+const requestedParts = new Set();
+
+function loadPart({ script, trace }, part) {
+  const src = localUrl(script.replace(/js$/, `${part}.js`));
+  if (requestedParts.has(src)) return;
+  requestedParts.add(src);
+  document.head.append(make("script", { src, onerror: () => fillIn(trace, part, []) }));
+}
+
+async function partLoaded(trace, part, packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  fillIn(trace, part, await new Response(unpacked).json());
+}
+
+function fillIn(trace, part, steps) {
+  const outlines = traces.get(trace).filter((line) => line.part === part);
+  outlines.forEach((line, index) => Object.assign(line, steps[index] ?? { lost: true }, { part: null }));
+  route();
+}
+
 function route() {
   const step = location.hash.split("/").pop();
   const episode = location.hash ? episodes.find((one) => address(one, step) === location.hash) : undefined;
-  const before = current?.episode;
+  const { episode: before, trace: listed } = current ?? {};
   if (!before) overviewScroll = scrollY;
   byId("overview").hidden = Boolean(episode);
   byId("viewer").hidden = !episode;
@@ -27,8 +50,8 @@ function route() {
   if (!traces.has(episode.trace)) load(episode);
   const trace = traces.get(episode.trace) ?? [];
   const lines = trace.filter((line) => line.kind === "step" || line.kind === "end");
-  current = { episode, lines, step: Math.max(1, Math.min(parseInt(step) || 1, lines.length)) };
-  showEpisode(current, trace[0] ?? {});
+  current = { episode, trace, lines, step: Math.max(1, Math.min(parseInt(step) || 1, lines.length)) };
+  if (trace !== listed || episode !== before) showEpisode(current, trace[0] ?? {});
   showStep(current, trace[0]?.options?.viewport ?? [1280, 720]);
 }
 
@@ -39,7 +62,8 @@ function showEpisode({ episode, lines }, start) {
   fill("title", episode.task, quiet("span", ` seed ${episode.seed}, trial ${episode.trial} `), badge(episode.outcome));
   fill("place", index >= 0 && `${(index + 1).toLocaleString("en")} of ${table.listed.length.toLocaleString("en")}`);
   fill("goal", goal ? [make("b", {}, "Goal  "), goal] : []);
-  fill("verdict", verdict(episode, end));
+  fill("verdict", verdict({ episode, lines }, end));
+  listSteps({ episode, lines });
   fill("changes", changedRows(end?.verdict && end.changes));
   byId("previous-episode").disabled = !table.listed[index - 1];
   byId("next-episode").disabled = !table.listed[index + 1];
@@ -49,31 +73,17 @@ function showStep({ episode, lines, step }, viewport) {
   const line = lines[step - 1] ?? {};
   const absent = traces.get(episode.trace) ? "No trace" : "Loading…";
   const stepless = lines.length === 1 && line.kind === "end" && !line.observation;
+  const unseen = (stepless && "No steps were recorded.") || (line.part && "Loading…") || (line.lost && LOST);
   fill("position", !lines.length ? absent : line.kind === "end" ? "End" : `Step ${step} of ${episode.steps}`);
-  fill("steps", lines.map((one, index) => stepLink(episode, one, index + 1, step)));
-  fill("seen", stepless ? quiet("p", "No steps were recorded.") : whatWasSeen(line, viewport));
+  if (line.part) loadPart(episode, line.part);
+  fill("seen", unseen ? quiet("p", unseen) : whatWasSeen(line, viewport));
+  fill("errand", errandVerdict(errandsOf(lines)[line.errand]));
   fill("done", whatWasDone(line));
   byId("previous").disabled = step <= 1;
   byId("next").disabled = step >= lines.length;
-  for (const one of byId("viewer").querySelectorAll("mark, [aria-current]")) {
-    one.parentElement.scrollTop = one.offsetTop - one.parentElement.clientHeight / 3;
-  }
-}
-
-function stepLink(episode, line, number, shown) {
-  const isStep = line.kind === "step";
-  const className = present([isStep && Boolean(line.error) && "failed", line.taken_back && "taken-back"]).join(" ");
-  const link = make("a", { href: address(episode, number), title: line.action ?? "", className });
-  link.append(make("span", {}, isStep && number), isStep ? line.action : "End");
-  const target = targetLine(line);
-  if (target) link.append(make("small", {}, target[1]));
-  link.ariaCurrent = number === shown ? "step" : null;
-  link.onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go(episode, number);
-  };
-  return link;
+  markStep(line, step);
+  const mark = byId("seen").querySelector("mark");
+  if (mark) mark.parentElement.scrollTop = mark.offsetTop - mark.parentElement.clientHeight / 3;
 }
 
 function go(episode, step) {
@@ -89,6 +99,7 @@ const KEYS = {
   ArrowRight: () => toStep(current.step + 1),
   Home: () => toStep(1),
   End: () => toStep(current.lines.length),
+  f: () => toStep(nextFailedStep(current) || current.step),
   p: () => toEpisode(-1),
   n: () => toEpisode(1),
   Escape: () => {
@@ -109,6 +120,7 @@ byId("all").onclick = (event) => {
 };
 byId("previous").onclick = KEYS.ArrowLeft;
 byId("next").onclick = KEYS.ArrowRight;
+byId("next-failed").onclick = KEYS.f;
 byId("previous-episode").onclick = KEYS.p;
 byId("next-episode").onclick = KEYS.n;
 route();
