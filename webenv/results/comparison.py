@@ -7,7 +7,7 @@ from typing import Any
 from webenv.errors import UsageError
 from webenv.results.formatting import counted
 from webenv.results.intervals import clustered, difference_interval
-from webenv.results.shifts import summarize_shifts
+from webenv.results.shifts import cluster_of, summarize_shifts
 from webenv.results.summary import agent_name, privileges
 from webenv.run.folder import RunFolder, differences
 from webenv.run.result import Result
@@ -47,16 +47,16 @@ def compare(a: RunFolder, b: RunFolder) -> dict[str, Any]:
     if not pairs:
         why = f" Left out: {describe_left_out(left_out)}." if left_out else ""
         raise UsageError(f"{a.path} and {b.path} have no graded episode in common.{why}")
-    templates = clustered((one.task, _gain((one, other))) for one, other in pairs)
+    clusters = clustered((cluster_of(one), _gain((one, other))) for one, other in pairs)
     changed = sorted({key[0] for key, reason in reasons.items() if reason == "other_version"})
     return {
         "format": FORMAT,
         "a": _side(a, settings[0], [pair[0] for pair in pairs]),
         "b": _side(b, settings[1], [pair[1] for pair in pairs]),
         "pairs": len(pairs),
-        "templates": len(templates),
+        "templates": len({one.task for one, _ in pairs}),
         "difference": sum(map(_gain, pairs)) / len(pairs),
-        "interval": difference_interval(templates),
+        "interval": difference_interval(clusters),
         "gained": [_place(pair[0]) for pair in pairs if _gain(pair) > 0],
         "lost": [_place(pair[0]) for pair in pairs if _gain(pair) < 0],
         "left_out": {reason: left_out[reason] for reason in LEFT_OUT},

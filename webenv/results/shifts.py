@@ -20,6 +20,11 @@ def size_of(task: str) -> int:
     return int(found[1]) if found else 0
 
 
+def cluster_of(result: Result) -> str:
+    """What an episode's outcome goes together with: its template. Each seed of a shift has templates of its own."""
+    return f"{result.task}/{result.seed}" if size_of(result.task) else result.task
+
+
 def errands_right(result: Result) -> int:
     if result.errands is None:
         return size_of(result.task) if result.success else 0
@@ -48,7 +53,7 @@ def summarize_shifts(results: Iterable[Result]) -> dict[str, Any] | None:
 
 
 def _seeds(shifts: Iterable[Result]) -> list[Cluster]:
-    return clustered((f"{result.task}/{result.seed}", bool(result.success)) for result in shifts if result.graded)
+    return clustered((cluster_of(result), bool(result.success)) for result in shifts if result.graded)
 
 
 def _of_size(size: int, shifts: Sequence[Result]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from webenv.results import metrics
 from webenv.results.formatting import MISSING, counted, dollars, percent, printable, span, words
 from webenv.results.headline import headline_of, stored_headline
-from webenv.results.shifts import summarize_shifts
+from webenv.results.shifts import size_of, summarize_shifts
 from webenv.run.result import FAULTS, Result, total_usage
 from webenv.run.storage import FORMAT
 
@@ -26,6 +26,7 @@ def summarize(
     graded = [result for result in results if result.graded]
     total = metrics.tally(results)
     planned = max(settings["episodes"], len(results))
+    by_task = metrics.tallies(results, lambda result: result.task)
     ends = Counter(result.end for result in results)
     credits = [result.credit for result in graded if result.credit is not None]
     return {
@@ -50,7 +51,7 @@ def summarize(
         "by_site": metrics.tallies(results, metrics.site_of),
         "by_kind": metrics.tallies(results, lambda result: result.kind),
         "by_possibility": metrics.tallies(results, metrics.possibility_of),
-        "by_task": metrics.tallies(results, lambda result: result.task),
+        "by_task": {task: by_task[task] for task in sorted(by_task, key=size_of)},
         "false_impossible_claims": metrics.false_claims(graded),
         "consistency": metrics.consistency(graded),
         "pass_k": metrics.pass_curve(graded),

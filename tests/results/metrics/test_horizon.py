@@ -165,7 +165,9 @@ def test_compare_gives_both_horizons_on_the_paired_shifts(tmp_path, capsys):
     a = write_run(tmp_path / "a", shifts_passing(5, 5, 0))
     b = write_run(tmp_path / "b", shifts_passing(5, 5, 5, 0))
     assert webenv("compare", a, b) == 0
-    assert capsys.readouterr().out.splitlines()[:2] == [
+    said = capsys.readouterr().out
+    assert said.splitlines()[:2] == [
         "Horizon of A: 14.1 errands (95% interval 10.0 to 20.0), with 97.1% of errands right.",
         "Horizon of B: over 20 errands (95% interval 20.0 or more), with 100.0% of errands right.",
     ]
+    assert "The interval excludes 0: B is better" in said  # It would not, on three templates.

@@ -57,6 +57,14 @@ def test_the_report_and_the_terminal_lead_with_the_horizon(tmp_path, open_report
     expect(page.locator("#episodes tr").first).to_contain_text("9 of 10")
 
 
+@pytest.mark.parametrize("success", [None, False, True])
+def test_one_shift_gives_no_horizon(tmp_path, open_report, success):
+    assert webenv("report", write_run(tmp_path, [shift(5, success=success, errands=None)])) == 0
+    page = open_report(tmp_path)
+    expect(page.locator(".tiles .value").first).to_have_text("Not measured")
+    expect(page.locator(".fit, .band, .horizon")).to_have_count(0)
+
+
 def test_five_thousand_steps_are_grouped_by_errand_and_loaded_in_parts(tmp_path, open_report):
     one = shift(200, wrong=[3, 150, 200], steps=5000)
     stretches = [[[25 * n + 1, 25 * n + 25]] for n in range(199)] + [[]]
@@ -111,7 +119,8 @@ def test_a_real_shift_that_stops_early_and_its_screenshots(tmp_path, open_report
     assert webenv("run", "--agent", "reference", *flags, tmp_path / "whole") == 0
     first_done = errands_of(tmp_path / "whole")[0]["steps"][-1][-1]
     (tmp_path / "early.py").write_text(AGENT.format(steps=first_done))
-    assert webenv("run", "--agent", f"{tmp_path / 'early.py'}:Agent", *flags, folder := tmp_path / "early") == 0
+    folder = tmp_path / "early"
+    assert webenv("run", "--agent", f"{tmp_path / 'early.py'}:Agent", *flags, folder) == 0
     assert "Errands: 1 of 2 right (50.0%)" in capsys.readouterr().out
     done, undone = errands_of(folder)
     assert results(folder)[0]["errands"] == [

@@ -61,7 +61,8 @@ function showEpisode({ episode, lines }, start) {
   const goal = lines[0]?.observation?.goal ?? start.goal ?? end?.goal;
   fill("title", episode.task, quiet("span", ` seed ${episode.seed}, trial ${episode.trial} `), badge(episode.outcome));
   fill("place", index >= 0 && `${(index + 1).toLocaleString("en")} of ${table.listed.length.toLocaleString("en")}`);
-  fill("goal", goal ? [make("b", {}, "Goal  "), goal] : []);
+  // A shift's goal is long, and says nothing of its errands.
+  fill("goal", !goal ? [] : errandsOf(lines).length ? folded("Goal", goal) : [make("b", {}, "Goal  "), goal]);
   fill("verdict", verdict({ episode, lines }, end));
   listSteps({ episode, lines });
   fill("changes", changedRows(end?.verdict && end.changes));
