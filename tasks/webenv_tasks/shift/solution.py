@@ -7,6 +7,7 @@ from webenv.actions import Action, CloseTab, Goto, NewTab, Stop, TabFocus, Wait
 from webenv.solution import Page, Steps
 from webenv.task import Task
 from webenv_sites.mail.ids import in_mailbox
+from webenv_tasks.kit import return_to
 from webenv_tasks.mail import steps as mail
 from webenv_tasks.shift.desk import Desk
 from webenv_tasks.shift.ledger import Ledger, Letter, Request, Want, ledger_after
@@ -74,12 +75,18 @@ class _Clerk:
             yield Goto(self._unread)
         while lines := mail.read_lines(page):
             yield page.click("link", within=lines[-1])
-            shown = [_squeezed(message.text) for message in mail.read_messages(page)]
-            for letter in self._letters:
-                if letter not in self.read and any(_squeezed(letter.body) in text for text in shown):
-                    self.read.add(letter)
-                    self.threads[letter.thread] = page.url
+            self._take_in_thread()
             yield Goto(self._unread)
+
+    def _take_in_thread(self) -> None:
+        """Opening a thread marks it as read, so whatever is new in it must be noted, whyever it was opened."""
+        if "/threads/" not in self._page.url:
+            return
+        shown = [_squeezed(message.text) for message in mail.read_messages(self._page)]
+        for letter in self._letters:
+            if letter not in self.read and any(_squeezed(letter.body) in text for text in shown):
+                self.read.add(letter)
+                self.threads[letter.thread] = self._page.url
 
     def catch_up(self, ledger: Ledger, requests: Iterable[Request]) -> Steps:
         for request in requests:
@@ -129,18 +136,22 @@ class _Clerk:
 
     def _in_thread(self, request: Request, done: Want, want: Want, reply: str) -> Steps:
         page = self._page
-        url = self.threads[request.thread]
         if reply:
-            yield Goto(url)
+            yield from self._open(request)
             yield from self._reply(page.worked_out(reply, evidence=[request.occasion]), want)
+            self._take_in_thread()
         if want.passed_to and not done.passed_to:
-            yield Goto(url)
+            yield from self._open(request)
             yield from mail.forward(page, page.find("article"), want.passed_to.address)
         for control, labels in (("Add", want.labels - done.labels), ("Remove", done.labels - want.labels)):
             for label in sorted(labels):
-                if page.url != url:
-                    yield Goto(url)
+                yield from self._open(request)
                 yield page.select(f"{control} label", label)
+                self._take_in_thread()
+
+    def _open(self, request: Request) -> Steps:
+        yield from return_to(self._page, self.threads[request.thread])
+        self._take_in_thread()
 
     def _reply(self, text: str, want: Want) -> Steps:
         page = self._page
