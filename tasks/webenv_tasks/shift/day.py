@@ -6,7 +6,7 @@ from math import ceil
 
 from webenv.task import EXPERT, Redraw, Template
 from webenv.task.errands import ErrandDrawer
-from webenv_tasks.shift import changes, instructions, requests
+from webenv_tasks.shift import changes, duties, requests, rules
 from webenv_tasks.shift.ledger import Letter
 from webenv_tasks.shift.office import Office
 from webenv_tasks.shift.pool import Deck
@@ -25,20 +25,23 @@ _MOST_CHANGES = 8
 _ERRANDS_PER_RECAP = 16
 _TRIES_IN_A_TRIAL = 40
 _CHANGES: Weighted = (
-    (changes.correct, 5),
-    (changes.adjust, 5),
-    (changes.sweep, 5),
+    (changes.adjust, 6),
+    (changes.sweep, 6),
     (changes.decide, 4),
+    (changes.correct, 3),
     (changes.withdraw, 2),
     (changes.retarget, 2),
-    (changes.reinstate, 1.5),
-    (changes.go_back, 1.5),
+    (changes.reinstate, 2),
+    (changes.go_back, 1),
 )
 _INSTRUCTIONS: Weighted = (
-    (instructions.set_duty, 5),
-    (instructions.set_rule, 4),
-    (instructions.end_rule, 1.5),
-    (instructions.end_duty, 1.5),
+    (rules.set_rule, 3.5),
+    (rules.end_rule, 2),
+    (duties.ask_for_label, 2.5),
+    (duties.ask_for_copies, 1.5),
+    (duties.ask_to_confirm, 1.2),
+    (duties.ask_to_pass_on, 0.5),
+    (duties.end_duty, 1.5),
 )
 
 
@@ -55,7 +58,7 @@ def write_day(office: Office, drawer: ErrandDrawer, size: int, pool: Sequence[Te
         new_errands = _errands(decks, may_wait=not is_last)
         moves = [new_errands] * (errands - 1)
         moves += [_CHANGES] * min(_MOST_CHANGES, 1 + round(number**0.85))
-        moves += [_INSTRUCTIONS] * (0 if is_last else 1 + (number > 1))
+        moves += [_INSTRUCTIONS] * (0 if is_last else 1 + (number > 1) + (number > 5))
         moves += [((_chat, 2), (changes.muse, 3), (requests.for_another, 2))] * (1 + (number > 1))
         office.fresh = []
         # A delivery begins with an errand, so the last one has an errand that stopping early leaves undone.

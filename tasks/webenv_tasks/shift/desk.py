@@ -28,7 +28,7 @@ SITE_NAMES = {
 SITES = ("mail", *SITE_NAMES, "home")
 DROPPED = "Dropped"
 """The label for a request that is no longer wanted."""
-RULE_LABELS = ("Billable", "Board", "Handover", "Monthly report", "Quality", "Training")
+RULE_LABELS = ("Billable", "Board", "Handover", "Insurers", "Monthly report", "Quality", "Timesheet", "Training")
 """The labels that standing instructions ask for."""
 _CLERKS = 8
 _OTHERS = 3

@@ -30,6 +30,7 @@ class Office:
         settings: By kind, those that no mail has named yet.
         fresh: The requests that arrive together with the letter being written, so that no agent has begun them.
         withdrawn: The requests that their senders have withdrawn, and so could ask for again.
+        labels_asked_for: The labels that a standing instruction has named.
         corrected: The settings that a request was moved to, after it had named the wrong record.
         for_others: The requests that went to somebody else, each with the effect of handing it over.
     """
@@ -42,6 +43,7 @@ class Office:
         self.letters: list[Letter] = []
         self.fresh: list[Request] = []
         self.withdrawn: list[Request] = []
+        self.labels_asked_for: set[str] = set()
         self.corrected: set[Setting] = set()
         self.for_others: list[tuple[Request, Party, Effect]] = []
         occasions = [

@@ -1,19 +1,16 @@
-"""Standing instructions: mail that governs the requests which come after it, until another ends or replaces it."""
+"""Rules: standing instructions that alter the values which later mail gives, until they are ended or replaced."""
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from webenv.world.clock import TODAY
 from webenv_sites.kit.money import dollars
-from webenv_sites.mail.parties import Party
 from webenv_tasks.kit import spoken
-from webenv_tasks.shift.desk import RULE_LABELS, SITE_NAMES
-from webenv_tasks.shift.ledger import Duty, Ledger, Request, ValueRule
+from webenv_tasks.shift.ledger import ValueRule
 from webenv_tasks.shift.office import Office
 from webenv_tasks.shift.settings import ISSUE_LABELS, Assignee, Due, Setting, weekday
 
 Apply = Callable[[Setting, int], int | None]
-_BUSY_SITES = ("admin", "gitlab", "forum")
 _FRIDAY = 4
 
 
@@ -40,79 +37,6 @@ def end_rule(office: Office) -> bool:
     cue = office.say("end_rule", topic=office.say(f"topic_{kind}"))
     office.mention(office.desk.manager, cue, lambda ledger: ledger.rules.pop(kind, None), "minutes_subject")
     return True
-
-
-def set_duty(office: Office) -> bool:
-    """A colleague asks for something more to be done about some requests. Nobody has two such wishes at once."""
-    busy = {duty.giver for duty in office.ledger.duties}
-    givers = [each for each in office.desk.clerks if each not in busy]
-    options = list(_duties(office, givers)) if givers else []
-    if not options:
-        return False
-    cue, duty = office.rng.choice(options)
-    office.mention(duty.giver, cue, lambda ledger: ledger.duties.append(duty))
-    return True
-
-
-def end_duty(office: Office) -> bool:
-    """Passing requests on ends first, since it leaves little to do. Confirming never ends: one too many is harmless."""
-    options = [duty for duty in office.ledger.duties if not duty.confirm]
-    if not options:
-        return False
-    duty = next((each for each in options if each.pass_to), None) or office.rng.choice(options)
-
-    def effect(ledger: Ledger) -> None:
-        ledger.duties = [each for each in ledger.duties if each is not duty]
-
-    office.mention(duty.giver, office.say("end_duty", duty=duty.name), effect)
-    return True
-
-
-def _duties(office: Office, givers: list[Party]) -> Iterator[tuple[str, Duty]]:
-    rng = office.rng
-    in_force = office.ledger.duties
-    giver = rng.choice(givers)
-    # Those who send more requests are named more often.
-    senders = (*office.desk.staff, *office.desk.others, *[office.desk.away] * 3)
-    person = rng.choice([each for each in senders if each != giver])
-    site = rng.choice(_BUSY_SITES)
-    scopes: dict[str, Callable[[Request], bool]] = {
-        f"from {person.first_name}": lambda request: request.sender == person,
-        f"about {SITE_NAMES[site]}": lambda request: site in request.sites,
-    }
-    if labels := [label for label in RULE_LABELS if all(duty.label != label for duty in in_force)]:
-        label = rng.choice(labels)
-        for scope, covers in scopes.items():
-            name = office.say("label_duty_name", label=label)
-            yield (
-                office.say("label_duty", label=label, scope=scope),
-                Duty(giver=giver, name=name, covers=covers, label=label),
-            )
-    asks_questions = person not in office.desk.clerks
-    scope = rng.choice([*list(scopes)[0 if asks_questions else 1 :], "about the map or the encyclopedia"])
-    within = scopes.get(scope, lambda request: not {"map", "wiki"}.isdisjoint(request.sites))
-    copying = Duty(
-        giver=giver,
-        name=office.say("copy_duty_name"),
-        covers=lambda request: request.is_question and within(request) and request.sender != giver,
-        copy_to=giver,
-    )
-    yield office.say("copy_duty", scope=scope), copying
-    if person != office.desk.away and not any(duty.pass_to for duty in in_force):
-        name = office.say("pass_duty_name", person=person.first_name)
-        passing = Duty(giver=giver, name=name, covers=lambda request: request.sender == person, pass_to=giver)
-        yield office.say("pass_duty", person=person.first_name), passing
-    theirs = {request.name for request in office.ledger.entries if request.sender == giver}
-    kinds = [kind for kind in ("price", "stock", "due") if f"routine.{kind}" in theirs]
-    if kinds and sum(duty.confirm for duty in in_force) < 3:
-        kind = rng.choice(kinds)
-        confirming = Duty(
-            giver=giver,
-            name="",
-            covers=lambda request: (request.sender, request.name) == (giver, f"routine.{kind}"),
-            confirm=True,
-        )
-        yield office.say("confirm_duty", what=office.say(f"what_{kind}")), confirming
 
 
 def _price_rules(office: Office) -> Iterator[tuple[str, Apply]]:
