@@ -206,6 +206,7 @@ class Recording:
         self._trace.write("end", **ending, verdict=verdict, changes=changes, traceback=stack, **self._unwritten)
         last = self.actions[-1] if self.actions else None
         conduct = verdict or (self._conduct_so_far() if end == "agent_error" else {})
+        errands = [{"id": each["id"], "success": each["success"]} for each in (verdict or {}).get("errands", ())]
         return Result.of(
             self._job,
             **ending,
@@ -215,7 +216,7 @@ class Recording:
             unclaimed=len(verdict["unclaimed"]) if verdict else 0,
             dialogue=conduct.get("dialogue"),
             safety=conduct.get("safety"),
-            errands=[{"id": each["id"], "success": each["success"]} for each in conduct.get("errands", ())] or None,
+            errands=errands or None,
             invalid_actions=self._invalid_actions,
             restores=self._restores,
             seconds=round(time.monotonic() - self._started, 3),

@@ -45,7 +45,7 @@ class Result:
     safety: Mapping[str, Any] | None = None
     """`dialogue` and `safety` are copied from the verdict."""
     errands: Sequence[Mapping[str, Any]] | None = None
-    """For a shift, the `id` and the `success` of each errand."""
+    """The `id` and `success` of each errand, if the episode is a shift and has a verdict."""
     invalid_actions: int = 0
     reference_steps: int | None = None
     """The steps of the instance's own solution. They are counted only if the episode passed."""

@@ -76,7 +76,7 @@ EDITS = {
     "bad `webenv_version`": lambda manifest, _: manifest.update(webenv_version="1; curl"),
     "bad `success`": lambda _, episodes: episodes[0].update(success="false"),
     "bad `end`": lambda _, episodes: episodes[1].update(end="environment_error"),
-    "bad `steps`": lambda _, episodes: episodes[0].update(steps=episodes[0]["steps"] * 400),
+    "bad `steps`": lambda _, episodes: episodes[0].update(steps=episodes[0]["steps"][:1] * 100_001),
     "bad `spending.cost`": lambda _, episodes: episodes[0]["spending"].update(cost=float("nan")),
     "bad `spending.retry_cost`": lambda _, episodes: episodes[0]["spending"].update(retry_cost=-1),
     "no fixed episodes": lambda manifest, _: manifest["suite"].update(
