@@ -76,7 +76,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9, help="how often the probe steps are taken")
     arguments = parser.parse_args()
     template = registry.template(arguments.task)
-    probes = [step for site in template.sites for step in (f"goto [{find_site(site).url}]", "scroll [down]")]
+    homes = [find_site(site).url for site in template.sites]
+    probes = [step for url in homes for step in (f"goto [{url}]", "reload", "scroll [down]")]
     with TaskEnv("shift.1", max_steps=10**6) as env:
         env.reset(seed=0)
         probe(env, probes, 2)

@@ -1,12 +1,13 @@
 """Episodes for agents in other processes.
 
-`server` serves them over HTTP, `client` takes them, and `messages` is what passes between the two. `slot` takes them
-for a shell, over the same `connection`. `mcp` and `containers` are other fronts on the same server, and `play` serves
+`server` serves them over HTTP, `client` takes them, and `messages` is what passes between the two. `shell` takes them
+for `webenv episode`. `mcp` and `containers` are other fronts on the same server, and `play` serves
 the sites to a person's browser.
 """
 
-__all__ = ["IDLE_SECONDS", "MAX_OPEN", "TOKEN_VARIABLE", "URL_VARIABLE"]
+__all__ = ["DEFAULT_SLOT", "IDLE_SECONDS", "MAX_OPEN", "TOKEN_VARIABLE", "URL_VARIABLE"]
 
+DEFAULT_SLOT = "default"
 MAX_OPEN = 16
 IDLE_SECONDS = 600.0
 URL_VARIABLE = "WEBENV_URL"
