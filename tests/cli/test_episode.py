@@ -141,7 +141,8 @@ def test_commands_take_turns_and_import_nothing_heavy(client, tmp_path):
     start("new").communicate()
     together = [start("step", "scroll [down]"), start("step", "scroll [down]")]
     assert all(process.communicate()[0].endswith("set()\n") for process in together)
-    assert "Steps left: 18" in start("look").communicate()[0]
+    page = start("look", "--goal").communicate()[0]
+    assert "Steps left: 18" in page and page.endswith("set()\n")
 
 
 @pytest.mark.parametrize("imports", ["webenv, gymnasium", "gymnasium, webenv"])

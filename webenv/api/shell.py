@@ -8,7 +8,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 
-from webenv.api import DEFAULT_SLOT
 from webenv.api.connection import Json, RunOver
 from webenv.api.slot import Slot, open_slot
 
@@ -23,7 +22,7 @@ def new(request: Json, url: str | None, slot: str, force: bool) -> int:
     return 0
 
 
-def step(actions: Sequence[str], url: str | None = None, slot: str = DEFAULT_SLOT) -> int:
+def step(actions: Sequence[str], url: str | None, slot: str) -> int:
     with open_slot(slot, url) as held:
         state, were_taken = held.step(actions)
         if not were_taken:
@@ -32,7 +31,7 @@ def step(actions: Sequence[str], url: str | None = None, slot: str = DEFAULT_SLO
     return 0 if were_taken else 1
 
 
-def look(url: str | None = None, slot: str = DEFAULT_SLOT, with_goal: bool = False) -> int:
+def look(url: str | None, slot: str, with_goal: bool) -> int:
     with open_slot(slot, url) as held:
         _show(held, held.look(), with_goal)
     return 0

@@ -21,10 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Goals and verdicts may hold what a terminal cannot show.
     try:
-        if plain := _plain_step(arguments):
-            from webenv.api import shell
-
-            return shell.step(plain[0], **plain[1])
+        if (status := _run_without_parser(arguments)) is not None:
+            return status
         from webenv.cli.parser import run_command
 
         return run_command(arguments)
@@ -43,24 +41,27 @@ def commands() -> Mapping[str, Any]:
     return typer.main.get_group(make_app([])).commands
 
 
-def _plain_step(arguments: Sequence[str]) -> tuple[list[str], dict[str, str]] | None:
-    """The actions and flags of an ordinary `episode step`. None for all else, which is left to the parser.
+def _run_without_parser(arguments: Sequence[str]) -> int | None:
+    """Run a plain `episode step` or `episode look`. Return None for all else, which is left to the parser.
 
-    That command runs thousands of times in an episode, and loading the parser would double its time.
+    They run thousands of times in an episode, and loading the parser would nearly double their time.
     """
-    if arguments[:2] != ["episode", "step"]:
+    if arguments[:2] not in (["episode", "step"], ["episode", "look"]):
         return None
-    actions = []
+    from webenv.api import DEFAULT_SLOT, shell
+
     flags = {}
+    others = []
     words = iter(arguments[2:])
     for word in words:
         if word in ("--url", "--slot") and (value := next(words, None)):
-            flags[word[2:]] = value
-        elif word.startswith("-"):
-            return None
+            flags[word] = value
         else:
-            actions.append(word)
-    return (actions, flags) if actions else None
+            others.append(word)
+    place = flags.get("--url"), flags.get("--slot", DEFAULT_SLOT)
+    if arguments[1] == "look":
+        return shell.look(*place, with_goal=bool(others)) if others in ([], ["--goal"]) else None
+    return shell.step(others, *place) if others and not any(word.startswith("-") for word in others) else None
 
 
 def _fail(message: str, status: int) -> int:
