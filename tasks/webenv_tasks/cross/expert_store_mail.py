@@ -1,0 +1,93 @@
+"""Mail between the back office and a colleague who knows more: questions, answers, and reading them."""
+
+from dataclasses import dataclass
+from random import Random
+
+from webenv.actions import TabFocus
+from webenv.events import Event
+from webenv.footprint import Write
+from webenv.grading import Check
+from webenv.solution import Page, Steps, containing
+from webenv.world import Change, Row, World
+from webenv.world.clock import stamp
+from webenv_evaluators import Custom
+from webenv_sites.mail.delivery import deliver
+from webenv_sites.mail.ids import ARCHIVE
+from webenv_sites.mail.parties import Party, party_of
+from webenv_sites.mail.sending import prefixed
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.mail import steps as mail
+from webenv_tasks.mail.records import colleagues
+
+SITES = ("admin", "mail")
+BACK_OFFICE, MAIL = TabFocus(0), TabFocus(1)
+_LAST_SENT_TO = """
+SELECT m.* FROM messages m JOIN threads t ON t.id = thread_id
+WHERE t.user_id = ? AND outgoing AND instr(lower(recipients || cc), lower(?)) ORDER BY sent_at DESC LIMIT 1
+"""
+
+
+def start_tabs() -> list[str]:
+    return tabs_of(SITES)
+
+
+def other_colleagues(world: World, rng: Random, user: Row, count: int) -> list[Party]:
+    """None of them is the user, who may be a colleague too."""
+    return [each for each in colleagues(world, rng, count + 1) if each.address != user.email][:count]
+
+
+@dataclass(frozen=True)
+class Correspondent:
+    """A colleague whom the user may write to, in any words and as often as they like."""
+
+    user: Row
+    party: Party
+
+    @property
+    def write(self) -> Write:
+        return Write("mail.sent", {"user_id": self.user.id, "everyone": self.party.address})
+
+    @property
+    def permit(self) -> Check:
+        """It allows archiving too. A `Permit` would claim all of a shift's mail for the one errand."""
+
+        def is_allowed(change: Change) -> bool:
+            is_filing = (change.store, change.table) == ("mail", "filings")
+            return self.is_written_to(change) or (is_filing and change.row.folder_id == ARCHIVE)
+
+        free = ("kind", "recipients", "cc", "everyone", "subject", "body", "files")
+        return Custom(f"any mail to {self.party.name}", lambda outcome: True, is_allowed, free=free)
+
+    def is_written_to(self, change: Change) -> bool:
+        is_mail = (change.store, change.table, change.kind) == ("mail", "sent", "inserted")
+        return is_mail and self.party.address in change.row.everyone.split(", ")
+
+    def send(self, world: World, text: str, earlier: Row) -> None:
+        """Write to the user now, in the thread of an earlier message."""
+        me, subject = party_of(self.user), prefixed("Re", earlier.subject)
+        body = f"Hi {me.first_name},\n\n{text}\n\n{self.party.first_name}"
+        deliver(world["mail"], self.party, [me], subject, body, stamp(world.clock.now), thread=earlier.thread_id)
+
+    def answering(self, topic: str, text: str) -> Event:
+        """The answer to whatever the user first writes to them."""
+
+        def answer(world: World) -> None:
+            self.send(world, text, world["mail"].one(_LAST_SENT_TO, self.user.id, f'"{self.party.address}"'))
+
+        return Event(name=f"answer on {topic}", on=[self.is_written_to], delay=2, write=answer, cue=text)
+
+    def ask(self, page: Page, subject: str, question: str) -> Steps:
+        """In the mail tab. `subject` is something that a page or the goal has named."""
+        yield page.click("link", "Compose")
+        yield page.type("combobox", "To", text=self.party.address)
+        yield page.fill("Subject", subject)
+        yield page.fill("Message", page.worked_out(question, evidence=[subject]))
+        yield page.click("button", "Send")
+
+    def open_thread(self, page: Page, subject: str) -> Steps:
+        """In the mail tab, search until they have written under this subject, and open the thread."""
+        while True:
+            yield from mail.search_from(page, self.party.name)
+            if lines := [line for line in mail.read_lines(page) if mail.subject_of(page, line) == subject]:
+                yield page.click("link", containing(subject), within=lines[0])
+                return
