@@ -31,11 +31,11 @@ from webenv_tasks.shop.records import lines_of
 
 SHARE_OUT = (
     "A short delivery of the SKUs {first} and {second} has been booked in. Allocate it to the back orders, oldest order"
-    " first, passing over any order that it would not make complete.",
+    " first, passing over any order that would still be owed something.",
     "Some {first} and {second} has come in. Please allocate it: go through the waiting orders from the oldest on, and"
-    " give stock to each one that can then go out complete, and to no other.",
+    " give stock to each one that can then be sent in full, and to no other.",
     "Share out the new stock of {first} and {second} among the back orders. The oldest orders have the first claim, but"
-    " an order gets stock only when that leaves it complete, with nothing owed.",
+    " an order gets stock only when that leaves nothing at all owed on it.",
 )
 _ORDERS = 9
 _TRIES = 200
@@ -117,7 +117,7 @@ def share_short_delivery(world: World, rng: Random) -> Task:
         premises=[
             Ranked((order.placed_at[:16] for order in queue), lowest=True, places=_ORDERS),
             Clause("oldest", right=right, without=sorted(_ORDERS - 1 - x for x in _served(needs[::-1], stock))),
-            Clause("complete", right=right, without=list(range(len(right)))),
+            Clause("still be owed|sent in full|nothing at all owed", right=right, without=list(range(len(right)))),
         ],
         reads=[Rows("shop.products", *(variant.product_id for variant in goods)), rows_of("orders", queue)],
         solution=solve,

@@ -33,8 +33,10 @@ SETTLE = (
 TITLE = "Damage claims"
 REASON = "Damaged in transit"
 _LINES = f"""
-SELECT o.*, i.name AS item, i.price, s.carrier, s.delivered_at
+SELECT o.*, i.name AS item, i.price, s.carrier, s.delivered_at,
+    substr(k.path, 1, instr(k.path, '/')) AS department
 FROM orders o CROSS JOIN shipments s ON s.order_id = o.id CROSS JOIN order_items i ON i.order_id = o.id
+    CROSS JOIN products p ON p.id = i.product_id CROSS JOIN categories k ON k.id = p.category_id
 WHERE o.placed_at > '{days_ago(70)}' AND o.status = 'complete' AND o.discount = 0 AND {NOT_REFUNDED}
     AND NOT EXISTS (SELECT 1 FROM order_comments WHERE order_id = o.id)
     AND (SELECT count(*) FROM shipments WHERE order_id = o.id) = 1 AND s.delivered_at NOT NULL
@@ -91,7 +93,7 @@ class Claim:
             "day of the claim": self.reported.toordinal(),
             "day of delivery": day_of(line.delivered_at).toordinal(),
             "photo": self.has_photo,
-            **{name: line[name] for name in ("price", "subtotal", "total", "carrier", "shipping_method")},
+            **{name: line[name] for name in ("price", "subtotal", "total", "carrier", "shipping_method", "department")},
         }
 
     @property

@@ -84,7 +84,7 @@ TOPICS = {
         "The Brindlewood store in town sells it too.",
         "I first saw it on the shelf at Harlow & Finch.",
         "You can also get it from the Copperfield Market shop.",
-        "I nearly bought it at the Oakhaven superstore instead.",
+        "I nearly bought it at the Wexcombe superstore instead.",
         "Pemberton's department store stocks the same one.",
         "The shop Tansy & Thorn had run out of them.",
         "My sister found hers at the Greyfriars outlet.",

@@ -36,8 +36,7 @@ PAY_OUT = (
     "The customers of the orders {numbers} rang to complain last week. Please refund whatever was agreed with each,"
     ' with the reason "{reason}".',
     'Please close the complaints on the orders {numbers}: pay each customer what we agreed, as a "{reason}" refund.',
-    "There were complaints about the orders {numbers}. Issue the refunds that were agreed,"
-    ' under the reason "{reason}".',
+    'There were complaints about the orders {numbers}. Issue the agreed refunds, under the reason "{reason}".',
 )
 _GOODWILL = "Goodwill"
 

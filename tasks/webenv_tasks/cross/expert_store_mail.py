@@ -62,17 +62,19 @@ class Correspondent:
         is_mail = (change.store, change.table, change.kind) == ("mail", "sent", "inserted")
         return is_mail and self.party.address in change.row.everyone.split(", ")
 
-    def send(self, world: World, text: str, earlier: Row) -> None:
-        """Write to the user now, in the thread of an earlier message."""
-        me, subject = party_of(self.user), prefixed("Re", earlier.subject)
+    def send(self, world: World, text: str, subject: str, thread: int | None) -> None:
+        """Write to the user now, in reply to a thread or else in a new one."""
+        me, now = party_of(self.user), stamp(world.clock.now)
         body = f"Hi {me.first_name},\n\n{text}\n\n{self.party.first_name}"
-        deliver(world["mail"], self.party, [me], subject, body, stamp(world.clock.now), thread=earlier.thread_id)
+        deliver(world["mail"], self.party, [me], prefixed("Re", subject), body, now, thread=thread)
 
     def answering(self, topic: str, text: str) -> Event:
         """The answer to whatever the user first writes to them."""
 
         def answer(world: World) -> None:
-            self.send(world, text, world["mail"].one(_LAST_SENT_TO, self.user.id, f'"{self.party.address}"'))
+            question = world["mail"].first(_LAST_SENT_TO, self.user.id, f'"{self.party.address}"')
+            subject, thread = (question.subject, question.thread_id) if question else (topic, None)
+            self.send(world, text, subject, thread)
 
         return Event(name=f"answer on {topic}", on=[self.is_written_to], delay=2, write=answer, cue=text)
 

@@ -60,7 +60,7 @@ def enter_running_stock_count(world: World, rng: Random) -> Task:
         f"There were {found} more of {missing.sku} up there. And {spoilt} of the {damaged.sku} that I counted yesterday"
         " have water damage, so I have thrown them out. With that the count is final.",
     )
-    updates = [partial(counter.send, text=each, earlier=begun) for each in news]
+    updates = [partial(counter.send, text=each, subject=subject, thread=begun.thread_id) for each in news]
     interim = Event(name=f"interim count of {missing.sku}", delay=8, write=updates[0], cue=news[0])
     closing = Event(name=f"final count of {missing.sku}", after=interim.name, delay=9, write=updates[1], cue=news[1])
 
