@@ -83,6 +83,7 @@ def test_invoicing_a_whole_account_at_once_is_refused_with_the_cause_and_does_no
         yield from search(page, "Orders", re.search(r"\((\S+@\S+)\)", task.goal)[1])
         yield from act_on(page, "Invoice", lambda row: row["Status"] in ("Pending", "Processing", "On hold"))
         assert re.search(r"Order \d+ cannot be invoiced: \w+", shown_text(page))
+        yield page.click("button", "Clear selection")
         yield from task.solution(page)
 
     assert verdict_of(env, observation, solve)["success"]
