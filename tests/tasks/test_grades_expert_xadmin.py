@@ -120,7 +120,7 @@ def test_any_mail_that_reaches_the_colleague_is_answered_and_no_other(env):
     def is_answered(page):
         yield from [Wait()] * 3
         yield Goto("http://mail.test/inbox")
-        return "shook hands" in shown_text(page)
+        return "I began at" in shown_text(page)
 
     def solve(page):
         yield from write_to(page, bystander)
