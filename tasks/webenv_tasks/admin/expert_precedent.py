@@ -56,7 +56,7 @@ def _bits(truths: Sequence[bool]) -> int:
 def _conditions(cases: Sequence[Case]) -> dict[int, str]:
     """Each test of one fact, and its opposite, by the cases that pass. Waiting cases give thresholds too."""
     everyone = (1 << len(cases)) - 1
-    found = {}
+    found: dict[int, str] = {}
     for name in cases[0].facts:
         values = [case.facts[name] for case in cases]
         for value in dict.fromkeys(values):
