@@ -156,11 +156,11 @@ def name_problems(instance: Instance, observations: Iterable[Observation]) -> Pr
             yield "missing", f"The goal quotes {excerpt(text)}, which is in no row and in no check. {advice}"
 
 
-def stored_names(world: World, texts: Iterable[str]) -> list[str]:
-    """The names of records that are among these texts, or within one."""
+def stored_names(world: World, stores: Iterable[str], texts: Iterable[str]) -> list[str]:
+    """The names of these stores' records that are among these texts, or within one."""
     lines = "\n".join(["", *texts, ""])
     found = []
-    for database in (world[name] for name in world.stores if lines.strip()):
+    for database in (world[name] for name in stores if lines.strip()):
         for table, column in _text_columns(database):
             if _RECORD_NAME.fullmatch(column):
                 name = quoted(column)

@@ -2,9 +2,10 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from itertools import chain
+from urllib.parse import urlsplit
 
 from webenv.actions import Goto, Type
 from webenv.audit.goal_rules import stored_names
@@ -105,11 +106,23 @@ def _unfounded_deductions(run: Playthrough, known: "_Known", name: str) -> Probl
 def _lookup_problems(instance: Instance, run: Playthrough, known: "_Known", name: str) -> Problems:
     """A record's name must be known before the page where it is looked for, which cannot tell that it is the one."""
     doubtful = {text: step for text, step in run.lookups.items() if known.untold(text, step, worked_out_by=step)}
-    for record in stored_names(instance.world, doubtful):
+    for record in _records_among(instance, run, doubtful):
         step = min(step for text, step in doubtful.items() if record in text)
         if known.untold(record, step, worked_out_by=step):
             cause = f"{name} looks for {excerpt(record)} at step {step + 1}, a name that it had not been told."
             yield "told", f"{cause} Find the element by what the goal says of it, {_WORKED_OUT}."
+
+
+def _records_among(instance: Instance, run: Playthrough, lookups: Mapping[str, int]) -> Iterator[str]:
+    if not instance.task.shift:
+        yield from stored_names(instance.world, instance.world.stores, lookups)
+        return
+    # A shift has every site, and a fixed label of one may be a record of another, as the forum's name is in the wiki.
+    hosts = {text: urlsplit(run.observations[step]["url"]).hostname for text, step in lookups.items()}
+    for site in instance.sites:
+        if site.store:
+            texts = [text for text in lookups if hosts[text] in site.hosts]
+            yield from stored_names(instance.world, [site.store.name], texts)
 
 
 class _Known:
