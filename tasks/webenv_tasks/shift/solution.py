@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from webenv.actions import Action, CloseTab, Goto, NewTab, Stop, TabFocus, Wait
+from webenv.site import find_site
 from webenv.solution import Page, Steps
 from webenv.task import Task
 from webenv_sites.mail.ids import in_mailbox
@@ -110,7 +111,8 @@ class _Clerk:
         """Play a template's own solution in the tabs that it expects, and return its answer."""
         assert task.solution
         page = self._page
-        first, *others = task.start
+        # No mail tells of the portal, which no solution needs.
+        first, *others = (url for url in task.start if url != find_site("home").url)
         yield Goto(first)
         for url in others:
             yield from (NewTab(), Goto(url))
