@@ -52,7 +52,7 @@ def leading_account(world: World, rng: Random) -> Task:
         yield from steps.open_project(page, project, "Contributors")
         rows = code_steps.read_identities(page)
         first = rows[0] if by_address else code_steps.read_contributors(page)[0]
-        terms = [f"{row.commits} commit" for row in rows if row.username == first.username]
+        terms = [f"{row.commits} commit{'s' * (row.commits != 1)}" for row in rows if row.username == first.username]
         yield page.answer(f"username: {first.username}, commits: {first.commits}", evidence=[first.username, *terms])
 
     return Task(
