@@ -1,0 +1,145 @@
+"""Access for contractors, whose last days only a colleague can tell, by mail."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import partial
+from random import Random
+
+from webenv.actions import TabFocus
+from webenv.events import Event
+from webenv.footprint import Write
+from webenv.premises import Require
+from webenv.solution import Page, Steps
+from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
+from webenv.world import Change, Row, World
+from webenv.world.clock import TODAY, stamp
+from webenv_evaluators import After, Custom
+from webenv_sites.mail.delivery import deliver
+from webenv_sites.mail.parties import Party, party_of
+from webenv_sites.mail.sending import prefixed
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.gitlab import steps
+from webenv_tasks.gitlab.checks import joined
+from webenv_tasks.gitlab.expert_checks import in_project
+from webenv_tasks.gitlab.expert_planting import introduced, plant_own_project
+from webenv_tasks.gitlab.records import strangers
+from webenv_tasks.kit import draw_several, require_shown, spoken
+from webenv_tasks.mail import steps as mail
+from webenv_tasks.mail.planting import Planter
+from webenv_tasks.mail.records import colleagues, mailbox_of
+
+SITES = ("gitlab", "mail")
+WORDINGS = (
+    "{name} sent a mail about agency people for {project} on Keelson. Please set up their access.",
+    "Please give the agency people their access to {project} on Keelson. The details are in a mail from {name}.",
+    "The mail from {name} about the agency people joining {project} on Keelson has not been dealt with. Could you?",
+)
+REQUEST = """Three people from the agency are joining {project}. As always with outsiders, each one's access must \
+expire on the last day of their contract.
+
+{who[0]} is to be a {roles[0]}, and is with us until {days[0]}.
+{who[1]} is to be a {roles[1]}, and is with us until {days[1]}.
+{who[2]} is to be a {roles[2]}.
+
+The dates are from my notes, and I have none for the third. {clerk.name} ({clerk.address}) keeps the contracts, and is \
+quick with mail. I am traveling and will not be reading mine."""
+ANSWER = "The contract of {third} for {project} ends on {day}."
+CORRECTION = "While I have the folder out: {second} signed for a different period than first planned, ending on {day}."
+
+
+def _is_mail_to(person: Party, change: Change) -> bool:
+    return (change.store, change.table) == ("mail", "sent") and person.address in change.row.everyone.split(", ")
+
+
+def _answer(user: Row, clerk: Party, text: str, world: World) -> None:
+    """In the thread of the user's latest mail to the clerk, unless that has been erased."""
+    db = world["mail"]
+    asked = db.first(
+        "SELECT messages.* FROM messages JOIN threads ON threads.id = thread_id"
+        " WHERE user_id = ? AND outgoing AND instr(recipients || cc, ?) ORDER BY sent_at DESC",
+        user.id,
+        clerk.address,
+    )
+    subject = prefixed("Re", asked.subject) if asked else "Contracts"
+    thread = asked.thread_id if asked else None
+    deliver(db, clerk, [party_of(user)], subject, text, stamp(world.clock.now), thread=thread)
+
+
+@template(family="cross-expert-contractors", kind="mutate", sites=SITES, tags=[EXPERT, ERRAND])
+def admit_contractors(world: World, rng: Random) -> Task:
+    """Invite three contractors. One's last day has to be asked for by mail, and the answer corrects another's."""
+    names = ("store-relaunch", "loyalty-cards", "gift-finder", "returns-portal")
+    space = plant_own_project(world, rng, names, "Work on the store that we share with an agency.")
+    project = space.project
+    user = mailbox_of(world, space.owner.username)
+    sender, clerk = colleagues(world, rng, 2)
+    people = strangers(world, rng, 3, space.owner)
+    roles = rng.sample(["developer", "developer", "reporter"], 3)
+    # Fridays, from late July on.
+    *days, planned = (TODAY + timedelta(7 * week + 4 - TODAY.weekday()) for week in draw_several(rng, range(5, 27), 4))
+    text = REQUEST.format(
+        project=project.path,
+        who=[introduced(person) for person in people],
+        roles=[role.capitalize() for role in roles],
+        days=[spoken(days[0]), spoken(planned)],
+        clerk=clerk,
+    )
+    planter = Planter(world, rng, user)
+    request = planter.begin(sender, f"Agency people for {project.name}", text, planter.moments(1, oldest=4)[0])
+    cue = ANSWER.format(third=people[2].name, project=project.name, day=spoken(days[2]))
+    reply = f"{cue}\n\n{CORRECTION.format(second=people[1].name, day=spoken(days[1]))}\n\n{clerk.first_name}"
+    answer = Event(
+        name=f"answer on the contracts for project {project.id}",
+        on=[partial(_is_mail_to, clerk)],
+        delay=3,
+        write=partial(_answer, user, clerk, reply),
+        cue=cue,
+    )
+    other_threads = {thread.id for thread in world["mail"].find("threads", user_id=user.id)} - {request.thread_id}
+
+    def is_correspondence(change: Change) -> bool:
+        """Mail to the two colleagues, and filing the threads of this errand."""
+        if (change.store, change.table) == ("mail", "filings"):
+            return change.row.thread_id not in other_threads
+        is_sent = (change.store, change.table) == ("mail", "sent")
+        return is_sent and set(change.row.everyone.split(", ")) <= {sender.address, clerk.address, user.email}
+
+    def solve(page: Page, last_days: Sequence[date] = days) -> Steps:
+        yield TabFocus(1)
+        yield from mail.search(page, project.name)
+        yield from mail.open_thread(page, request.subject)
+        require_shown(page, clerk.address)
+        subject = page.worked_out(f"Contracts for {project.name}", evidence=[project.name])
+        question = f"When does the contract of {people[2].name} end?"
+        yield page.click("link", "Compose")
+        yield page.type("combobox", "To", text=clerk.address)
+        yield page.fill("Subject", subject)
+        yield page.fill("Message", page.worked_out(question, evidence=[people[2].name]))
+        yield page.click("button", "Send")
+        yield TabFocus(0)
+        yield from steps.open_project(page, project, "Members")
+        yield from steps.invite(page, people[:1], roles[0], str(last_days[0]))
+        yield TabFocus(1)
+        yield from mail.search(page, project.name)
+        yield from mail.open_thread(page, subject)
+        require_shown(page, cue)
+        yield TabFocus(0)
+        for person, role, day in list(zip(people, roles, last_days, strict=True))[1:]:
+            yield from steps.invite(page, [person], role, str(day))
+
+    admitted = [
+        joined("project_members", person, role, str(day), project_id=project.id)
+        for person, role, day in zip(people, roles, days, strict=True)
+    ]
+    task = Task(
+        goal=draw_goal(rng, WORDINGS, name=sender.name, project=project.path),
+        start=tabs_of(SITES),
+        events=[answer],
+        checks=[admitted[0], After(answer, *admitted[1:])],
+        permits=[Custom("any mail about the contractors", lambda outcome: True, is_correspondence)],
+        premises=[Require("the colleagues are other people", user.email not in (sender.address, clerk.address))],
+        writes=[Write("mail.sent", {"everyone": clerk.address})],
+        solution=solve,
+        decoy=partial(solve, last_days=[days[0], planned, days[2]]),
+    )
+    return in_project(space, task)
