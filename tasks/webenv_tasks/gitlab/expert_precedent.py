@@ -35,7 +35,8 @@ _TRADES = ("Clinic", "Foods", "Freight", "School")
 _REPORTERS = 2
 _PRECEDENTS = 4
 """For each of the four ways in which a ticket can meet the rule's two conditions."""
-_BOOKS_TRIED = 6
+_BOOKS_TRIED = 30
+"""About one draw of tickets in seven has only one reading."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Merge requests on which the reviewer decides while the agent is at work."""
 
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from random import Random
 
@@ -92,8 +93,9 @@ def follow_live_review(world: World, rng: Random) -> Task:
         [(path, text)] = explained.fix.items()
         # Git refuses a commit that changes nothing, as it would if the agent had written the same line.
         if repository(world, project).read(head(world, project, revised.source_branch), path) != text.encode():
-            commit_id = push(world, project, revised.source_branch, author, explained.fix, "Explain the setting", now)
-            note(world, revised, author, "added_commits", now, detail=commit_id)
+            earlier = stamp(world.clock.now - timedelta(seconds=1))
+            commit_id = push(world, project, revised.source_branch, author, explained.fix, "Add the reason", earlier)
+            note(world, revised, author, "added_commits", earlier, detail=commit_id)
         add_comment(world, revised, reviewer, SECOND_VERDICT, now)
         sign_off(world, revised, now)
 
