@@ -97,7 +97,7 @@ def propose_pushed_fixes(world: World, rng: Random) -> Task:
 
 SETTLE = (
     "Please merge {requests} in {project}, and leave the issue tracker showing what is fixed and what is not.",
-    "{requests} in {project} have passed review. Merge them, and see that the issues end up in the right state.",
+    "{requests} in {project} can go in. Merge them, and see that the issues end up in the right state.",
     "In {project}, merge {requests}. Afterwards the list of issues should reflect what we have fixed.",
 )
 FIRST_TEXTS = (
