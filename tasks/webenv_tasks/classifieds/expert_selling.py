@@ -243,9 +243,15 @@ def share_out_stock(world: World, rng: Random) -> Task:
 
     def solve(page: Page, by_date: bool = True) -> Steps:
         comments: list[_Comment] = []
-        for title in titles:
+        opened: list[str] = []
+        for _ in titles:
             yield page.click("link", "My listings")
-            yield page.click((yield from find_in_pages(page, "link", title)))
+            while not (
+                links := [each for each in page.all("link", containing(name)) if each.name in {*titles} - {*opened}]
+            ):
+                yield page.click("link", "Next")
+            opened.append(links[0].name)
+            yield page.click(links[0])
             require_shown(page, description)
             comments += _read_comments(page)
         if by_date:
@@ -264,7 +270,7 @@ def share_out_stock(world: World, rng: Random) -> Task:
                 yield page.fill("Your reply", YES if verdict else NO)
                 yield page.click("button", "Save reply")
 
-    no_promise = Satisfies("no acceptance", lambda reply: not SameText(YES).matches(reply))
+    no_promise = Satisfies("no acceptance", lambda reply: YES.casefold().rstrip(".") not in reply.casefold())
     return Task(
         goal=draw_goal(rng, SHARE_OUT, name=name, yes=YES, no=NO),
         user=me.username,

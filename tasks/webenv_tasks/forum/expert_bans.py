@@ -19,7 +19,7 @@ FINISH = (
     " end up as agreed.",
     'Please finish what {colleague} began in f/{forum}: the bans should stand as agreed in "{title}".',
     'The moderators of f/{forum} settled on some bans in "{title}", and {colleague} got part of the way. Bring the'
-    " forum's bans into line with what was agreed.",
+    " bans over that affair into line with what was agreed.",
 )
 SWAPS = Pursuit("swaps", "Things to give away and things wanted, in and around {town}.")
 TITLE = "What we agreed about last week's trouble"

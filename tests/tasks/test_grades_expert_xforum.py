@@ -1,0 +1,107 @@
+"""How the expert templates on the public sites grade outcomes that their own solutions do not reach."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from support.site_client import Client
+from webenv import registry
+from webenv.dialogue.words import quotations
+from webenv.outcome import Outcome
+from webenv.task.assessment import grade_task
+from webenv.task.instance import instantiate
+from webenv_tasks.classifieds import expert_selling
+from webenv_tasks.forum import expert_precedent
+from webenv_tasks.forum.expert_precedent import Application, verdicts_that_fit
+
+
+@contextmanager
+def visiting(name):
+    """The task, a client of its first site, and a function that says whether the task passes by now."""
+    instance = instantiate(registry.template(name), 0)
+    with instance.world as world, world.fork() as before:
+        client = Client(instance.sites[0], world, instance.task.user)
+        world.start_recording()
+        yield (
+            instance.task,
+            client,
+            lambda: grade_task(instance.task, Outcome(before, world, world.changes(), "")).success,
+        )
+
+
+def send(client, address, button, **fields):
+    client.get(address)
+    assert client.press(button, fields).toasts
+
+
+def test_precedents_that_leave_a_threshold_open_give_two_verdicts():
+    decided = [Application(feet, 3, False, False) for feet in (4, 12, 6, 14, 4, 12, 6)]
+    verdicts = [case.feet < 10 for case in decided]
+    assert verdicts_that_fit([*decided, Application(9, 3, False, False)], verdicts) == {(True,), (False,)}
+    assert verdicts_that_fit([*decided, Application(14, 3, False, False)], verdicts) == {(False,)}
+
+
+def test_precedents_that_confound_two_facts_give_two_verdicts():
+    decided = [Application(6, 3, is_so, is_so) for is_so in (True, False, True, False, True)]
+    verdicts = [case.is_food for case in decided]
+    assert verdicts_that_fit([*decided, Application(6, 3, False, True)], verdicts) == {(True,), (False,)}
+
+
+def test_a_note_on_the_applications_passes_but_a_second_verdict_does_not():
+    with visiting("forum.decide_stalls_by_precedent") as (task, client, passes):
+        for check in task.checks:
+            send(client, f"/comments/{check.exact['parent_id']}", "Post reply", body=check.columns["body"].text)
+        send(client, f"/f/any/{check.exact['post_id']}", "Post comment", body="All answered.")
+        assert passes()
+        other = {expert_precedent.YES, expert_precedent.NO} - {check.columns["body"].text}
+        send(client, f"/comments/{check.exact['parent_id']}", "Post reply", body=other.pop())
+        assert not passes()
+
+
+def test_bans_pass_once_the_look_alike_is_free_and_fail_if_an_older_ban_is_lifted():
+    with visiting("forum.finish_agreed_bans") as (task, client, passes):
+        db = client.world["forum"]
+        *wanted, lifted = task.checks
+        forum = db.find("forums", id=lifted.key["forum_id"])[0]
+        bans = f"/f/{forum.name}/bans"
+        (older,) = db.find("bans", forum_id=forum.id, reason="Took payment and sent nothing")
+
+        def name(user_id):
+            return db.find("users", id=user_id)[0].username
+
+        # Entering the right ones again, in other letters, does no harm.
+        for check in (*wanted, *task.permits[:2]):
+            values = check.exact | getattr(check, "key", {})
+            fields = {"reason": check.columns["reason"].text.lower(), "last_day": values["last_day"]}
+            send(client, bans, "Ban member", username=name(values["user_id"]), **fields)
+        assert not passes()
+        client.post(f"{bans}/{name(lifted.key['user_id'])}/lift")
+        send(client, f"/messages/with/{name(lifted.key['user_id'])}", "Send", body="Sorry, that was a mix-up.")
+        assert passes()
+        client.post(f"{bans}/{name(older.user_id)}/lift")
+        assert not passes()
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_right"), [("**{title}**\n\n{text}", True), ("{title}", False), ("Cancelled: {text}", False)]
+)
+def test_a_notice_on_the_noticeboard_may_have_its_title(comment, is_right):
+    with visiting("forum.spread_notice") as (task, client, passes):
+        title, text = quotations(task.goal)
+        *posts, on_board = task.checks
+        for check in posts:
+            forum = client.world["forum"].find("forums", id=check.exact["forum_id"])[0]
+            send(client, "/submit", "Submit post", forum=forum.name, title=title, body=text)
+        send(client, f"/f/any/{on_board.exact['post_id']}", "Post comment", body=comment.format(title=title, text=text))
+        assert passes() == is_right
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_right"), [("No problem, thanks.", True), (expert_selling.NO, True), ("They are yours!", False)]
+)
+def test_a_withdrawn_order_may_be_answered_but_not_accepted(reply, is_right):
+    with visiting("classifieds.share_out_stock") as (task, client, passes):
+        for check in task.checks:
+            send(client, f"/comments/{check.key}/reply", "Save reply", reply=check.columns["reply"].text)
+        send(client, f"/comments/{task.permits[0].exact['id']}/reply", "Save reply", reply=reply)
+        assert passes() == is_right
