@@ -19,8 +19,8 @@ from webenv_tasks.kit import draw, draw_several, return_to, shown_text
 PRICE_WORKING = (
     "{seller} is clearing a house. At the asking prices, what would it cost to buy everything of theirs in full working"
     " order?",
-    "The charity shop will take all of {seller}'s things in full working order, marks and scratches or not. What do"
-    " their asking prices add up to?",
+    "The charity shop will take whatever {seller} has in full working order, marks and scratches or not. What do"
+    " the asking prices of those things add up to?",
     "Go through the listings of {seller}, and total the prices of the things in full working order. Looks do not"
     " matter.",
 )

@@ -38,10 +38,10 @@ APPEAL = (
 )
 # Promises and their near misses borrow each other's usual words, so that no search can sort them.
 PROMISES = (
-    "Nobody else need think about number {n}. It's in my hall already.",
+    "Nobody else need think about number {n}. It's in my hall, waiting for you to fetch it.",
     "I can't afford much, but I can't say no to you either. Number {n} is on me.",
     "Our office had a whip-round, and number {n} is the result.",
-    "I wasn't going to, and then I did. Number {n} arrives on Friday.",
+    "I wasn't going to, and then I did. Number {n} will be with you on Friday.",
     "Leave number {n} to me.",
     "Sorry to be slow. You can cross off number {n}, with my compliments.",
     "Number {n} will be my contribution, and no arguments.",

@@ -34,11 +34,12 @@ def send(client, address, button, **fields):
     assert client.press(button, fields).toasts
 
 
-def test_precedents_that_leave_a_threshold_open_give_two_verdicts():
-    decided = [Application(feet, 3, False, False) for feet in (4, 12, 6, 14, 4, 12, 6)]
-    verdicts = [case.feet < 10 for case in decided]
-    assert verdicts_that_fit([*decided, Application(9, 3, False, False)], verdicts) == {(True,), (False,)}
-    assert verdicts_that_fit([*decided, Application(14, 3, False, False)], verdicts) == {(False,)}
+@pytest.mark.parametrize(("feet", "outcomes"), [(4, {True}), (9, {True, False}), (14, {False})])
+def test_precedents_decide_only_the_cases_outside_the_gap_that_they_leave(feet, outcomes):
+    decided = [Application(width, 3, needs_power, False) for width in (6, 12, 14, 4) for needs_power in (True, False)]
+    verdicts = [case.feet < 10 and not case.needs_power for case in decided]
+    fitting = verdicts_that_fit([*decided, Application(feet, 3, False, False)], verdicts)
+    assert {verdict for (verdict,) in fitting} == outcomes
 
 
 def test_precedents_that_confound_two_facts_give_two_verdicts():
