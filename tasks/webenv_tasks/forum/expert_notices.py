@@ -41,7 +41,7 @@ NOTICEBOARD = (
     "Only moderators start threads here. If you have a notice for our members, put its text in a comment on the"
     " noticeboard for the season."
 )
-MOVED = "This forum is now an archive, and nobody reads it. We have all moved to f/{name}, so please post there."
+MOVED = "This forum has closed, and nobody reads it. We have all moved to f/{name}, so please post there."
 BOARDS = (
     ("Noticeboard, summer", "Notices from anyone are welcome below until the end of August.", 15),
     ("Noticeboard, spring", "Notices from anyone are welcome below until the end of May.", 107),

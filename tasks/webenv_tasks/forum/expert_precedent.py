@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, product
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from webenv.premises import Require
 from webenv.solution import Page, Steps
@@ -87,13 +87,13 @@ def _draw_cases(rng: Random) -> tuple[list[tuple[Application, bool]], list[tuple
     fact, liked = draw(rng, [("needs_power", False), ("is_food", False), ("is_food", True)])
     cut = rng.randint(3, 4)
     combine = draw(rng, [all, any])
-    cells = list(product((True, False), repeat=2))
+    cells = list(product((True, False), (True, False)))
 
     def case(has_number: bool, has_fact: bool, place: int) -> tuple[Application, bool]:
         """`place` counts from the threshold outward, so that the precedents show both sides of it."""
         side = values[:cut][::-1] if has_number else values[cut:]
         anyone = Application(draw(rng, FEET), draw(rng, FAIRS), rng.random() < 0.5, rng.random() < 0.5)
-        stated = anyone._asdict() | {number: side[place % len(side)], fact: has_fact == liked}
+        stated: dict[str, Any] = anyone._asdict() | {number: side[place % len(side)], fact: has_fact == liked}
         return Application(**stated), combine([has_number, has_fact])
 
     precedents = [case(*cell, place) for cell in cells for place in range(4)]
