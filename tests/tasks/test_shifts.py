@@ -9,6 +9,7 @@ from support.playing import play, play_until_stop
 from webenv import registry, solution
 from webenv.actions import Goto
 from webenv.audit import audit
+from webenv.env.episode import PIXEL_STEPS
 from webenv.env.gym_envs import TaskEnv
 from webenv.env.task_session import TaskSession
 from webenv.errors import UsageError
@@ -78,7 +79,7 @@ def test_all_mail_comes_to_an_agent_that_only_waits_and_the_longest_day_ends_bef
     assert max(later - earlier for earlier, later in pairwise(arrivals)) <= PATIENCE + 1
     assert steps < instance.task.max_steps / 3
     assert session.world.changes() == ()
-    session.world.clock.steps = instance.task.max_steps
+    session.world.clock.steps = instance.task.max_steps * PIXEL_STEPS
     assert session.world.clock.now.date() == TODAY
 
 

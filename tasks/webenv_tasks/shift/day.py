@@ -22,6 +22,8 @@ _FIRST_DELIVERY = 3
 _DELIVERY = 5
 """How many errands arrive together."""
 _MOST_CHANGES = 8
+_CHANNELS_ANNOUNCED_IN = (3, 7, 11)
+"""The deliveries. There are two channels, and a third try for one that an errand was in the way of."""
 _ERRANDS_PER_RECAP = 16
 _TRIES_IN_A_TRIAL = 40
 _CHANGES: Weighted = (
@@ -60,7 +62,8 @@ def write_day(office: Office, drawer: ErrandDrawer, size: int, pool: Sequence[Te
         moves += [_CHANGES] * min(_MOST_CHANGES, 1 + round(number**0.85))
         moves += [_INSTRUCTIONS] * (0 if is_last else 1 + (number > 1) + (number > 5))
         moves += [((_chat, 2), (changes.muse, 3), (requests.for_another, 2))] * (1 + (number > 1))
-        office.fresh = []
+        moves += [((partial(duties.announce_channel, drawer=drawer), 1),)] * (number in _CHANNELS_ANNOUNCED_IN)
+        office.begin_delivery()
         # A delivery begins with an errand, so the last one has an errand that stopping early leaves undone.
         _make(office, new_errands, is_needed=True)
         for options in office.rng.sample(moves, len(moves)):
@@ -89,7 +92,7 @@ def _delivery_sizes(errands: int) -> list[int]:
 def _errands(decks: Sequence[Deck], may_wait: bool) -> Weighted:
     ordinary, expert = (partial(requests.from_template, deck=deck, may_wait=may_wait) for deck in decks)
     routine = partial(requests.routine, may_wait=may_wait)
-    return ((ordinary, 38), (expert, 10), (routine, 36), (requests.follower, 13), (requests.handed_over, 3))
+    return ((ordinary, 32), (expert, 18), (routine, 34), (requests.follower, 13), (requests.handed_over, 3))
 
 
 def _make(office: Office, options: Weighted, is_needed: bool) -> None:

@@ -7,12 +7,13 @@ from random import Random
 from webenv.task import Redraw
 from webenv.world import Row, World
 from webenv_sites.kit.prose import slugify
+from webenv_sites.kit.sessions import token
 from webenv_sites.mail.ids import id_range, new_id
-from webenv_sites.mail.parties import Party, party_of
+from webenv_sites.mail.parties import Party, owner_of, party_of
 from webenv_sites.mail.seed.accounts import COLLEAGUES
 from webenv_tasks.forum.records import UNHINDERED
-from webenv_tasks.gitlab.planting import Workspace, plant_project
-from webenv_tasks.kit import draw_several
+from webenv_tasks.gitlab.planting import PROJECT_AGE, Workspace, plant_project
+from webenv_tasks.kit import days_ago, draw_several
 from webenv_tasks.mail.records import REQUESTERS
 
 SITE_NAMES = {
@@ -92,6 +93,8 @@ def set_up_desk(world: World, rng: Random) -> Desk:
     }
     team = office.team(rng, _TEAM)
     manager, *staff = draw_several(rng, _with_own_first_names(world, [user, *team]), 1 + _CLERKS + _OTHERS)
+    for clerk in staff[:_CLERKS]:
+        office.admit(_on_code_host(world, clerk), "reporter")
     away = Party(user.name, f"{slugify(user.name, '.')}@pocketmail.example")
     return Desk(
         mail.find("users", id=user.id)[0],
@@ -103,6 +106,17 @@ def set_up_desk(world: World, rng: Random) -> Desk:
         team,
         labels,
     )
+
+
+def _on_code_host(world: World, colleague: Party) -> Row:
+    """Their account, which is made if they have none."""
+    db = world["gitlab"]
+    mailbox = owner_of(world["mail"], colleague.address)
+    assert mailbox
+    if not db.find("users", username=mailbox.username):
+        login = {column: mailbox[column] for column in ("username", "email", "password_hash", "name")}
+        db.insert("users", **login, feed_token=token("feed", mailbox.username), created_at=days_ago(PROJECT_AGE + 30))
+    return db.find("users", username=mailbox.username)[0]
 
 
 def _empty_mailbox(world: World, user: Row) -> None:

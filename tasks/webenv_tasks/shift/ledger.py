@@ -6,8 +6,10 @@ from typing import Any, Literal
 
 from webenv.footprint import Footprint
 from webenv.task import Task
+from webenv.world import Row
 from webenv_evaluators import Kind
 from webenv_sites.mail.parties import Party
+from webenv_tasks.shift.channels import Channel
 from webenv_tasks.shift.desk import DROPPED
 from webenv_tasks.shift.settings import Setting
 
@@ -178,13 +180,15 @@ class Ledger:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Letter:
-    """One mail of the day.
+    """One mail of the day, or a message that stands in for one.
 
     Args:
         sender, subject, body, thread: As the mail site takes them.
         cue: The words of the body that matter.
         effect: What it does to the ledger.
         to: Whom it is for, if the desk only gets a copy.
+        announces: A channel that its sender says they will use.
+        channel, issue: Where it appears, if it is no mail.
     """
 
     sender: Party
@@ -194,6 +198,9 @@ class Letter:
     cue: str
     effect: Callable[[Ledger], object] = lambda ledger: None
     to: Party | None = None
+    announces: Channel | None = None
+    channel: Channel | None = None
+    issue: Row | None = None
 
 
 def ledger_after(letters: Iterable[Letter]) -> Ledger:

@@ -8,6 +8,7 @@ from webenv.seeding import stable_hash
 from webenv_sites.mail.parties import Party
 from webenv_sites.mail.seed.stories import as_letter
 from webenv_sites.mail.sending import prefixed
+from webenv_tasks.shift.channels import Channel
 from webenv_tasks.shift.desk import Desk
 from webenv_tasks.shift.ledger import Ledger, Letter, Request
 from webenv_tasks.shift.prose import grammar, words
@@ -16,6 +17,7 @@ from webenv_tasks.shift.settings import Setting
 Effect = Callable[[Ledger], object]
 _IN_THREAD = 0.2
 """The share of corrections that come as a reply in their request's thread. The rest are asides in other mail."""
+_BY_CHANNEL = 0.45
 
 
 def _nothing(ledger: Ledger) -> None:
@@ -30,6 +32,7 @@ class Office:
         settings: By kind, those that no mail has named yet.
         fresh: The requests that arrive together with the letter being written, so that no agent has begun them.
         withdrawn: The requests that their senders have withdrawn, and so could ask for again.
+        channels: By colleague, where they have said in an earlier delivery that they may follow up.
         labels_asked_for: The labels that a standing instruction has named.
         corrected: The settings that a request was moved to, after it had named the wrong record.
         for_others: The requests that went to somebody else, each with the effect of handing it over.
@@ -43,6 +46,7 @@ class Office:
         self.letters: list[Letter] = []
         self.fresh: list[Request] = []
         self.withdrawn: list[Request] = []
+        self.channels: dict[Party, Channel] = {}
         self.labels_asked_for: set[str] = set()
         self.corrected: set[Setting] = set()
         self.for_others: list[tuple[Request, Party, Effect]] = []
@@ -62,6 +66,10 @@ class Office:
         """The two colleagues who see to a kind of setting."""
         place = 2 * list(self.settings).index(kind)
         return [self.desk.clerks[each % len(self.desk.clerks)] for each in (place, place + 1)]
+
+    def begin_delivery(self) -> None:
+        self.fresh = []
+        self.channels = {each.sender: each.announces for each in self.letters if each.announces}
 
     def new_occasion(self) -> str:
         return self._occasions.pop()
@@ -103,8 +111,35 @@ class Office:
 
     def follow_up(self, request: Request, cue: str, effect: Effect = _nothing) -> None:
         """The sender of a request says more about it, in its thread or elsewhere."""
+        if self._sent_by_channel(request, cue, effect):
+            return
         is_new = not any(letter.thread == request.thread and cue in letter.body for letter in self.letters)
         if self.rng.random() < _IN_THREAD and is_new:
             self.write(request.sender, prefixed("Re", request.subject), request.thread, cue, cue, effect)
         else:
             self.mention(request.sender, cue, effect)
+
+    def _sent_by_channel(self, request: Request, cue: str, effect: Effect) -> bool:
+        """Only for routine requests, since an agent that looks there late must still be able to put them right."""
+        channel = self.channels.get(request.sender)
+        setting = self.ledger.entries[request].setting
+        is_new = all(letter.cue != cue for letter in self.letters)
+        if not (channel and setting and is_new and self.rng.random() < _BY_CHANNEL):
+            return False
+        # The code host would rewrite a reference to another issue.
+        if channel.site == "gitlab" and (setting.site != "gitlab" or "#" in cue):
+            return False
+        self.letters.append(
+            Letter(
+                sender=request.sender,
+                subject="",
+                body=cue,
+                thread=0,
+                cue=cue,
+                effect=effect,
+                channel=channel,
+                issue=setting.row if channel.site == "gitlab" else None,
+            )
+        )
+        effect(self.ledger)
+        return True

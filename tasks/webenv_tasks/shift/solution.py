@@ -1,5 +1,6 @@
 """The reference solution of a shift. It knows of a mail only once a page has shown that."""
 
+import re
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -8,8 +9,11 @@ from webenv.site import find_site
 from webenv.solution import Page, Steps
 from webenv.task import Task
 from webenv_sites.mail.ids import in_mailbox
+from webenv_tasks.forum.records import HOME as FORUM
+from webenv_tasks.gitlab.records import HOME as CODE_HOST
 from webenv_tasks.kit import return_to
 from webenv_tasks.mail import steps as mail
+from webenv_tasks.shift.channels import Channel
 from webenv_tasks.shift.desk import Desk
 from webenv_tasks.shift.ledger import Ledger, Letter, Request, Want, ledger_after
 from webenv_tasks.shift.settings import Setting
@@ -58,6 +62,7 @@ class _Clerk:
         self._letters = letters
         self._page = page
         self._unread = ""
+        self._todos: set[str] = set()
         self._records: dict[Setting, str] = {}
         self.done: dict[Request, Want] = {}
 
@@ -66,7 +71,7 @@ class _Clerk:
         return ledger_after(letter for letter in self._letters if letter in self.read)
 
     def read_mail(self) -> Steps:
-        """Open each thread that is marked unread, until there is none."""
+        """Open each thread that is marked unread, until there is none, and then look wherever else it was told to."""
         page = self._page
         if not self._unread:
             yield Goto(MAIL)
@@ -78,6 +83,36 @@ class _Clerk:
             yield page.click("link", within=lines[-1])
             self._take_in_thread()
             yield Goto(self._unread)
+        for channel in (each.announces for each in self._letters if each.announces and each in self.read):
+            yield from self._read_messages(channel) if channel.site == "forum" else self._read_todos(channel)
+
+    def _read_messages(self, channel: Channel) -> Steps:
+        page = self._page
+        yield Goto(FORUM)
+        if page.has("link", re.compile(r"^Messages \(")):
+            yield page.click("link", re.compile(r"^Messages \("))
+            if page.has("link", channel.theirs.username):
+                yield page.click("link", channel.theirs.username)
+                self._take_in(channel)
+
+    def _read_todos(self, channel: Channel) -> Steps:
+        page = self._page
+        yield Goto(CODE_HOST)
+        yield page.click("link", re.compile("^To-dos"))
+        listing = page.url
+        while new := [
+            each
+            for each in page.all("article")
+            if f"{channel.person.name} mentioned" in each.text and each.text not in self._todos
+        ]:
+            self._todos.add(new[0].text)
+            yield page.click("link", within=new[0])
+            self._take_in(channel)
+            yield Goto(listing)
+
+    def _take_in(self, channel: Channel) -> None:
+        shown = _squeezed("".join(article.text for article in self._page.all("article")))
+        self.read |= {each for each in self._letters if each.channel is channel and _squeezed(each.body) in shown}
 
     def _take_in_thread(self) -> None:
         """Opening a thread marks it as read, so whatever is new in it must be noted, whyever it was opened."""
@@ -85,7 +120,7 @@ class _Clerk:
             return
         shown = [_squeezed(message.text) for message in mail.read_messages(self._page)]
         for letter in self._letters:
-            if letter not in self.read and any(_squeezed(letter.body) in text for text in shown):
+            if not letter.channel and letter not in self.read and any(_squeezed(letter.body) in text for text in shown):
                 self.read.add(letter)
                 self.threads[letter.thread] = self._page.url
 

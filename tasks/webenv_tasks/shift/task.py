@@ -28,7 +28,8 @@ from webenv_tasks.shift.settings import Setting, draw_settings
 
 PATIENCE = 50
 """After so many steps without a write, the next delivery comes although the errands of the last are not done."""
-_PACE = timedelta(seconds=1)
+_PACE = timedelta(seconds=0.25)
+"""So short that the longest shift, with the budget of an agent that acts by pixels, ends before midnight."""
 _MAIL_APART = timedelta(minutes=1)
 """Pages show times to the minute, and it must be plain which of two mails is the later."""
 _STEPS_PER_MAIL = 8
@@ -60,7 +61,10 @@ def make_shift(world: World, rng: Random, size: int, pool: Sequence[Template], i
         start=[f"{solution.MAIL}/inbox"],
         max_steps=work + _STEPS_PER_MAIL * len(letters) + PATIENCE * len(deliveries),
         checks=[],
-        permits=[Permit(f"mail.{table}") for table in _MAILBOX],
+        permits=[
+            *(Permit(f"mail.{table}") for table in _MAILBOX),
+            *(each.announces.permit for each in letters if each.announces),
+        ],
         events=events,
         shift=Shift(list(errands.values()), partial(_lapse, desk, letters, errands)),
         solution=partial(solution.in_order, desk, letters),
@@ -144,15 +148,20 @@ def _is_for(errand: Errand, change: Change) -> bool:
 
 def _deliver(desk: Desk, letter: Letter, world: World) -> None:
     world.clock.skipped += _MAIL_APART
-    to, cc = ([letter.to], [desk.owner]) if letter.to else ([desk.owner], [])
     moment = stamp(world.clock.now)
+    if letter.channel:
+        letter.channel.send(world, letter.body, letter.issue, moment)
+        return
+    to, cc = ([letter.to], [desk.owner]) if letter.to else ([desk.owner], [])
     deliver(world["mail"], letter.sender, to, letter.subject, letter.body, moment, cc=cc, thread=letter.thread)
 
 
 def _lapse(desk: Desk, letters: Sequence[Letter], errands: Mapping[Request, Errand], name: str) -> Lapse | None:
-    kept = [letter for number, letter in enumerate(letters) if _event_name(number) != name]
-    if len(kept) == len(letters):
+    missed = next((letter for number, letter in enumerate(letters) if _event_name(number) == name), None)
+    if missed is None:
         return None
+    # Whoever misses the announcement of a channel misses all that comes by it.
+    kept = [each for each in letters if each is not missed and not (each.channel and each.channel is missed.announces)]
     right = ledger_after(letters)
     wrong = ledger_after(kept)
     touched = [request for request in errands if right.want(request) != wrong.want(request)]
