@@ -10,7 +10,7 @@ from webenv_sites.kit.money import dollars
 from webenv_tasks.shift.ledger import Entry, Ledger, Request, Status
 from webenv_tasks.shift.office import Office
 from webenv_tasks.shift.requests import draw_value
-from webenv_tasks.shift.settings import Setting
+from webenv_tasks.shift.settings import Due, Setting
 
 _BY_THE_MANAGER = 0.25
 _LEAST_STOCK = 20
@@ -19,7 +19,7 @@ _LEAST_STOCK = 20
 
 def correct(office: Office) -> bool:
     """Give a new value."""
-    if not (found := _some_routine(office, lambda setting, entry: setting.kind != "hold")):
+    if not (found := _some_routine(office, lambda setting, entry: setting.kind != "hold", is_erasing=True)):
         return False
     request, setting, entry = found
     _, value = draw_value(office, setting.kind, setting)
@@ -56,7 +56,7 @@ def go_back(office: Office) -> bool:
     def has_moved(setting: Setting, entry: Entry) -> bool:
         return entry.value != entry.first_value and _is_unruled(office, setting) and setting not in office.corrected
 
-    if not (found := _some_routine(office, has_moved)):
+    if not (found := _some_routine(office, has_moved, is_erasing=True)):
         return False
     request, setting, _ = found
 
@@ -72,7 +72,7 @@ def go_back(office: Office) -> bool:
 
 def retarget(office: Office) -> bool:
     """Say that the request named the wrong record."""
-    if not (found := _some_routine(office, lambda setting, entry: office.settings[setting.kind])):
+    if not (found := _some_routine(office, lambda setting, entry: office.settings[setting.kind], is_erasing=True)):
         return False
     request, setting, _ = found
     meant, value = draw_value(office, setting.kind)
@@ -88,7 +88,7 @@ def withdraw(office: Office) -> bool:
     options = [
         request
         for request, entry in office.ledger.entries.items()
-        if entry.status == "live" and not (request.task and request.task.events)
+        if entry.status == "live" and not (request.task and request.task.events) and not _is_commented(office, entry)
         if entry.setting or request in office.fresh
     ]
     if not options:
@@ -110,6 +110,26 @@ def reinstate(office: Office) -> bool:
     office.withdrawn.remove(request)
     cue = office.say("reinstate", occasion=request.occasion)
     office.follow_up(request, cue, lambda ledger: ledger.move(request, "dropped", "live"))
+    return True
+
+
+def comment(office: Office, request: Request) -> bool:
+    """Correct a due date in a comment on its issue, which leaves a to-do, although no mail has said to look there.
+
+    It must end a delivery that has given the agent another date to enter. That cannot be done but on the issue's page,
+    where the comment then stands. Rules speak of mail, so none may be in force.
+    """
+    entry = office.ledger.entries[request]
+    setting = entry.setting
+    if not isinstance(setting, Due) or entry.status != "live" or entry.leader or not _is_unruled(office, setting):
+        return False
+    if not (channel := office.channel_of(request.sender, "gitlab")):
+        return False
+    _, value = draw_value(office, setting.kind, setting)
+    cue = office.say("comment", occasion=request.occasion, new=setting.shown(value))
+    if value == entry.value or not office.post(request, channel, cue, lambda ledger: ledger.give(request, value)):
+        return False
+    office.commented.add(setting)
     return True
 
 
@@ -187,17 +207,25 @@ def _sweeping(
     return cue, lambda ledger, request: _add(ledger, request, amount)
 
 
-def _some_routine(office: Office, fits: Callable[[Setting, Entry], object]) -> tuple[Request, Setting, Entry] | None:
-    """A live errand that has a value of its own. One that others follow is likelier."""
+def _some_routine(
+    office: Office, fits: Callable[[Setting, Entry], object], is_erasing: bool = False
+) -> tuple[Request, Setting, Entry] | None:
+    """A live errand with a value of its own. It is likelier if others follow it, or if its sender has a channel."""
     entries = office.ledger.entries
     leaders = [entry.leader for entry in entries.values() if entry.status == "live"]
     options = [
         (request, entry.setting, entry)
         for request, entry in entries.items()
         if entry.setting and entry.status == "live" and not entry.leader and fits(entry.setting, entry)
+        if not (is_erasing and _is_commented(office, entry))
     ]
-    weights = [1 + 2 * leaders.count(setting) for _, setting, _ in options]
+    weights = [1 + 2 * leaders.count(setting) + 2 * (each.sender in office.channels) for each, setting, _ in options]
     return office.rng.choices(options, weights)[0] if options else None
+
+
+def _is_commented(office: Office, entry: Entry) -> bool:
+    """Such an errand gets no mail that would put an agent right which has overlooked the comment."""
+    return entry.setting in office.commented
 
 
 def _some_step(office: Office, setting: Setting, value: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from webenv.grading import Check, Finding
+from webenv.grading import Check, Claim, Examined, Finding
 from webenv.outcome import Outcome
 from webenv.task.shift import Stage
 from webenv.world import Row
@@ -18,7 +18,7 @@ from webenv_tasks.shift.settings import Setting
 
 @dataclass(frozen=True)
 class _InThread(Check):
-    """A check on what was done in a request's thread. It claims nothing, since a shift permits all use of mail."""
+    """A check on what was done in a request's thread. It reads the mailbox, all use of which a shift permits."""
 
     desk: Desk
     request: Request
@@ -30,6 +30,12 @@ class _InThread(Check):
     def sent(self, outcome: Outcome, kind: str) -> list[Row]:
         sql = "SELECT * FROM sent WHERE thread_id = ? AND kind = ? ORDER BY id"
         return outcome.after["mail"].all(sql, self.thread_id, kind)
+
+    def claiming(self, outcome: Outcome, table: str, finding: Finding) -> Finding:
+        """The finding with the thread's rows of a table as its own, so that no verdict lists them as extras."""
+        own = [each for each in outcome.changes if each.table == table and each.value("thread_id") == self.thread_id]
+        examined = frozenset(Examined(change, column) for change in own for column in change.columns)
+        return replace(finding, claims=tuple(map(Claim, own)), examined=examined)
 
 
 def _readers(message: Row) -> set[str]:
@@ -54,7 +60,7 @@ class Replied(_InThread):
         texts = letter_forms(replies[-1].body, [self.desk.owner, sender, *(self.copied or ())]) if replies else [None]
         findings = [self.check.judge(replace(outcome, answer=text, goal=goal)) for text in texts]
         best = next((each for each in findings if each.passed), findings[0])
-        finding = replace(best, expected=f"a reply with {best.expected}")
+        finding = self.claiming(outcome, "sent", replace(best, expected=f"a reply with {best.expected}"))
         if not finding.passed or self.copied is None:
             return finding
         forwards = [each for each in self.sent(outcome, "forward") if each.id > replies[-1].id]
@@ -62,7 +68,8 @@ class Replied(_InThread):
         wanted = {party.address for party in self.copied}
         if others == wanted:
             return finding
-        return Finding(False, f"the answer to be copied to {_listed(wanted)}", f"it copied to {_listed(others)}")
+        expected = f"the answer to be copied to {_listed(wanted)}"
+        return replace(finding, passed=False, expected=expected, found=f"it copied to {_listed(others)}")
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,8 @@ class Labelled(_InThread):
     def judge(self, outcome: Outcome) -> Finding:
         ids = {row.label_id for row in outcome.after["mail"].find("thread_labels", thread_id=self.thread_id)}
         found = {name for name in self.among if self.desk.labels[name] in ids}
-        return Finding(found == self.labels, f"the request's labels to be {_listed(self.labels)}", _listed(found))
+        finding = Finding(found == self.labels, f"the request's labels to be {_listed(self.labels)}", _listed(found))
+        return self.claiming(outcome, "thread_labels", finding)
 
 
 @dataclass(frozen=True)
@@ -87,7 +95,8 @@ class PassedOn(_InThread):
     def judge(self, outcome: Outcome) -> Finding:
         readers = set().union(*map(_readers, self.sent(outcome, "forward")))
         expected = f"the request to be forwarded to {self.colleague.address}"
-        return Finding(self.colleague.address in readers, expected, f"it forwarded to {_listed(readers)}")
+        finding = Finding(self.colleague.address in readers, expected, f"it forwarded to {_listed(readers)}")
+        return self.claiming(outcome, "sent", finding)
 
 
 def _listed(names: frozenset[str] | set[str]) -> str:

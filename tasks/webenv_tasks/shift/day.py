@@ -1,13 +1,12 @@
 """The make-up of a day: how many mails of each sort come, and in which deliveries."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import ceil
 
 from webenv.task import EXPERT, Redraw, Template
-from webenv.task.errands import ErrandDrawer
 from webenv_tasks.shift import changes, duties, requests, rules
-from webenv_tasks.shift.ledger import Letter
+from webenv_tasks.shift.ledger import Letter, Request, Want
 from webenv_tasks.shift.office import Office
 from webenv_tasks.shift.pool import Deck
 from webenv_tasks.shift.recaps import open_recaps
@@ -24,6 +23,10 @@ _DELIVERY = 5
 _MOST_CHANGES = 8
 _CHANNELS_ANNOUNCED_IN = (3, 7, 11)
 """The deliveries. There are two channels, and a third try for one that an errand was in the way of."""
+_LAST_UNCOMMENTED = 3
+_COMMENTED_MORE = 0.05
+_MOST_COMMENTED = 0.6
+"""The share of new due dates that a comment overtakes grows with each delivery, up to this."""
 _ERRANDS_PER_RECAP = 16
 _TRIES_IN_A_TRIAL = 40
 _CHANGES: Weighted = (
@@ -47,10 +50,10 @@ _INSTRUCTIONS: Weighted = (
 )
 
 
-def write_day(office: Office, drawer: ErrandDrawer, size: int, pool: Sequence[Template]) -> list[list[Letter]]:
+def write_day(office: Office, size: int, pool: Sequence[Template]) -> list[list[Letter]]:
     """The day's mail, by delivery. The longer the day has gone on, the more of it is about earlier errands."""
     experts, others = ([each for each in pool if (EXPERT in each.tags) == wanted] for wanted in (True, False))
-    decks = [Deck(templates, drawer, office.rng, rounds=3) for templates in (others, experts)]
+    decks = [Deck(templates, office.drawer, office.rng, rounds=3) for templates in (others, experts)]
     recaps = size // _ERRANDS_PER_RECAP
     sizes = _delivery_sizes(size - recaps)
     deliveries = []
@@ -62,21 +65,23 @@ def write_day(office: Office, drawer: ErrandDrawer, size: int, pool: Sequence[Te
         moves += [_CHANGES] * min(_MOST_CHANGES, 1 + round(number**0.85))
         moves += [_INSTRUCTIONS] * (0 if is_last else 1 + (number > 1) + (number > 5))
         moves += [((_chat, 2), (changes.muse, 3), (requests.for_another, 2))] * (1 + (number > 1))
-        moves += [((partial(duties.announce_channel, drawer=drawer), 1),)] * (number in _CHANNELS_ANNOUNCED_IN)
+        moves += [((duties.announce_channel, 1),)] * (number in _CHANNELS_ANNOUNCED_IN)
         office.begin_delivery()
+        wanted = {request: office.ledger.want(request) for request in office.ledger.entries}
         # A delivery begins with an errand, so the last one has an errand that stopping early leaves undone.
         _make(office, new_errands, is_needed=True)
         for options in office.rng.sample(moves, len(moves)):
             _make(office, options, is_needed=options is new_errands)
+        _comment(office, wanted, number)
         if is_last:
             _end_day(office, recaps, new_errands)
         deliveries.append(office.letters[start:])
     return deliveries
 
 
-def write_plain_day(office: Office, drawer: ErrandDrawer, pool: Sequence[Template]) -> list[list[Letter]]:
+def write_plain_day(office: Office, pool: Sequence[Template]) -> list[list[Letter]]:
     """One delivery, with an errand of each template that fits."""
-    deck = Deck(pool, drawer, office.rng, rounds=1, tries=_TRIES_IN_A_TRIAL)
+    deck = Deck(pool, office.drawer, office.rng, rounds=1, tries=_TRIES_IN_A_TRIAL)
     while requests.from_template(office, deck, may_wait=False):
         pass
     _sign_off(office)
@@ -105,6 +110,15 @@ def _make(office: Office, options: Weighted, is_needed: bool) -> None:
         left.remove(chosen)
     if is_needed:
         raise Redraw("no further errand fits")
+
+
+def _comment(office: Office, wanted: Mapping[Request, Want], delivery: int) -> None:
+    """`wanted` is how the errands stood before this delivery."""
+    chance = min(_MOST_COMMENTED, _COMMENTED_MORE * (delivery - _LAST_UNCOMMENTED))
+    for request in list(office.ledger.entries):
+        value = office.ledger.want(request).value
+        if value and value != wanted.get(request, Want()).value and chance > 0 and office.rng.random() < chance:
+            changes.comment(office, request)
 
 
 def _end_day(office: Office, recaps: int, new_errands: Weighted) -> None:

@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from webenv.task import Redraw
-from webenv.task.errands import ErrandDrawer
 from webenv_sites.mail.parties import Party
-from webenv_tasks.shift.channels import Channel
 from webenv_tasks.shift.desk import RULE_LABELS, SITE_NAMES
 from webenv_tasks.shift.ledger import Duty, Ledger, Request
 from webenv_tasks.shift.office import Office
@@ -79,7 +76,7 @@ def ask_to_confirm(office: Office) -> bool:
     return _announce(office, office.say("confirm_duty", what=office.say(f"what_{kind}")), duty)
 
 
-def announce_channel(office: Office, drawer: ErrandDrawer) -> bool:
+def announce_channel(office: Office) -> bool:
     """A colleague says that they may follow up elsewhere than by mail. At most one does so for each site."""
     in_use = {letter.announces.site: letter.sender for letter in office.letters if letter.announces}
     kinds = {"forum": ("price", "stock"), "gitlab": ("due", "assignee")}
@@ -93,10 +90,7 @@ def announce_channel(office: Office, drawer: ErrandDrawer) -> bool:
     if not options:
         return False
     site, person = office.rng.choice(options)
-    channel = Channel.of(office.desk, person, site)
-    try:
-        drawer.reserve(channel.footprint)
-    except Redraw:
+    if not (channel := office.channel_of(person, site)):
         return False
     office.mention(person, office.say(f"{site}_channel", username=channel.theirs.username))
     office.letters[-1] = replace(office.letters[-1], announces=channel)

@@ -192,9 +192,9 @@ class Letter:
     """
 
     sender: Party
-    subject: str
+    subject: str = ""
     body: str
-    thread: int
+    thread: int = 0
     cue: str
     effect: Callable[[Ledger], object] = lambda ledger: None
     to: Party | None = None

@@ -5,6 +5,8 @@ from itertools import count, product
 from random import Random
 
 from webenv.seeding import stable_hash
+from webenv.task import Redraw
+from webenv.task.errands import ErrandDrawer
 from webenv_sites.mail.parties import Party
 from webenv_sites.mail.seed.stories import as_letter
 from webenv_sites.mail.sending import prefixed
@@ -17,7 +19,7 @@ from webenv_tasks.shift.settings import Setting
 Effect = Callable[[Ledger], object]
 _IN_THREAD = 0.2
 """The share of corrections that come as a reply in their request's thread. The rest are asides in other mail."""
-_BY_CHANNEL = 0.45
+_BY_CHANNEL = 0.6
 
 
 def _nothing(ledger: Ledger) -> None:
@@ -34,20 +36,23 @@ class Office:
         withdrawn: The requests that their senders have withdrawn, and so could ask for again.
         channels: By colleague, where they have said in an earlier delivery that they may follow up.
         labels_asked_for: The labels that a standing instruction has named.
+        commented: The settings that a comment has corrected, unannounced.
         corrected: The settings that a request was moved to, after it had named the wrong record.
         for_others: The requests that went to somebody else, each with the effect of handing it over.
     """
 
-    def __init__(self, desk: Desk, rng: Random, settings: dict[str, list[Setting]]) -> None:
+    def __init__(self, desk: Desk, rng: Random, settings: dict[str, list[Setting]], drawer: ErrandDrawer) -> None:
         self.desk = desk
         self.rng = rng
         self.settings = settings
+        self.drawer = drawer
         self.ledger = Ledger()
         self.letters: list[Letter] = []
         self.fresh: list[Request] = []
         self.withdrawn: list[Request] = []
         self.channels: dict[Party, Channel] = {}
         self.labels_asked_for: set[str] = set()
+        self.commented: set[Setting] = set()
         self.corrected: set[Setting] = set()
         self.for_others: list[tuple[Request, Party, Effect]] = []
         occasions = [
@@ -56,6 +61,7 @@ class Office:
         self._occasions = rng.sample(occasions, len(occasions))
         self._small_talk: list[str] = []
         self._threads = count()
+        self._reserved: dict[tuple[Party, str], Channel] = {}
 
     def say(self, rule: str, /, **facts: object) -> str:
         """One of the ways in which the grammar puts a rule."""
@@ -70,6 +76,17 @@ class Office:
     def begin_delivery(self) -> None:
         self.fresh = []
         self.channels = {each.sender: each.announces for each in self.letters if each.announces}
+
+    def channel_of(self, person: Party, site: str) -> Channel | None:
+        """A colleague's channel on a site, or None if an errand would be disturbed by it."""
+        if (person, site) not in self._reserved:
+            channel = Channel.of(self.desk, person, site)
+            try:
+                self.drawer.reserve(channel.footprint)
+            except Redraw:
+                return None
+            self._reserved[person, site] = channel
+        return self._reserved[person, site]
 
     def new_occasion(self) -> str:
         return self._occasions.pop()
@@ -98,10 +115,7 @@ class Office:
     ) -> None:
         # The owner writes from a phone, and does not greet the desk by their own name.
         body = text if sender == self.desk.away else as_letter(self.rng, text, sender, to or self.desk.owner)
-        self.letters.append(
-            Letter(sender=sender, subject=subject, body=body, thread=thread, cue=cue, effect=effect, to=to)
-        )
-        effect(self.ledger)
+        self._add(Letter(sender=sender, subject=subject, body=body, thread=thread, cue=cue, effect=effect, to=to))
 
     def mention(self, sender: Party, cue: str, effect: Effect = _nothing, subject: str = "chat_subject") -> None:
         """Write a mail about other things that says this on the way."""
@@ -111,7 +125,8 @@ class Office:
 
     def follow_up(self, request: Request, cue: str, effect: Effect = _nothing) -> None:
         """The sender of a request says more about it, in its thread or elsewhere."""
-        if self._sent_by_channel(request, cue, effect):
+        channel = self.channels.get(request.sender)
+        if channel and self.rng.random() < _BY_CHANNEL and self.post(request, channel, cue, effect):
             return
         is_new = not any(letter.thread == request.thread and cue in letter.body for letter in self.letters)
         if self.rng.random() < _IN_THREAD and is_new:
@@ -119,27 +134,21 @@ class Office:
         else:
             self.mention(request.sender, cue, effect)
 
-    def _sent_by_channel(self, request: Request, cue: str, effect: Effect) -> bool:
-        """Only for routine requests, since an agent that looks there late must still be able to put them right."""
-        channel = self.channels.get(request.sender)
+    def post(self, request: Request, channel: Channel, cue: str, effect: Effect) -> bool:
+        """Say something about a routine request by a channel, and return whether that could be done.
+
+        Only routine ones will do, since an agent that looks there late must still be able to put them right.
+        """
         setting = self.ledger.entries[request].setting
-        is_new = all(letter.cue != cue for letter in self.letters)
-        if not (channel and setting and is_new and self.rng.random() < _BY_CHANNEL):
+        if setting is None or any(letter.cue == cue for letter in self.letters):
             return False
         # The code host would rewrite a reference to another issue.
         if channel.site == "gitlab" and (setting.site != "gitlab" or "#" in cue):
             return False
-        self.letters.append(
-            Letter(
-                sender=request.sender,
-                subject="",
-                body=cue,
-                thread=0,
-                cue=cue,
-                effect=effect,
-                channel=channel,
-                issue=setting.row if channel.site == "gitlab" else None,
-            )
-        )
-        effect(self.ledger)
+        issue = setting.row if channel.site == "gitlab" else None
+        self._add(Letter(sender=request.sender, body=cue, cue=cue, effect=effect, channel=channel, issue=issue))
         return True
+
+    def _add(self, letter: Letter) -> None:
+        self.letters.append(letter)
+        letter.effect(self.ledger)

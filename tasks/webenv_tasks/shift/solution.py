@@ -1,7 +1,7 @@
 """The reference solution of a shift. It knows of a mail only once a page has shown that."""
 
 import re
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from webenv.actions import Action, CloseTab, Goto, NewTab, Stop, TabFocus, Wait
@@ -27,8 +27,7 @@ def in_order(desk: Desk, letters: Sequence[Letter], page: Page) -> Steps:
     clerk = _Clerk(desk, letters, page)
     while letters[-1] not in clerk.read:
         yield from clerk.read_mail()
-        ledger = clerk.ledger
-        yield from clerk.catch_up(ledger, ledger.entries)
+        yield from clerk.work(iter)
 
 
 def backwards(desk: Desk, letters: Sequence[Letter], page: Page) -> Steps:
@@ -38,8 +37,7 @@ def backwards(desk: Desk, letters: Sequence[Letter], page: Page) -> Steps:
     while letters[-1] not in clerk.read:
         yield from [Wait()] * _WAITS_BETWEEN_LOOKS
         yield from clerk.read_mail()
-    ledger = clerk.ledger
-    yield from clerk.catch_up(ledger, reversed(ledger.entries))
+    yield from clerk.work(reversed)
 
 
 def misinformed(desk: Desk, ledger: Ledger, done: Mapping[Request, Want], page: Page) -> Steps:
@@ -66,9 +64,12 @@ class _Clerk:
         self._records: dict[Setting, str] = {}
         self.done: dict[Request, Want] = {}
 
-    @property
-    def ledger(self) -> Ledger:
-        return ledger_after(letter for letter in self._letters if letter in self.read)
+    def work(self, order: Callable[[list[Request]], Iterable[Request]]) -> Steps:
+        """Act on all that has been read, and again if more was come across on the way."""
+        known = 0
+        while known < (known := len(self.read)):
+            ledger = ledger_after(letter for letter in self._letters if letter in self.read)
+            yield from self.catch_up(ledger, order(list(ledger.entries)))
 
     def read_mail(self) -> Steps:
         """Open each thread that is marked unread, until there is none, and then look wherever else it was told to."""
@@ -93,7 +94,7 @@ class _Clerk:
             yield page.click("link", re.compile(r"^Messages \("))
             if page.has("link", channel.theirs.username):
                 yield page.click("link", channel.theirs.username)
-                self._take_in(channel)
+                self._take_in_messages()
 
     def _read_todos(self, channel: Channel) -> Steps:
         page = self._page
@@ -107,12 +108,13 @@ class _Clerk:
         ]:
             self._todos.add(new[0].text)
             yield page.click("link", within=new[0])
-            self._take_in(channel)
+            self._take_in_messages()
             yield Goto(listing)
 
-    def _take_in(self, channel: Channel) -> None:
+    def _take_in_messages(self) -> None:
+        """Those that are no mail."""
         shown = _squeezed("".join(article.text for article in self._page.all("article")))
-        self.read |= {each for each in self._letters if each.channel is channel and _squeezed(each.body) in shown}
+        self.read |= {each for each in self._letters if each.channel and _squeezed(each.body) in shown}
 
     def _take_in_thread(self) -> None:
         """Opening a thread marks it as read, so whatever is new in it must be noted, whyever it was opened."""
@@ -147,6 +149,7 @@ class _Clerk:
         else:
             yield from setting.open(self._page)
             self._records[setting] = self._page.url
+        self._take_in_messages()
         yield from setting.enter(self._page, value, [request.occasion])
 
     def _work(self, task: Task) -> Generator[Action, None, str]:

@@ -43,8 +43,8 @@ def make_shift(world: World, rng: Random, size: int, pool: Sequence[Template], i
     drawer = ErrandDrawer(world, desk.user.username)
     routine = _joined([each.footprint for kind in settings.values() for each in kind])
     drawer.reserve(replace(routine, reads=[*routine.reads, Rows("gitlab.projects", desk.office.project.id)]))
-    office = Office(desk, rng, settings)
-    deliveries = write_plain_day(office, drawer, pool) if is_plain else write_day(office, drawer, size, pool)
+    office = Office(desk, rng, settings, drawer)
+    deliveries = write_plain_day(office, pool) if is_plain else write_day(office, size, pool)
     drawer.check_premises()
     letters = office.letters
     errands, affected = _errands(desk, letters)
@@ -54,6 +54,7 @@ def make_shift(world: World, rng: Random, size: int, pool: Sequence[Template], i
         # A request that is passed on is not worked on, so its events never come.
         own = request.task.events if request.task and final.want(request).work else ()
         events += [replace(event, after=event.after or errand.stages[0].since) for event in own]
+    channels = dict.fromkeys(filter(None, (letter.announces or letter.channel for letter in letters)))
     work = sum(request.task.max_steps if request.task else DEFAULT_MAX_STEPS for request in errands)
     return Task(
         goal=_handover(desk),
@@ -63,7 +64,7 @@ def make_shift(world: World, rng: Random, size: int, pool: Sequence[Template], i
         checks=[],
         permits=[
             *(Permit(f"mail.{table}") for table in _MAILBOX),
-            *(each.announces.permit for each in letters if each.announces),
+            *(channel.permit for channel in channels),
         ],
         events=events,
         shift=Shift(list(errands.values()), partial(_lapse, desk, letters, errands)),
