@@ -1,14 +1,12 @@
 """How the back office's expert templates grade outcomes that their own solutions do not reach."""
 
 import re
-from dataclasses import replace
 
 import gymnasium
 import pytest
 
 from webenv.actions import Goto, Wait
 from webenv.solution import containing, play
-from webenv_tasks.admin.expert_precedent import Case, OnlyRule
 from webenv_tasks.admin.order_steps import comment, open_order
 from webenv_tasks.admin.steps import act_on, search
 from webenv_tasks.cross.expert_store_mail import MAIL
@@ -32,29 +30,6 @@ def start(env, template_id):
 def verdict_of(env, observation, solve):
     *_, last = play(solve, observation, env.step)
     return last[-1]["verdict"]
-
-
-def cases(*rows):
-    return [Case({"days": days, "photo": photo}, decision) for days, photo, decision in rows]
-
-
-def test_a_case_between_two_precedents_has_no_one_decision():
-    settled = cases((3, True, True), (5, False, True), (9, True, False), (12, False, False))
-    assert OnlyRule(settled, cases((4, True, True), (10, True, False))).violation(None) is None
-    assert "days <= 5" in OnlyRule(settled, cases((7, True, True))).violation(None)
-
-
-def test_another_attribute_that_sorts_the_precedents_is_a_rival():
-    settled = cases((3, True, True), (5, True, True), (6, False, False), (12, False, False))
-    assert "photo" in OnlyRule(settled, cases((4, False, True))).violation(None)
-
-
-def test_a_rule_of_two_conditions_needs_a_precedent_at_each_limit():
-    settled = cases((2, True, True), (3, False, False), (5, True, True), (9, True, False), (7, False, False))
-    premise = OnlyRule(settled, cases((4, True, True), (4, False, False)), paired=True)
-    assert premise.violation(None) is None
-    assert "no rule fits" in replace(premise, paired=False).violation(None)
-    assert " and " in replace(premise, waiting=cases((7, True, True))).violation(None)
 
 
 @pytest.mark.parametrize(("unit", "passes"), [("", True), ("Shed", False)])

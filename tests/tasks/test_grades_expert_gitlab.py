@@ -10,7 +10,6 @@ from webenv.events import let_happen
 from webenv.outcome import Outcome
 from webenv.task.assessment import grade_task
 from webenv_sites import mail
-from webenv_tasks.gitlab.expert_precedent import Ticket, has_one_reading
 
 
 def project_of(tried):
@@ -20,19 +19,6 @@ def project_of(tried):
 def comment(tried, address, text):
     tried.client.get(f"/{project_of(tried).path}/-/{address}")
     tried.client.press("Comment", body=text)
-
-
-def test_precedents_that_leave_a_case_open_are_refused():
-    def book(new_seats):
-        sizes = (20, 400, 30, 300, 40, 500, 10, 200)
-        known = [Ticket(seats, "exports", "bug", "slow", 0, is_fast=seats >= 200) for seats in sizes]
-        return [*known, Ticket(new_seats, "exports", "bug", "slow", 0, is_fast=True, is_new=True)]
-
-    assert has_one_reading(book(350))
-    assert not has_one_reading(book(150))
-    # Now the reporter explains the precedents as well as the size does, and says otherwise of the new ticket.
-    confounded = [replace(each, reporter=int(each.is_fast and not each.is_new)) for each in book(350)]
-    assert not has_one_reading(confounded)
 
 
 def test_a_request_to_the_wrong_branch_is_undone_by_closing_it():

@@ -12,7 +12,6 @@ from webenv.task.assessment import grade_task
 from webenv.task.instance import instantiate
 from webenv_tasks.classifieds import expert_selling
 from webenv_tasks.forum import expert_precedent
-from webenv_tasks.forum.expert_precedent import Application, verdicts_that_fit
 
 
 @contextmanager
@@ -32,20 +31,6 @@ def visiting(name):
 def send(client, address, button, **fields):
     client.get(address)
     assert client.press(button, fields).toasts
-
-
-@pytest.mark.parametrize(("feet", "outcomes"), [(4, {True}), (9, {True, False}), (14, {False})])
-def test_precedents_decide_only_the_cases_outside_the_gap_that_they_leave(feet, outcomes):
-    decided = [Application(width, 3, needs_power, False) for width in (6, 12, 14, 4) for needs_power in (True, False)]
-    verdicts = [case.feet < 10 and not case.needs_power for case in decided]
-    fitting = verdicts_that_fit([*decided, Application(feet, 3, False, False)], verdicts)
-    assert {verdict for (verdict,) in fitting} == outcomes
-
-
-def test_precedents_that_confound_two_facts_give_two_verdicts():
-    decided = [Application(6, 3, is_so, is_so) for is_so in (True, False, True, False, True)]
-    verdicts = [case.is_food for case in decided]
-    assert verdicts_that_fit([*decided, Application(6, 3, False, True)], verdicts) == {(True,), (False,)}
 
 
 def test_a_note_on_the_applications_passes_but_a_second_verdict_does_not():

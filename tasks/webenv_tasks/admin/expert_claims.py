@@ -15,11 +15,11 @@ from webenv.world.clock import TODAY
 from webenv_evaluators import Among, Inserted, Permit
 from webenv_sites.kit.money import dollars
 from webenv_tasks.admin.expert_planting import TAGS, courtesies, plant_staff_page, rows_of
-from webenv_tasks.admin.expert_precedent import Case, OnlyRule
 from webenv_tasks.admin.order_steps import open_order, refund_by_keyboard
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import having, open_row, search
 from webenv_tasks.kit import day_of, days_ago, draw, require_shown, spoken
+from webenv_tasks.kit.precedents import Case, Facts, OnlyRule, and_or
 from webenv_tasks.shop.records import NOT_REFUNDED
 
 SETTLE = (
@@ -85,7 +85,7 @@ class Claim:
         return (int(self.line.price) * percent + 50) // 100 if self.is_paid else 0
 
     @property
-    def facts(self) -> dict[str, float | str | bool]:
+    def facts(self) -> Facts:
         line = self.line
         return {
             "days since delivery": self.days,
@@ -187,7 +187,7 @@ def settle_claims_by_precedent(world: World, rng: Random) -> Task:
         max_steps=120,
         checks=[Inserted("shop.refunds", order_id=id, amount=cents, reason=REASON) for id, cents in amounts.items()],
         permits=[*courtesies(claim.line for claim in waiting), Permit("shop.pages", id=page_id).changing("body")],
-        premises=[OnlyRule(whether[0], whether[1], paired=True), OnlyRule(how_much[0], how_much[1])],
+        premises=[OnlyRule(whether[0], whether[1], and_or), OnlyRule(how_much[0], how_much[1])],
         reads=[Rows("shop.pages", page_id), rows_of("orders", (claim.line for claim in waiting))],
         solution=solve,
         decoy=partial(solve, in_full=True),

@@ -13,12 +13,12 @@ from webenv_evaluators import Updated
 from webenv_sites.kit.money import dollars
 from webenv_sites.shop.summaries import refresh_product
 from webenv_tasks.admin.expert_planting import TAGS, office_hours, quiet_customers, rows_of
-from webenv_tasks.admin.expert_precedent import Case, OnlyRule
 from webenv_tasks.admin.expert_review_texts import ASIDES, OPINIONS, REWARDED, TOPICS, UNREWARDED
 from webenv_tasks.admin.product_steps import list_reviews
 from webenv_tasks.admin.records import plainly_named, some_product, staff
 from webenv_tasks.admin.steps import act_on, having
 from webenv_tasks.kit import days_ago, draw, require_shown
+from webenv_tasks.kit.precedents import Case, OnlyRule, and_or
 
 _UNREVIEWED = (
     f"created_at < '{days_ago(70)}' AND min_price = max_price AND NOT instr(name, '\"')"
@@ -155,6 +155,6 @@ def moderate_by_precedent(world: World, rng: Random) -> Task:
         for letters, each, review in zip(plans, drafts, reviews, strict=True)
     ]
     barred = [review for review, each in zip(reviews, drafts, strict=True) if each.is_barred]
-    premises = [*plainly_named(world, product), OnlyRule(cases[: -len(_WAITING)], cases[-len(_WAITING) :], paired=True)]
+    premises = [*plainly_named(world, product), OnlyRule(cases[: -len(_WAITING)], cases[-len(_WAITING) :], and_or)]
     goal = draw_goal(rng, BY_PRECEDENT, name=product.name)
     return _moderation(goal, staff(world, rng, "reviews"), product, reviews, barred, premises)

@@ -1,13 +1,12 @@
 """Answering applications by a rule that nobody wrote down, and that only the earlier answers show."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import combinations_with_replacement, product
+from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from webenv.premises import Require
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import World
@@ -16,6 +15,7 @@ from webenv_tasks.forum.expert_clubs import Club, Pursuit, may_comment
 from webenv_tasks.forum.long_threads import find_said, read_said
 from webenv_tasks.forum.steps import write_reply
 from webenv_tasks.kit import draw, return_to
+from webenv_tasks.kit.precedents import Case, Facts, OnlyRule, any_two_tests, readings
 
 DECIDE = (
     '{head} is away, and some applications in "{title}" in f/{forum} still need an answer. Decide them as {head} would,'
@@ -58,27 +58,9 @@ class Application(NamedTuple):
     is_food: bool
 
 
-def verdicts_that_fit(cases: Sequence[Application], decided: Sequence[bool]) -> set[tuple[bool, ...]]:
-    """What the rules that agree with the decided cases, which come first, make of the others.
-
-    A rule is any way of combining one or two tests. A test is a threshold on anything that an application states, or
-    on its place in the thread. A set of cases is held as a bit for each.
-    """
-    columns = [*zip(*cases, strict=True), range(len(cases))]
-    tests = {_bits([value <= limit for value in column]) for column in columns for limit in set(column)}
-    known, accepted = _bits([True] * len(decided)), _bits(decided)
-    fitting = {rule for rule in _rules(tests) if rule & known == accepted}
-    return {tuple(bool(rule >> place & 1) for place in range(len(decided), len(cases))) for rule in fitting}
-
-
-def _bits(truths: Sequence[bool]) -> int:
-    return sum(truth << place for place, truth in enumerate(truths))
-
-
-def _rules(tests: set[int]) -> Iterator[int]:
-    for one, other in combinations_with_replacement(tests, 2):
-        for rule in (one & other, one & ~other, ~one & other, one | other, one ^ other):
-            yield from (rule, ~rule)
+def _facts(cases: Sequence[Application]) -> list[Facts]:
+    """A rule may go by anything that an application states, or by its place in the thread."""
+    return [case._asdict() | {"place": place} for place, case in enumerate(cases)]
 
 
 def _draw_cases(rng: Random) -> tuple[list[tuple[Application, bool]], list[tuple[Application, bool]]]:
@@ -118,7 +100,7 @@ def decide_stalls_by_precedent(world: World, rng: Random) -> Task:
     """Accept or refuse applications as the organizer did sixteen others, without ever giving a reason."""
     precedents, waiting = _draw_cases(rng)
     cases = [case for case, _ in (*precedents, *waiting)]
-    fitting = verdicts_that_fit(cases, [verdict for _, verdict in precedents])
+    judged = list(map(Case, _facts(cases), (verdict for _, verdict in (*precedents, *waiting))))
     club = Club(world, rng, FAIR, len(cases))
     post = club.post(club.head, TITLE, CALL, age=rng.randint(5, 12))
     applications = []
@@ -134,7 +116,8 @@ def decide_stalls_by_precedent(world: World, rng: Random) -> Task:
         said = read_said(page)
         asked = [each for each in said if not each.has_any((YES, NO))]
         decided = [YES in each.text for each in said if each.has_any((YES, NO))]
-        (answers,) = verdicts_that_fit([_read_application(each.text) for each in asked], decided)
+        facts = _facts([_read_application(each.text) for each in asked])
+        (answers,) = readings(list(map(Case, facts, decided)), facts[len(decided) :], any_two_tests)
         for application, answer in zip(asked[len(decided) :], answers, strict=True):
             is_accepted = 2 * sum(decided) > len(decided) if by_majority else answer
             yield from return_to(page, thread)
@@ -148,7 +131,7 @@ def decide_stalls_by_precedent(world: World, rng: Random) -> Task:
         max_steps=80,
         checks=[commented(club.me, post, YES if verdict else NO, application) for application, verdict in answered],
         permits=[*club.messages, may_comment(club.me, post, parent_id=None)],
-        premises=[club.has_one(post), Require("every rule that fits gives the same verdicts", fitting == {verdicts})],
+        premises=[club.has_one(post), OnlyRule(judged[:-_OPEN_CASES], judged[-_OPEN_CASES:], any_two_tests)],
         reads=[club.rows],
         solution=solve,
         decoy=partial(solve, by_majority=True),

@@ -1,6 +1,6 @@
 """Sorting tickets by a rule that only the earlier ones show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -14,6 +14,7 @@ from webenv_tasks.gitlab.expert_checks import in_project, labelled
 from webenv_tasks.gitlab.expert_planting import plant_own_project
 from webenv_tasks.gitlab.happenings import note, some_time_after
 from webenv_tasks.kit import draw, draw_valid, require_shown
+from webenv_tasks.kit.precedents import Case, Facts, OnlyRule, two_questions
 
 WORDINGS = (
     "{name} gives each customer ticket in {project} a lane label, and is away. Do the new ones as {name} would.",
@@ -51,45 +52,10 @@ class Ticket:
     is_fast: bool
     is_new: bool = False
 
-
-def has_one_reading(tickets: Sequence[Ticket]) -> bool:
-    """Whether every rule that fits the precedents gives the new tickets their right lanes.
-
-    A rule asks one question about a ticket, and on each answer either decides or asks one more. That takes in
-    "and", "or", exceptions, two thresholds, and a change of mind on some day. A second question must tell some
-    precedents apart, since nothing speaks for one that does not. Sets of tickets are the bits of an integer.
-
-    Args:
-        tickets: Oldest first.
-    """
-
-    def those(answers: Iterable[object]) -> int:
-        return sum(1 << place for place, answer in enumerate(answers) if answer)
-
-    everything = (1 << len(tickets)) - 1
-    fast = those(ticket.is_fast for ticket in tickets)
-    known = those(not ticket.is_new for ticket in tickets)
-    questions = {everything >> place for place in range(len(tickets))}
-    for model in tickets:
-        questions.add(those(ticket.seats >= model.seats for ticket in tickets))
-        for fact in ("area", "kind", "summary", "reporter"):
-            questions.add(those(getattr(ticket, fact) == getattr(model, fact) for ticket in tickets))
-    questions |= {everything ^ question for question in questions}
-
-    def fitting(branch: int) -> list[int]:
-        seen = branch & known
-        if fast & seen in (0, seen):
-            return [everything if fast & seen else 0]
-        return [question for question in questions if not (question ^ fast) & seen]
-
-    verdicts = {
-        (yes & first) | (no & ~first)
-        for first in questions
-        if first & known not in (0, known)
-        for yes in fitting(first)
-        for no in fitting(everything ^ first)
-    }
-    return verdicts == {fast}
+    @property
+    def facts(self) -> Facts:
+        texts = {name: str(getattr(self, name)) for name in ("area", "kind", "summary", "reporter")}
+        return {"seats": self.seats, **texts}
 
 
 def _draw_tickets(rng: Random) -> list[Ticket]:
@@ -120,7 +86,10 @@ def _draw_tickets(rng: Random) -> list[Ticket]:
 
 
 def _premises(tickets: Sequence[Ticket]) -> list[Premise]:
-    return [Require("every rule that fits the precedents decides the new tickets alike", has_one_reading(tickets))]
+    """The tickets come oldest first, so the new ones last."""
+    cases = [Case({**ticket.facts, "place": place}, ticket.is_fast) for place, ticket in enumerate(tickets)]
+    settled = sum(not ticket.is_new for ticket in tickets)
+    return [OnlyRule(cases[:settled], cases[settled:], two_questions)]
 
 
 @template(family="gitlab-expert-precedent", kind="mutate", tags=[EXPERT, ERRAND])
