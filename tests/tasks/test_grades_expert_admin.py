@@ -9,7 +9,7 @@ from webenv.actions import Goto, Wait
 from webenv.solution import containing, play
 from webenv_tasks.admin.order_steps import comment, open_order
 from webenv_tasks.admin.steps import act_on, search
-from webenv_tasks.cross.expert_store_mail import MAIL
+from webenv_tasks.cross.expert_store_tabs import MAIL
 from webenv_tasks.kit import shown_text
 from webenv_tasks.mail import steps as mail
 

@@ -3,7 +3,6 @@
 from functools import partial
 from random import Random
 
-from webenv.footprint import Rows
 from webenv.premises import Clause
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
@@ -13,6 +12,7 @@ from webenv_sites.classifieds.addresses import ORIGIN
 from webenv_sites.classifieds.seed.goods import all_goods
 from webenv_sites.kit.chance import shuffled
 from webenv_tasks.classifieds.expert_planting import me_and_others, plant_comment, put_up
+from webenv_tasks.classifieds.records import listed_by
 from webenv_tasks.classifieds.steps import read_cards, read_price
 from webenv_tasks.kit import draw, draw_several, return_to, shown_text
 
@@ -122,7 +122,7 @@ def price_working_goods(world: World, rng: Random) -> Task:
             for each in listings
         ],
         premises=[Clause("in full working order", total(True), without=each) for each in (total(False), sum(prices))],
-        reads=[Rows("classifieds.listings", where=f"seller_id = {seller.id}")],
+        reads=[listed_by(seller.id)],
         solution=solve,
         decoy=partial(solve, heeding_replies=False),
     )

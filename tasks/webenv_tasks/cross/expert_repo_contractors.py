@@ -7,24 +7,22 @@ from random import Random
 
 from webenv.actions import TabFocus
 from webenv.events import Event
-from webenv.footprint import Write
 from webenv.premises import Require
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
-from webenv.world import Change, Row, World
-from webenv.world.clock import TODAY, stamp
+from webenv.world import Change, World
+from webenv.world.clock import TODAY
 from webenv_evaluators import After, Custom
-from webenv_sites.mail.delivery import deliver
-from webenv_sites.mail.parties import Party, party_of
-from webenv_sites.mail.sending import prefixed
 from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.gitlab import steps
 from webenv_tasks.gitlab.checks import joined
 from webenv_tasks.gitlab.expert_checks import in_project
-from webenv_tasks.gitlab.expert_planting import introduced, plant_own_project
+from webenv_tasks.gitlab.expert_planting import introduced
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.records import strangers
 from webenv_tasks.kit import draw_several, require_shown, spoken
 from webenv_tasks.mail import steps as mail
+from webenv_tasks.mail.correspondents import Correspondent
 from webenv_tasks.mail.planting import Planter
 from webenv_tasks.mail.records import colleagues, mailbox_of
 
@@ -47,32 +45,15 @@ ANSWER = "The contract of {third} for {project} ends on {day}."
 CORRECTION = "While I have the folder out: {second} signed for a different period than first planned, ending on {day}."
 
 
-def _is_mail_to(person: Party, change: Change) -> bool:
-    return (change.store, change.table) == ("mail", "sent") and person.address in change.row.everyone.split(", ")
-
-
-def _answer(user: Row, clerk: Party, text: str, world: World) -> None:
-    """In the thread of the user's latest mail to the clerk, unless that has been erased."""
-    db = world["mail"]
-    asked = db.first(
-        "SELECT messages.* FROM messages JOIN threads ON threads.id = thread_id"
-        " WHERE user_id = ? AND outgoing AND instr(recipients || cc, ?) ORDER BY sent_at DESC",
-        user.id,
-        clerk.address,
-    )
-    subject = prefixed("Re", asked.subject) if asked else "Contracts"
-    thread = asked.thread_id if asked else None
-    deliver(db, clerk, [party_of(user)], subject, text, stamp(world.clock.now), thread=thread)
-
-
 @template(family="cross-expert-contractors", kind="mutate", sites=SITES, tags=[EXPERT, ERRAND])
 def admit_contractors(world: World, rng: Random) -> Task:
     """Invite three contractors. One's last day has to be asked for by mail, and the answer corrects another's."""
     names = ("store-relaunch", "loyalty-cards", "gift-finder", "returns-portal")
-    space = plant_own_project(world, rng, names, "Work on the store that we share with an agency.")
+    space = plant_project(world, rng, names, "Work on the store that we share with an agency.")
     project = space.project
     user = mailbox_of(world, space.owner.username)
     sender, clerk = colleagues(world, rng, 2)
+    keeper = Correspondent(user, clerk)
     people = strangers(world, rng, 3, space.owner)
     roles = rng.sample(["developer", "developer", "reporter"], 3)
     # Fridays, from late July on.
@@ -90,9 +71,9 @@ def admit_contractors(world: World, rng: Random) -> Task:
     reply = f"{cue}\n\n{CORRECTION.format(second=people[1].name, day=spoken(days[1]))}\n\n{clerk.first_name}"
     answer = Event(
         name=f"answer on the contracts for project {project.id}",
-        on=[partial(_is_mail_to, clerk)],
+        on=[keeper.is_written_to],
         delay=3,
-        write=partial(_answer, user, clerk, reply),
+        write=partial(keeper.reply, body=reply, topic="Contracts"),
         cue=cue,
     )
     other_threads = {thread.id for thread in world["mail"].find("threads", user_id=user.id)} - {request.thread_id}
@@ -110,12 +91,7 @@ def admit_contractors(world: World, rng: Random) -> Task:
         yield from mail.open_thread(page, request.subject)
         require_shown(page, clerk.address)
         subject = page.worked_out(f"Contracts for {project.name}", evidence=[project.name])
-        question = f"When does the contract of {people[2].name} end?"
-        yield page.click("link", "Compose")
-        yield page.type("combobox", "To", text=clerk.address)
-        yield page.fill("Subject", subject)
-        yield page.fill("Message", page.worked_out(question, evidence=[people[2].name]))
-        yield page.click("button", "Send")
+        yield from keeper.ask(page, subject, f"When does the contract of {people[2].name} end?")
         yield TabFocus(0)
         yield from steps.open_project(page, project, "Members")
         yield from steps.invite(page, people[:1], roles[0], str(last_days[0]))
@@ -138,7 +114,7 @@ def admit_contractors(world: World, rng: Random) -> Task:
         checks=[admitted[0], After(answer, *admitted[1:])],
         permits=[Custom("any mail about the contractors", lambda outcome: True, is_correspondence)],
         premises=[Require("the colleagues are other people", user.email not in (sender.address, clerk.address))],
-        writes=[Write("mail.sent", {"everyone": clerk.address})],
+        writes=[keeper.write],
         solution=solve,
         decoy=partial(solve, last_days=[days[0], planned, days[2]]),
     )

@@ -26,9 +26,11 @@ from webenv_tasks.admin.expert_planting import (
 from webenv_tasks.admin.order_steps import open_order, refund_by_keyboard
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import go_to
-from webenv_tasks.cross.expert_store_mail import BACK_OFFICE, MAIL, SITES, Correspondent, other_colleagues, start_tabs
+from webenv_tasks.cross.expert_store_tabs import BACK_OFFICE, MAIL, SITES
+from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.kit import draw, enter, require_shown, spoken
 from webenv_tasks.mail import steps as mail
+from webenv_tasks.mail.correspondents import Correspondent, other_colleagues
 from webenv_tasks.mail.planting import Planter
 from webenv_tasks.mail.records import mailbox_of
 
@@ -90,7 +92,7 @@ def pay_agreed_refunds(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, PAY_OUT, numbers=series([order.number for order in in_turn]), reason=_GOODWILL),
         user=username,
-        start=start_tabs(),
+        start=tabs_of(SITES),
         max_steps=100,
         events=[answer],
         checks=[
@@ -178,7 +180,7 @@ def set_up_coupon_from_brief(world: World, rng: Random) -> Task:
     return Task(
         goal=draw_goal(rng, SET_UP, name=author.party.name, subject=subject),
         user=username,
-        start=start_tabs(),
+        start=tabs_of(SITES),
         max_steps=100,
         events=[answer],
         checks=[After(answer, rule)],

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from random import Random
 
-from webenv.actions import Goto
 from webenv.events import Event
 from webenv.footprint import Rows
 from webenv.premises import Named, Require
@@ -16,8 +15,10 @@ from webenv_tasks.admin.expert_planting import TAGS, office_hours, plain_goods
 from webenv_tasks.admin.product_steps import variant_field
 from webenv_tasks.admin.records import staff
 from webenv_tasks.admin.steps import having, open_row, search
-from webenv_tasks.cross.expert_store_mail import BACK_OFFICE, MAIL, SITES, Correspondent, other_colleagues, start_tabs
-from webenv_tasks.kit import require_shown, shown_text
+from webenv_tasks.cross.expert_store_tabs import BACK_OFFICE, MAIL, SITES
+from webenv_tasks.cross.tabs import tabs_of
+from webenv_tasks.kit import reload_until, require_shown
+from webenv_tasks.mail.correspondents import Correspondent, other_colleagues
 from webenv_tasks.mail.planting import Planter
 from webenv_tasks.mail.records import mailbox_of
 
@@ -60,7 +61,9 @@ def enter_running_stock_count(world: World, rng: Random) -> Task:
         f"There were {found} more of {missing.sku} up there. And {spoilt} of the {damaged.sku} that I counted yesterday"
         " have water damage, so I have thrown them out. With that the count is final.",
     )
-    updates = [partial(counter.send, text=each, subject=subject, thread=begun.thread_id) for each in news]
+    updates = [
+        partial(counter.send, body=counter.letter(each), subject=subject, thread=begun.thread_id) for each in news
+    ]
     interim = Event(name=f"interim count of {missing.sku}", delay=8, write=updates[0], cue=news[0])
     closing = Event(name=f"final count of {missing.sku}", after=interim.name, delay=9, write=updates[1], cue=news[1])
 
@@ -73,10 +76,6 @@ def enter_running_stock_count(world: World, rng: Random) -> Task:
             yield page.type(box, text=page.worked_out(count, evidence=evidence))
             yield page.click("button", "Save product")
 
-    def wait_for(page: Page, words: str) -> Steps:
-        while words not in shown_text(page):
-            yield Goto(page.url)
-
     def read(page: Page) -> Steps:
         yield MAIL
         yield from counter.open_thread(page, subject)
@@ -84,25 +83,25 @@ def enter_running_stock_count(world: World, rng: Random) -> Task:
 
     def solve(page: Page) -> Steps:
         yield from read(page)
-        yield from wait_for(page, news[1])
+        yield from reload_until(page, news[1])
         yield from book(page, final, list(news))
 
     def as_it_comes(page: Page) -> Steps:
         yield from read(page)
         yield from book(page, early, [subject])
         yield MAIL
-        yield from wait_for(page, news[1])
+        yield from reload_until(page, news[1])
         yield from book(page, final, list(news))
 
     def too_soon(page: Page) -> Steps:
         yield from read(page)
-        yield from wait_for(page, news[0])
+        yield from reload_until(page, news[0])
         yield from book(page, final | {missing: late, damaged: early[damaged]}, [news[0]])
 
     return Task(
         goal=draw_goal(rng, BOOK_COUNT, name=counter.party.name, subject=subject),
         user=username,
-        start=start_tabs(),
+        start=tabs_of(SITES),
         max_steps=130,
         events=[interim, closing],
         checks=[After(interim, After(closing, *(Updated("shop.variants", x.id, stock=n) for x, n in final.items())))],

@@ -3,7 +3,6 @@
 from random import Random
 from typing import Any, NamedTuple
 
-from webenv.actions import Goto
 from webenv.footprint import Rows
 from webenv.grading import Check
 from webenv.premises import Named
@@ -16,7 +15,7 @@ from webenv_sites.kit.prose import slugify
 from webenv_tasks.forum.planting import plant_comment, plant_forum, plant_post
 from webenv_tasks.forum.records import signed_in, some_members
 from webenv_tasks.forum.steps import open_forum
-from webenv_tasks.kit import draw, shown_text
+from webenv_tasks.kit import draw
 
 
 class Pursuit(NamedTuple):
@@ -107,8 +106,3 @@ class Club:
         yield from open_forum(page, self.forum.name)
         if title:
             yield page.click("link", title, within=page.find("region", "Posts"))
-
-
-def reload_until(page: Page, url: str, words: str) -> Steps:
-    while words not in shown_text(page):
-        yield Goto(url)

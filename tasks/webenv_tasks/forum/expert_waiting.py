@@ -13,10 +13,10 @@ from webenv.world import Row, World
 from webenv.world.clock import stamp
 from webenv_evaluators import After, Answer, Money, Updated
 from webenv_sites.kit.prose import series
-from webenv_tasks.forum.expert_clubs import Club, Pursuit, reload_until
+from webenv_tasks.forum.expert_clubs import Club, Pursuit
 from webenv_tasks.forum.long_threads import read_said
 from webenv_tasks.forum.steps import message_from_inbox, message_from_profile, open_member, read_posts, read_submitter
-from webenv_tasks.kit import StepsTo, days_ago, draw, draw_several, draw_valid, return_to, shown_text
+from webenv_tasks.kit import StepsTo, days_ago, draw, draw_several, draw_valid, reload_until, return_to, shown_text
 
 SEAT_PRICE = (
     'What does one seat cost on the coach in "{title}" in f/{forum}?',
@@ -88,7 +88,7 @@ def find_coach_fare(world: World, rng: Random) -> Task:
             yield from message_from_profile(page, question)
         else:
             yield from message_from_inbox(page, name, question)
-        yield from reload_until(page, page.url, awaited)
+        yield from reload_until(page, awaited)
         return shown_text(page).partition(awaited)[2].split()[0]
 
     def solve(page: Page, asking: bool = True, by_profile: bool = False) -> Steps:
@@ -217,7 +217,7 @@ def close_story_contest(world: World, rng: Random) -> Task:
         yield from open_post(RULES_TITLE)
         yield page.click("button", "Lock")
         if waiting:
-            yield from reload_until(page, page.url, "as promised")
+            yield from reload_until(page, "as promised")
             for title in totals:
                 totals[title] += int(re.findall(rf"{title.partition(': ')[2]} (\d+)", shown_text(page))[0])
         yield from open_post(max(totals, key=totals.__getitem__))

@@ -10,8 +10,9 @@ from webenv.world import Change, World
 from webenv_evaluators import After, Updated
 from webenv_tasks.gitlab import expert_steps, steps, ticket_steps
 from webenv_tasks.gitlab.expert_checks import in_project
-from webenv_tasks.gitlab.expert_planting import BUGS, comment_now, plant_own_project, write_readme
-from webenv_tasks.kit import draw, draw_several, require_shown
+from webenv_tasks.gitlab.expert_planting import BUGS, comment_now, write_readme
+from webenv_tasks.gitlab.planting import plant_project
+from webenv_tasks.kit import draw, draw_several, reload_until, require_shown
 
 WORDINGS = (
     "Please put each of the new fault reports in {project} into its milestone, as the README describes.",
@@ -42,7 +43,7 @@ ANSWERS = (
 def sort_fault_reports(world: World, rng: Random) -> Task:
     """Put four reports into milestones. One does not say where the fault was, and its author answers a comment."""
     names = ("kiosk-faults", "kiosk-care", "kiosk-fleet", "kiosk-repairs")
-    space = plant_own_project(world, rng, names, "Faults of the ticket kiosks that we run around town.")
+    space = plant_project(world, rng, names, "Faults of the ticket kiosks that we run around town.")
     vague, *staff = space.team(rng, 4)
     sites = draw_several(rng, SITES, len(MODELS))
     models = dict(zip(sites, MODELS, strict=True))
@@ -95,7 +96,7 @@ def sort_fault_reports(world: World, rng: Random) -> Task:
         if asks_first:
             yield from sort_the_clear_ones(page)
             yield from expert_steps.visit(page, unclear)
-        yield from expert_steps.await_text(page, text)
+        yield from reload_until(page, text)
         yield from expert_steps.set_milestone(page, milestones[taken_for].title)
 
     task = Task(

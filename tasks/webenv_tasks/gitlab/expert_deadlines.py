@@ -11,8 +11,9 @@ from webenv.world import World
 from webenv_evaluators import Updated
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project
-from webenv_tasks.gitlab.expert_planting import introduced, plant_own_project, write_readme
+from webenv_tasks.gitlab.expert_planting import introduced, write_readme
 from webenv_tasks.gitlab.happenings import add_comment
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import day_of, days_ago, draw, draw_several, spoken
 
 WORDINGS = (
@@ -42,7 +43,7 @@ FINDINGS = {
 def set_finding_deadlines(world: World, rng: Random) -> Task:
     """Work out five due dates from a README and four later statements, not all of which count."""
     names = ("security-findings", "pentest-results", "audit-findings", "risk-register")
-    space = plant_own_project(world, rng, names, "What the testers found in our web shop.")
+    space = plant_project(world, rng, names, "What the testers found in our web shop.")
     lead, developer, tester = space.team(rng, 3)
     labels = {name: space.label(name) for name in ("policy", "high", "medium", "low", *FINDINGS)}
     written = {"high": draw(rng, (28, 30, 35)), "medium": draw(rng, (60, 70)), "low": draw(rng, (90, 120))}

@@ -13,8 +13,9 @@ from webenv_sites.kit.prose import series
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.checks import assigned
 from webenv_tasks.gitlab.expert_checks import closed, in_project, passed_on
-from webenv_tasks.gitlab.expert_planting import assign, first_name, introduced, plant_own_project, unassign
+from webenv_tasks.gitlab.expert_planting import assign, first_name, introduced, unassign
 from webenv_tasks.gitlab.happenings import add_comment
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import days_ago, draw, require_shown
 
 WORDINGS = (
@@ -62,7 +63,7 @@ class _Case:
 def finish_handover(world: World, rng: Random) -> Task:
     """Finish moving a leaver's issues, where a colleague's list of what is done cannot be trusted."""
     names = ("parcel-desk", "van-planner", "depot-suite", "courier-kit")
-    space = plant_own_project(world, rng, names, "The software of our delivery service.")
+    space = plant_project(world, rng, names, "The software of our delivery service.")
     lead, leaver, colleague, partner, *experts = space.team(rng, 4 + len(AREAS))
     owners = dict(zip(AREAS, experts, strict=True))
     labels = {area: space.label(area) for area in AREAS}

@@ -3,7 +3,6 @@
 from functools import partial
 from random import Random
 
-from webenv.footprint import Write
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import Row, World
@@ -11,8 +10,9 @@ from webenv_evaluators import ANY, Inserted, Permit
 from webenv_sites.kit.prose import series
 from webenv_tasks.gitlab import expert_steps, steps, ticket_steps
 from webenv_tasks.gitlab.expert_checks import Additions, closed, in_project, may_tidy_up, mended_on_main, merged
-from webenv_tasks.gitlab.expert_planting import BUGS, plant_own_project, push_fix, write_readme
+from webenv_tasks.gitlab.expert_planting import BUGS, push_fix, write_readme
 from webenv_tasks.gitlab.happenings import add_comment, note_mentions
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.records import MAIN, head, repository
 from webenv_tasks.kit import days_ago, draw, draw_several, require_shown
 
@@ -37,7 +37,7 @@ PUSHED = ("The fix is on `{branch}`.", "Done, see the branch `{branch}`.", "I ha
 def propose_pushed_fixes(world: World, rng: Random) -> Task:
     """Open three merge requests, two of which must not go to the branch that the form offers."""
     names = ("till-software", "counter-app", "checkout-lane", "cash-register")
-    space = plant_own_project(world, rng, names, "What runs on the tills in our shops.")
+    space = plant_project(world, rng, names, "What runs on the tills in our shops.")
     author, reporter = space.team(rng, 2)
     major = rng.randint(2, 6)
     targets = {f"{major}.1": f"stable-{major}.1", f"{major}.2": f"stable-{major}.2", f"{major + 1}.0": MAIN}
@@ -120,7 +120,7 @@ AFTERTHOUGHTS = (
 def merge_and_settle_issues(world: World, rng: Random) -> Task:
     """Merge two requests, whose words close only some of the issues that they fix, and one that they do not."""
     names = ("stock-counter", "shelf-labeller", "goods-inward", "picking-app")
-    space = plant_own_project(world, rng, names, "The handheld app for our warehouse.")
+    space = plant_project(world, rng, names, "The handheld app for our warehouse.")
     reporter, *authors = space.team(rng, 3)
     bugs = draw_several(rng, BUGS, 9)
     issues = {
@@ -178,7 +178,6 @@ def merge_and_settle_issues(world: World, rng: Random) -> Task:
             *may_tidy_up(requests, space.owner),
             *(Permit("gitlab.merge_requests", id=request.id).changing("description") for request in requests),
         ],
-        writes=[Write("gitlab.branches", {"project_id": space.project.id})],
         solution=solve,
         other_solutions=[reword_first],
         decoy=close_the_rest,

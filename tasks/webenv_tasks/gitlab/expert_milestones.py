@@ -11,7 +11,8 @@ from webenv_evaluators import Updated
 from webenv_sites.gitlab.views.directories import PAGE_SIZE
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project
-from webenv_tasks.gitlab.expert_planting import BUGS, plant_own_project, push_fix
+from webenv_tasks.gitlab.expert_planting import BUGS, push_fix
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import draw, draw_several, require_shown
 
 WORDINGS = (
@@ -31,7 +32,7 @@ _PARTS = ("the basket", "the seat map", "the waiting list", "the gift cards", "t
 def wrap_up_milestone(world: World, rng: Random) -> Task:
     """Move on what a release left over. A bulk edit misses the second page of issues, and the merge requests."""
     names = ("box-office", "ticket-booth", "stage-door", "front-of-house")
-    space = plant_own_project(world, rng, names, "Ticket sales for small theaters.")
+    space = plant_project(world, rng, names, "Ticket sales for small theaters.")
     team = space.team(rng, 3)
     major, minor = rng.randint(1, 5), rng.randint(1, 7)
     urgent = space.label(draw(rng, ("regression", "promised", "hotfix")))

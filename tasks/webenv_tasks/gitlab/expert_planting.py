@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
 
 from webenv.world import Row, World
 from webenv.world.clock import stamp
 from webenv_tasks.gitlab.happenings import add_comment, note
-from webenv_tasks.gitlab.planting import Workspace, plant_project
+from webenv_tasks.gitlab.planting import Workspace
 from webenv_tasks.gitlab.records import MAIN, head, repository
 
 _README_AGE = 95
@@ -45,12 +44,6 @@ BUGS = (
     Bug("week", "The week starts on Sunday", "Our reports run from Monday.", "Start weeks on Monday", "first_day = 1"),
 )
 # fmt: on
-
-
-def plant_own_project(world: World, rng: Random, names: Sequence[str], description: str) -> Workspace:
-    """Like `plant_project`, under a name that no project has yet, since a shift may draw a template twice."""
-    free = [name for name in names if not world["gitlab"].find("projects", name=name)]
-    return plant_project(world, rng, free, description)
 
 
 def write_readme(space: Workspace, text: str) -> None:

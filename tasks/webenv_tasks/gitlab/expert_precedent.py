@@ -11,8 +11,8 @@ from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv_tasks.gitlab import expert_steps, steps, ticket_steps
 from webenv_tasks.gitlab.expert_checks import in_project, labelled
-from webenv_tasks.gitlab.expert_planting import plant_own_project
 from webenv_tasks.gitlab.happenings import note, some_time_after
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import draw, draw_valid, require_shown
 from webenv_tasks.kit.precedents import Case, Facts, OnlyRule, two_questions
 
@@ -97,7 +97,7 @@ def label_by_precedent(world: World, rng: Random) -> Task:
     """Put new tickets in lanes by a rule of two conditions, which nobody wrote down."""
     tickets = draw_valid(world, rng, [_draw_tickets(rng) for _ in range(_BOOKS_TRIED)], _premises)
     names = ("customer-tickets", "support-inbox", "helpline-log", "account-care")
-    space = plant_own_project(world, rng, names, "What customers of our booking service ask of us.")
+    space = plant_project(world, rng, names, "What customers of our booking service ask of us.")
     sorter, *reporters = space.team(rng, 1 + _REPORTERS)
     labels = {name: space.label(name) for name in dict.fromkeys(name for pair in SUMMARIES for name in pair)}
     lanes = {is_fast: space.label(name) for is_fast, name in LANES.items()}

@@ -11,7 +11,7 @@ from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import World
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project, labelled
-from webenv_tasks.gitlab.expert_planting import plant_own_project
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import draw, draw_several, require_shown
 
 WORDINGS = (
@@ -39,7 +39,7 @@ def _draw_reports(rng: Random, side: str, count: int) -> list[list[str]]:
 def label_data_loss(world: World, rng: Random) -> Task:
     """Label those of thirteen reports in which work was really lost, whatever their tone."""
     names = ("jotter-feedback", "quill-feedback", "margin-feedback", "daybook-feedback")
-    space = plant_own_project(world, rng, names, "What users tell us about our notes app.")
+    space = plant_project(world, rng, names, "What users tell us about our notes app.")
     users = space.team(rng, 6)
     label = space.label(LABEL, MEANING)
     lost = _draw_reports(rng, "lost", rng.randint(4, 6))

@@ -15,10 +15,11 @@ from webenv.world.clock import stamp
 from webenv_evaluators import After, Custom, Updated
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project, may_tidy_up, mended_on_main, merged
-from webenv_tasks.gitlab.expert_planting import BUGS, plant_own_project, push_fix
-from webenv_tasks.gitlab.happenings import add_comment, approve, note, push
+from webenv_tasks.gitlab.expert_planting import BUGS, push_fix
+from webenv_tasks.gitlab.happenings import add_approval, add_comment, approve, note, push
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.records import head, repository
-from webenv_tasks.kit import draw, draw_several
+from webenv_tasks.kit import draw, draw_several, reload_until
 
 WORDINGS = (
     "{name} is reviewing the merge requests of {project} right now. Please see each one through as {name} decides.",
@@ -48,7 +49,7 @@ SECOND_VERDICT = "That is what I was after. It can go in now."
 def follow_live_review(world: World, rng: Random) -> Task:
     """Wait for four verdicts and carry them out. One request needs another commit and a second look first."""
     names = ("loan-desk", "book-return", "reading-room", "branch-catalog")
-    space = plant_own_project(world, rng, names, "The self-service desks of the town's libraries.")
+    space = plant_project(world, rng, names, "The self-service desks of the town's libraries.")
     project = space.project
     reviewer, author, bystander = space.team(rng, 3)
     bugs = dict(zip(rng.sample(list(VERDICTS), len(VERDICTS)), draw_several(rng, BUGS, len(VERDICTS)), strict=True))
@@ -71,18 +72,13 @@ def follow_live_review(world: World, rng: Random) -> Task:
         states = [row.state for row in world["gitlab"].find("merge_requests", id=request.id)]
         return states not in ([], ["merged"]) and bool(repository(world, project).head(request.source_branch))
 
-    def sign_off(world: World, request: Row, when: str) -> None:
-        approval = {"commit_id": head(world, project, request.source_branch), "created_at": when}
-        world["gitlab"].insert("approvals", merge_request_id=request.id, user_id=reviewer.id, **approval)
-        note(world, request, reviewer, "approved", when)
-
     def review(world: World) -> None:
         now = stamp(world.clock.now)
         for fate, request in requests.items():
             if is_pending(world, request):
                 add_comment(world, request, reviewer, verdicts[fate], now)
                 if request == passed:
-                    sign_off(world, request, now)
+                    add_approval(world, project, request, reviewer, now)
                 if request == revised:
                     add_comment(world, request, author, PROMISE, now)
 
@@ -97,7 +93,7 @@ def follow_live_review(world: World, rng: Random) -> Task:
             commit_id = push(world, project, revised.source_branch, author, explained.fix, "Add the reason", earlier)
             note(world, revised, author, "added_commits", earlier, detail=commit_id)
         add_comment(world, revised, reviewer, SECOND_VERDICT, now)
-        sign_off(world, revised, now)
+        add_approval(world, project, revised, reviewer, now)
 
     first_look = Event(name=f"review in project {project.id}", delay=7, write=review, cue=verdicts["passed"])
     second_look = Event(
@@ -112,7 +108,7 @@ def follow_live_review(world: World, rng: Random) -> Task:
         yield from steps.open_project(page, project)
         for fate in ("revised", "passed", "refused", "held"):
             yield from expert_steps.visit(page, requests[fate], "Merge requests")
-            yield from expert_steps.await_text(page, merged_on if fate == "revised" else verdicts[fate])
+            yield from reload_until(page, merged_on if fate == "revised" else verdicts[fate])
             if fate != "held":
                 yield page.click("button", "Close merge request" if fate == "refused" else "Merge")
 

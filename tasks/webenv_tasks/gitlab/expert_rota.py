@@ -13,9 +13,10 @@ from webenv.world.clock import TODAY, stamp
 from webenv_evaluators import After, Permit
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project, passed_on
-from webenv_tasks.gitlab.expert_planting import assign, comment_now, plant_own_project
+from webenv_tasks.gitlab.expert_planting import assign, comment_now
 from webenv_tasks.gitlab.happenings import add_comment, reword
-from webenv_tasks.kit import minutes_ago, spoken
+from webenv_tasks.gitlab.planting import plant_project
+from webenv_tasks.kit import minutes_ago, reload_until, spoken
 
 WORDINGS = (
     "{name} is just finishing the on-call rota in #{number} of {project}. Please make the weekly issues match it.",
@@ -34,7 +35,7 @@ _WEEKS = 5
 def apply_final_rota(world: World, rng: Random) -> Task:
     """Assign weekly duties from an issue that is edited, and then amended in a comment, while the agent looks on."""
     names = ("night-watch", "pager-duties", "ops-calendar", "standby-team")
-    space = plant_own_project(world, rng, names, "Who looks after the servers, and when.")
+    space = plant_project(world, rng, names, "Who looks after the servers, and when.")
     lead, newcomer, *draft = space.team(rng, 2 + _WEEKS)
     weeks = [spoken(TODAY + timedelta(7 * week - TODAY.weekday())) for week in range(2, 2 + _WEEKS)]
 
@@ -77,7 +78,7 @@ def apply_final_rota(world: World, rng: Random) -> Task:
     def solve(page: Page, awaited: str = last_word, people: list[Row] = final) -> Steps:
         yield from steps.open_project(page, space.project)
         yield from expert_steps.visit(page, rota)
-        yield from expert_steps.await_text(page, awaited)
+        yield from reload_until(page, awaited)
         for duty, old, new in zip(duties, draft, people, strict=True):
             if old != new:
                 yield from expert_steps.edit_together(page, [duty], "Set assignee", steps.handle(new))

@@ -10,7 +10,8 @@ from webenv.world import Row, World
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.checks import assigned
 from webenv_tasks.gitlab.expert_checks import closed, in_project, labelled, role_changed
-from webenv_tasks.gitlab.expert_planting import introduced, plant_own_project, write_readme
+from webenv_tasks.gitlab.expert_planting import introduced, write_readme
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.gitlab.records import strangers
 from webenv_tasks.kit import draw, press, require_shown
 
@@ -51,7 +52,7 @@ class _Request:
 def share_out_seats(world: World, rng: Random) -> Task:
     """Work off six access requests with too few seats, where some requests need none and one frees one."""
     names = ("tariff-engine", "meter-portal", "grid-monitor", "outage-map")
-    space = plant_own_project(world, rng, names, "Software for the town's power company.")
+    space = plant_project(world, rng, names, "Software for the town's power company.")
     lead, leaver, senior, reader, junior, first, second, *others = strangers(
         world, rng, rng.randint(9, 11), space.owner
     )

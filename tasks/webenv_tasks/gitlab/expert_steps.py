@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from webenv.actions import Reload
 from webenv.solution import Page, Steps
 from webenv.world import Row
 from webenv_tasks.gitlab import steps, ticket_steps
-from webenv_tasks.kit import shown_text
 
 
 def open_list(page: Page, section: str = "Issues") -> Steps:
@@ -19,12 +17,6 @@ def visit(page: Page, ticket: Row, section: str = "Issues") -> Steps:
     """An open issue or merge request on the first page of its list."""
     yield from open_list(page, section)
     yield from ticket_steps.open_ticket(page, ticket.number)
-
-
-def await_text(page: Page, text: str) -> Steps:
-    """Reload until the page shows it."""
-    while text not in shown_text(page):
-        yield Reload()
 
 
 def edit_together(page: Page, issues: Sequence[Row], field: str, option: str) -> Steps:

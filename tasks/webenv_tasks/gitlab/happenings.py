@@ -148,8 +148,12 @@ def follow_up(world: World, rng: Random, project: Row, request: Row, *paths: str
 
 
 def approve(world: World, rng: Random, project: Row, request: Row, person: Row) -> None:
-    """The merge request as it is now."""
-    when = next_moment(world, rng, request)
+    """Like `add_approval`, some time after the last thing that happened on the request."""
+    add_approval(world, project, request, person, next_moment(world, rng, request))
+
+
+def add_approval(world: World, project: Row, request: Row, person: Row, when: str) -> None:
+    """Approve the merge request as it is now."""
     sql = "INSERT OR REPLACE INTO approvals VALUES (?, ?, ?, ?)"
     world["gitlab"].run(sql, request.id, person.id, head(world, project, request.source_branch), when)
     note(world, request, person, "approved", when)

@@ -27,7 +27,7 @@ from webenv_tasks.kit.reading import (
     require_shown,
     shown_text,
 )
-from webenv_tasks.kit.steps import Values, enter, fill_in, press, read_options, return_to
+from webenv_tasks.kit.steps import Values, enter, fill_in, press, read_options, reload_until, return_to
 
 __all__ = [
     "Period",
@@ -56,6 +56,7 @@ __all__ = [
     "read_options",
     "read_pages",
     "read_table",
+    "reload_until",
     "require_shown",
     "return_to",
     "shown_text",

@@ -2,8 +2,9 @@
 
 from collections.abc import Generator, Mapping
 
-from webenv.actions import Action, Goto, Press
+from webenv.actions import Action, Goto, Press, Reload
 from webenv.solution import Page, Steps
+from webenv_tasks.kit.reading import shown_text
 
 Values = Mapping[str, object]
 """What to enter in a form, by the labels of its fields. Empty text leaves a field as it is."""
@@ -45,3 +46,9 @@ def return_to(page: Page, url: str) -> Steps:
     """Go to an address, unless it is open already."""
     if page.url != url:
         yield Goto(url)
+
+
+def reload_until(page: Page, words: str) -> Steps:
+    """Wait for an event, by reloading until the page shows these words."""
+    while words not in shown_text(page):
+        yield Reload()

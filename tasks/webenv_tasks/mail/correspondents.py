@@ -1,9 +1,9 @@
-"""Mail between the back office and a colleague who knows more: questions, answers, and reading them."""
+"""Mail with a colleague who knows more: questions, answers, and reading them."""
 
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
-from webenv.actions import TabFocus
 from webenv.events import Event
 from webenv.footprint import Write
 from webenv.grading import Check
@@ -15,20 +15,13 @@ from webenv_sites.mail.delivery import deliver
 from webenv_sites.mail.ids import ARCHIVE
 from webenv_sites.mail.parties import Party, party_of
 from webenv_sites.mail.sending import prefixed
-from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.mail import steps as mail
 from webenv_tasks.mail.records import colleagues
 
-SITES = ("admin", "mail")
-BACK_OFFICE, MAIL = TabFocus(0), TabFocus(1)
 _LAST_SENT_TO = """
 SELECT m.* FROM messages m JOIN threads t ON t.id = thread_id
 WHERE t.user_id = ? AND outgoing AND instr(lower(recipients || cc), lower(?)) ORDER BY sent_at DESC LIMIT 1
 """
-
-
-def start_tabs() -> list[str]:
-    return tabs_of(SITES)
 
 
 def other_colleagues(world: World, rng: Random, user: Row, count: int) -> list[Party]:
@@ -62,20 +55,24 @@ class Correspondent:
         is_mail = (change.store, change.table, change.kind) == ("mail", "sent", "inserted")
         return is_mail and self.party.address in change.row.everyone.split(", ")
 
-    def send(self, world: World, text: str, subject: str, thread: int | None) -> None:
+    def letter(self, text: str) -> str:
+        """The text with their greeting and their name."""
+        return f"Hi {party_of(self.user).first_name},\n\n{text}\n\n{self.party.first_name}"
+
+    def send(self, world: World, body: str, subject: str, thread: int | None) -> None:
         """Write to the user now, in reply to a thread or else in a new one."""
-        me, now = party_of(self.user), stamp(world.clock.now)
-        body = f"Hi {me.first_name},\n\n{text}\n\n{self.party.first_name}"
-        deliver(world["mail"], self.party, [me], prefixed("Re", subject), body, now, thread=thread)
+        now = stamp(world.clock.now)
+        deliver(world["mail"], self.party, [party_of(self.user)], prefixed("Re", subject), body, now, thread=thread)
+
+    def reply(self, world: World, body: str, topic: str) -> None:
+        """In the thread of the user's latest mail to them, or under `topic` if that has been erased."""
+        question = world["mail"].first(_LAST_SENT_TO, self.user.id, f'"{self.party.address}"')
+        subject, thread = (question.subject, question.thread_id) if question else (topic, None)
+        self.send(world, body, subject, thread)
 
     def answering(self, topic: str, text: str) -> Event:
         """The answer to whatever the user first writes to them."""
-
-        def answer(world: World) -> None:
-            question = world["mail"].first(_LAST_SENT_TO, self.user.id, f'"{self.party.address}"')
-            subject, thread = (question.subject, question.thread_id) if question else (topic, None)
-            self.send(world, text, subject, thread)
-
+        answer = partial(self.reply, body=self.letter(text), topic=topic)
         return Event(name=f"answer on {topic}", on=[self.is_written_to], delay=2, write=answer, cue=text)
 
     def ask(self, page: Page, subject: str, question: str) -> Steps:
