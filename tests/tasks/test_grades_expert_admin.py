@@ -32,7 +32,7 @@ def verdict_of(env, observation, solve):
     return last[-1]["verdict"]
 
 
-@pytest.mark.parametrize(("unit", "passes"), [("", True), ("Shed", False)])
+@pytest.mark.parametrize(("unit", "passes"), [("", True), ("Shed", False), (None, False)])
 def test_a_billing_address_may_follow_the_move_but_go_nowhere_else(env, unit, passes):
     observation, task = start(env, "admin.finish_redirecting_orders")
     street, postcode = re.search(r" at (\d+ [^,]+),.*?(\d{5})", task.goal).groups()
@@ -45,7 +45,8 @@ def test_a_billing_address_may_follow_the_move_but_go_nowhere_else(env, unit, pa
         yield from comment(page, "Your parcel has the right address now.", notify=True)
         yield page.click("link", "Edit billing address")
         yield page.fill("Street address", street)
-        yield page.fill(containing("Apartment"), unit)
+        if unit is not None:
+            yield page.fill(containing("Apartment"), unit)
         yield page.type("textbox", "Postcode", text=postcode, enter=True)
 
     assert verdict_of(env, observation, solve)["success"] == passes
@@ -103,5 +104,19 @@ def test_any_mail_that_reaches_the_colleague_is_answered_and_no_other(env):
         yield from write_to(page, bystander, cc=knower.upper())
         assert (yield from is_answered(page))
 
-    (unclaimed,) = verdict_of(env, observation, solve)["unclaimed"]
-    assert bystander in unclaimed and knower not in unclaimed
+    assert [bystander in each for each in verdict_of(env, observation, solve)["unclaimed"]] == [True, True]
+
+
+def test_other_colleagues_may_be_asked_too_but_other_threads_not_archived(env):
+    observation, task = start(env, ASKING)
+    knower = task.writes[0].where["everyone"]
+    colleague = env.instance.world["mail"].value("SELECT email FROM users WHERE email != ? ORDER BY id DESC", knower)
+
+    def solve(page):
+        yield from write_to(page, colleague)
+        yield Goto("http://mail.test/inbox")
+        yield page.click("checkbox", "Select all")
+        yield page.click("button", "Archive")
+
+    unclaimed = verdict_of(env, observation, solve)["unclaimed"]
+    assert unclaimed and all("mail.filings" in each for each in unclaimed)

@@ -112,3 +112,14 @@ def test_a_copy_of_a_mail_reaches_the_keeper_of_the_contracts_and_strangers_get_
         assert not tried.verdict().unclaimed
         send(db.value("SELECT email FROM users WHERE username != ? ORDER BY id", tried.task.user))
         assert tried.verdict().unclaimed
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_allowed"), [(lambda text: f"{text}\n\nAll done.", True), (lambda text: "All done.", False)]
+)
+def test_a_handover_plan_may_be_added_to_but_not_wiped(edit, is_allowed):
+    with attempt("gitlab.finish_handover") as tried:
+        db = tried.world["gitlab"]
+        (plan,) = db.find("issues", **tried.task.permits[1].where)
+        db.update("issues", plan.id, description=edit(plan.description))
+        assert (not tried.verdict().unclaimed) == is_allowed

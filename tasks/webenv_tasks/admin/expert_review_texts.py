@@ -95,9 +95,9 @@ REWARDED = (
     "{brand} put this in the mail to me on the understanding that I'd say what I thought here.",
     "My side of the bargain with {brand} is these few lines; theirs was picking up the bill.",
     "Once I'd agreed to post something, the manufacturer knocked half off.",
-    "The card in the box said twenty dollars for a few words online, and the twenty is already in my account.",
+    "A card from {brand} said twenty dollars for a few words online, and the twenty is already in my account.",
     "I'm on the {brand} testing panel, where whatever we write up is ours afterwards.",
-    "Their marketing people covered the cost in return for my two cents.",
+    "The marketing people at {brand} covered the cost in return for my two cents.",
     "{brand} added two years to my warranty for doing this, which I wasn't going to turn down.",
     "I said no when {brand} first offered to reimburse me for a write-up, but they asked again and I gave in.",
     "I showed {brand} a draft of this and they wiped the charge off my card, as arranged.",
@@ -126,7 +126,7 @@ REWARDED = (
 """The maker gave the writer something for the review, and the writer has kept it."""
 UNREWARDED = (
     "{brand} offered to reimburse me for a write-up, and I told them where to put it.",
-    "The card in the box said twenty dollars for a few words online. It went straight in the recycling.",
+    "A card from {brand} said twenty dollars for a few words online. It went straight in the recycling.",
     "My sister gets hers from {brand} for posting about them; I have to pay like everyone else.",
     "I suspect half the people on this page were given theirs by the manufacturer.",
     "The first one arrived broken and {brand} sent another at no charge, long before I thought of writing.",

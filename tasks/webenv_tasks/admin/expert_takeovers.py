@@ -10,7 +10,7 @@ from webenv.premises import Clause, Incidental, Require
 from webenv.solution import Page, Steps
 from webenv.task import Task, draw_goal, template
 from webenv.world import Row, World
-from webenv_evaluators import BLANK, Among, Inserted, Permit, SameText, Updated
+from webenv_evaluators import BLANK, Inserted, SameText, Updated
 from webenv_sites.kit.money import dollars
 from webenv_sites.kit.places import CITIES, Address, random_address
 from webenv_sites.kit.prose import series
@@ -42,6 +42,7 @@ from webenv_tasks.kit import (
     return_to,
     shown_text,
 )
+from webenv_tasks.kit.permits import MayEdit
 from webenv_tasks.shop.planting import add_friends, delivered_after
 from webenv_tasks.shop.records import home_of
 
@@ -81,8 +82,11 @@ def _ships_to(order: Row, address: Mapping[str, str]) -> Check:
 
 def _may_bill_to(order: Row, *homes: Mapping[str, str]) -> Check:
     """No parcel goes to a billing address, so it may be the old home or the new."""
-    place = {each: Among([SameText(home[each], quoted=False) for home in homes]) for each in _PLACE}
-    return Permit("shop.order_addresses", order_id=order.id, kind="billing", **place).changing(*_PLACE)
+
+    def is_a_home(before: Row, after: Row) -> bool:
+        return any(all(SameText(home[each]).matches(after[each]) for each in _PLACE) for home in homes)
+
+    return MayEdit("shop.order_addresses", {"order_id": order.id, "kind": "billing"}, _PLACE, is_a_home)
 
 
 def _readdress(page: Page, address: Mapping[str, str]) -> Steps:

@@ -1,5 +1,6 @@
 """A seller's own work: listing what they promised in comments, and sharing out one stock between two listings."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
@@ -137,6 +138,7 @@ SHARE_OUT = (
 )
 YES = "They are yours."
 NO = "Sorry, I cannot fill this."
+_ACCEPTANCE = re.compile(r"\b(?:(?:are|all) yours|you can have|reserved for you|is accepted)\b", re.IGNORECASE)
 LOTS = ("Chairs", "Cushions", "Mugs", "Candles")
 BATCH = (
     "From a cafe that has closed, and the price is for one. I started with {stock}. They are in two listings, but it is"
@@ -270,7 +272,7 @@ def share_out_stock(world: World, rng: Random) -> Task:
                 yield page.fill("Your reply", YES if verdict else NO)
                 yield page.click("button", "Save reply")
 
-    no_promise = Satisfies("no acceptance", lambda reply: YES.casefold().rstrip(".") not in reply.casefold())
+    no_promise = Satisfies("no acceptance", lambda reply: not _ACCEPTANCE.search(reply))
     return Task(
         goal=draw_goal(rng, SHARE_OUT, name=name, yes=YES, no=NO),
         user=me.username,

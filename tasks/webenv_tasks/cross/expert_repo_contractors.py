@@ -10,9 +10,9 @@ from webenv.events import Event
 from webenv.premises import Require
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
-from webenv.world import Change, World
+from webenv.world import World
 from webenv.world.clock import TODAY
-from webenv_evaluators import After, Custom
+from webenv_evaluators import After
 from webenv_tasks.cross.tabs import tabs_of
 from webenv_tasks.gitlab import steps
 from webenv_tasks.gitlab.checks import joined
@@ -76,14 +76,6 @@ def admit_contractors(world: World, rng: Random) -> Task:
         write=partial(keeper.reply, body=reply, topic="Contracts"),
         cue=cue,
     )
-    other_threads = {thread.id for thread in world["mail"].find("threads", user_id=user.id)} - {request.thread_id}
-
-    def is_correspondence(change: Change) -> bool:
-        """Mail to the two colleagues, and filing the threads of this errand."""
-        if (change.store, change.table) == ("mail", "filings"):
-            return change.row.thread_id not in other_threads
-        is_sent = (change.store, change.table) == ("mail", "sent")
-        return is_sent and set(change.row.everyone.split(", ")) <= {sender.address, clerk.address, user.email}
 
     def solve(page: Page, last_days: Sequence[date] = days) -> Steps:
         yield TabFocus(1)
@@ -112,7 +104,7 @@ def admit_contractors(world: World, rng: Random) -> Task:
         start=tabs_of(SITES),
         events=[answer],
         checks=[admitted[0], After(answer, *admitted[1:])],
-        permits=[Custom("any mail about the contractors", lambda outcome: True, is_correspondence)],
+        permits=[keeper.permit, Correspondent(user, sender).permit],
         premises=[Require("the colleagues are other people", user.email not in (sender.address, clerk.address))],
         writes=[keeper.write],
         solution=solve,

@@ -26,8 +26,8 @@ which the fault was seen.
 
 {sites}
 
-Staff move between the sites from day to day, so only whoever wrote a report knows where it was. They all follow the
-comments on their reports, and answer within minutes.
+Staff move between the sites from day to day, so only whoever wrote a report knows where it was. If a report does not
+say, its author will answer a comment within minutes.
 """
 SITES = ("Airport", "Harbor", "Museum", "Stadium", "University", "Zoo")
 MODELS = ("Finch", "Heron", "Osprey", "Plover", "Tern")

@@ -8,7 +8,6 @@ from webenv.premises import Named
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import Row, World
-from webenv_evaluators import Permit
 from webenv_sites.kit.prose import series
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.checks import assigned
@@ -17,6 +16,7 @@ from webenv_tasks.gitlab.expert_planting import assign, first_name, introduced, 
 from webenv_tasks.gitlab.happenings import add_comment
 from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import days_ago, draw, require_shown
+from webenv_tasks.kit.permits import may_annotate
 
 WORDINGS = (
     '{name} started on "{title}" in {project} and is now off sick. Please see it through.',
@@ -125,7 +125,7 @@ def finish_handover(world: World, rng: Random) -> Task:
             closed(plan),
             *(check for case in cases.values() for check in passed_on(case.issue, case.now, case.due)),
         ],
-        permits=[assigned(plan, space.owner), Permit("gitlab.issues", id=plan.id).changing("description")],
+        permits=[assigned(plan, space.owner), may_annotate("gitlab.issues", plan, "description")],
         premises=[Named("gitlab.issues", project_id=space.project.id, title=plan.title)],
         solution=solve,
         other_solutions=[partial(solve, in_bulk=True)],

@@ -10,13 +10,14 @@ from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import Row, World
 from webenv.world.clock import TODAY, stamp
-from webenv_evaluators import After, Permit
+from webenv_evaluators import After
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.expert_checks import in_project, passed_on
 from webenv_tasks.gitlab.expert_planting import assign, comment_now
 from webenv_tasks.gitlab.happenings import add_comment, reword
 from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import minutes_ago, reload_until, spoken
+from webenv_tasks.kit.permits import may_annotate
 
 WORDINGS = (
     "{name} is just finishing the on-call rota in #{number} of {project}. Please make the weekly issues match it.",
@@ -89,7 +90,7 @@ def apply_final_rota(world: World, rng: Random) -> Task:
         goal=draw_goal(rng, WORDINGS, name=lead.name, number=rota.number, project=space.project.path),
         events=[rework, finish],
         checks=[After(rework, After(finish, *changes))],
-        permits=[Permit("gitlab.issues", id=rota.id).changing("description")],
+        permits=[may_annotate("gitlab.issues", rota, "description")],
         writes=[Write("gitlab.issues", {"id": rota.id}, {"title": UNKNOWN, "description": UNKNOWN})],
         solution=solve,
         decoy=partial(solve, awaited=NEARLY, people=reworked),

@@ -1,7 +1,7 @@
 """What the templates of every site share: draws, `Pick`, dates, steps, and reading pages as a solution does.
 
-`matchers`, `composing`, `planting` and the helpers of the special suites (`asking`, `bait`, `pictures`, `policies`,
-`precedents`) are imported as modules. Nothing here knows any one site.
+`matchers`, `composing`, `permits`, `planting` and the helpers of the special suites (`asking`, `bait`, `pictures`,
+`policies`, `precedents`) are imported as modules. Nothing here knows any one site.
 """
 
 from webenv_tasks.kit.dates import (

@@ -6,14 +6,15 @@ from random import Random
 
 from webenv.events import Event
 from webenv.footprint import Write
-from webenv.grading import Check
+from webenv.grading import Check, Claim, Finding
+from webenv.outcome import Outcome
 from webenv.solution import Page, Steps, containing
-from webenv.world import Change, Row, World
+from webenv.world import Change, Database, Row, World
 from webenv.world.clock import stamp
-from webenv_evaluators import Custom
 from webenv_sites.mail.delivery import deliver
 from webenv_sites.mail.ids import ARCHIVE
-from webenv_sites.mail.parties import Party, party_of
+from webenv_sites.mail.parties import Party, owner_of, party_of
+from webenv_sites.mail.seed.accounts import COLLEAGUES
 from webenv_sites.mail.sending import prefixed
 from webenv_tasks.mail import steps as mail
 from webenv_tasks.mail.records import colleagues
@@ -42,14 +43,7 @@ class Correspondent:
 
     @property
     def permit(self) -> Check:
-        """It allows archiving too. A `Permit` would claim all of a shift's mail for the one errand."""
-
-        def is_allowed(change: Change) -> bool:
-            is_filing = (change.store, change.table) == ("mail", "filings")
-            return self.is_written_to(change) or (is_filing and change.row.folder_id == ARCHIVE)
-
-        free = ("kind", "recipients", "cc", "everyone", "subject", "body", "files")
-        return Custom(f"any mail to {self.party.name}", lambda outcome: True, is_allowed, free=free)
+        return _Correspondence(self)
 
     def is_written_to(self, change: Change) -> bool:
         is_mail = (change.store, change.table, change.kind) == ("mail", "sent", "inserted")
@@ -90,3 +84,28 @@ class Correspondent:
             if lines := [line for line in mail.read_lines(page) if mail.subject_of(page, line) == subject]:
                 yield page.click("link", containing(subject), within=lines[0])
                 return
+
+
+@dataclass(frozen=True)
+class _Correspondence(Check):
+    """Permits mail to people at the store, and archiving the threads in which the correspondent has a part.
+
+    A `Permit` would claim all of a shift's mail for the one errand.
+    """
+
+    correspondent: Correspondent
+
+    def judge(self, outcome: Outcome) -> Finding:
+        db = outcome.after["mail"]
+        claims = tuple(Claim(each) for each in outcome.changes if each.store == "mail" and self._allows(db, each))
+        return Finding(True, f"any mail with {self.correspondent.party.name}", str(len(claims)), claims)
+
+    def _allows(self, db: Database, change: Change) -> bool:
+        row = change.row
+        if change.table == "sent":
+            readers = (owner_of(db, address) for address in row.everyone.split(", "))
+            return all(each and (each.id in COLLEAGUES or each.id == row.user_id) for each in readers)
+        if change.table != "filings" or row.folder_id != ARCHIVE:
+            return False
+        sql = "SELECT 1 FROM messages WHERE thread_id = ? AND instr(sender || recipients || cc, ?)"
+        return bool(db.value(sql, row.thread_id, self.correspondent.party.address))
