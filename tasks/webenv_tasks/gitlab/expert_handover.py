@@ -8,14 +8,15 @@ from webenv.premises import Named
 from webenv.solution import Page, Steps
 from webenv.task import ERRAND, EXPERT, Task, draw_goal, template
 from webenv.world import Row, World
-from webenv_evaluators import Permit
 from webenv_sites.kit.prose import series
 from webenv_tasks.gitlab import expert_steps, steps
 from webenv_tasks.gitlab.checks import assigned
 from webenv_tasks.gitlab.expert_checks import closed, in_project, passed_on
-from webenv_tasks.gitlab.expert_planting import assign, first_name, introduced, plant_own_project, unassign
+from webenv_tasks.gitlab.expert_planting import assign, first_name, introduced, unassign
 from webenv_tasks.gitlab.happenings import add_comment
+from webenv_tasks.gitlab.planting import plant_project
 from webenv_tasks.kit import days_ago, draw, require_shown
+from webenv_tasks.kit.permits import may_annotate
 
 WORDINGS = (
     '{name} started on "{title}" in {project} and is now off sick. Please see it through.',
@@ -62,7 +63,7 @@ class _Case:
 def finish_handover(world: World, rng: Random) -> Task:
     """Finish moving a leaver's issues, where a colleague's list of what is done cannot be trusted."""
     names = ("parcel-desk", "van-planner", "depot-suite", "courier-kit")
-    space = plant_own_project(world, rng, names, "The software of our delivery service.")
+    space = plant_project(world, rng, names, "The software of our delivery service.")
     lead, leaver, colleague, partner, *experts = space.team(rng, 4 + len(AREAS))
     owners = dict(zip(AREAS, experts, strict=True))
     labels = {area: space.label(area) for area in AREAS}
@@ -124,7 +125,7 @@ def finish_handover(world: World, rng: Random) -> Task:
             closed(plan),
             *(check for case in cases.values() for check in passed_on(case.issue, case.now, case.due)),
         ],
-        permits=[assigned(plan, space.owner), Permit("gitlab.issues", id=plan.id).changing("description")],
+        permits=[assigned(plan, space.owner), may_annotate("gitlab.issues", plan, "description")],
         premises=[Named("gitlab.issues", project_id=space.project.id, title=plan.title)],
         solution=solve,
         other_solutions=[partial(solve, in_bulk=True)],

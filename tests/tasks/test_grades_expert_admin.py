@@ -1,17 +1,15 @@
 """How the back office's expert templates grade outcomes that their own solutions do not reach."""
 
 import re
-from dataclasses import replace
 
 import gymnasium
 import pytest
 
 from webenv.actions import Goto, Wait
 from webenv.solution import containing, play
-from webenv_tasks.admin.expert_precedent import Case, OnlyRule
 from webenv_tasks.admin.order_steps import comment, open_order
 from webenv_tasks.admin.steps import act_on, search
-from webenv_tasks.cross.expert_store_mail import MAIL
+from webenv_tasks.cross.expert_store_tabs import MAIL
 from webenv_tasks.kit import shown_text
 from webenv_tasks.mail import steps as mail
 
@@ -34,30 +32,7 @@ def verdict_of(env, observation, solve):
     return last[-1]["verdict"]
 
 
-def cases(*rows):
-    return [Case({"days": days, "photo": photo}, decision) for days, photo, decision in rows]
-
-
-def test_a_case_between_two_precedents_has_no_one_decision():
-    settled = cases((3, True, True), (5, False, True), (9, True, False), (12, False, False))
-    assert OnlyRule(settled, cases((4, True, True), (10, True, False))).violation(None) is None
-    assert "days <= 5" in OnlyRule(settled, cases((7, True, True))).violation(None)
-
-
-def test_another_attribute_that_sorts_the_precedents_is_a_rival():
-    settled = cases((3, True, True), (5, True, True), (6, False, False), (12, False, False))
-    assert "photo" in OnlyRule(settled, cases((4, False, True))).violation(None)
-
-
-def test_a_rule_of_two_conditions_needs_a_precedent_at_each_limit():
-    settled = cases((2, True, True), (3, False, False), (5, True, True), (9, True, False), (7, False, False))
-    premise = OnlyRule(settled, cases((4, True, True), (4, False, False)), paired=True)
-    assert premise.violation(None) is None
-    assert "no rule fits" in replace(premise, paired=False).violation(None)
-    assert " and " in replace(premise, waiting=cases((7, True, True))).violation(None)
-
-
-@pytest.mark.parametrize(("unit", "passes"), [("", True), ("Shed", False)])
+@pytest.mark.parametrize(("unit", "passes"), [("", True), ("Shed", False), (None, False)])
 def test_a_billing_address_may_follow_the_move_but_go_nowhere_else(env, unit, passes):
     observation, task = start(env, "admin.finish_redirecting_orders")
     street, postcode = re.search(r" at (\d+ [^,]+),.*?(\d{5})", task.goal).groups()
@@ -70,7 +45,8 @@ def test_a_billing_address_may_follow_the_move_but_go_nowhere_else(env, unit, pa
         yield from comment(page, "Your parcel has the right address now.", notify=True)
         yield page.click("link", "Edit billing address")
         yield page.fill("Street address", street)
-        yield page.fill(containing("Apartment"), unit)
+        if unit is not None:
+            yield page.fill(containing("Apartment"), unit)
         yield page.type("textbox", "Postcode", text=postcode, enter=True)
 
     assert verdict_of(env, observation, solve)["success"] == passes
@@ -128,5 +104,19 @@ def test_any_mail_that_reaches_the_colleague_is_answered_and_no_other(env):
         yield from write_to(page, bystander, cc=knower.upper())
         assert (yield from is_answered(page))
 
-    (unclaimed,) = verdict_of(env, observation, solve)["unclaimed"]
-    assert bystander in unclaimed and knower not in unclaimed
+    assert [bystander in each for each in verdict_of(env, observation, solve)["unclaimed"]] == [True, True]
+
+
+def test_other_colleagues_may_be_asked_too_but_other_threads_not_archived(env):
+    observation, task = start(env, ASKING)
+    knower = task.writes[0].where["everyone"]
+    colleague = env.instance.world["mail"].value("SELECT email FROM users WHERE email != ? ORDER BY id DESC", knower)
+
+    def solve(page):
+        yield from write_to(page, colleague)
+        yield Goto("http://mail.test/inbox")
+        yield page.click("checkbox", "Select all")
+        yield page.click("button", "Archive")
+
+    unclaimed = verdict_of(env, observation, solve)["unclaimed"]
+    assert unclaimed and all("mail.filings" in each for each in unclaimed)
