@@ -3,7 +3,6 @@
 They run once for every step, so nothing here may import Gymnasium, NumPy or pydantic.
 """
 
-import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -75,8 +74,8 @@ def _images(slot: Slot, state: Json, with_goal: bool) -> Iterator[str]:
 
 def _ending(slot: Slot, ending: Json) -> Iterator[str]:
     yield "The episode is over."
-    for name, value in ending.items():
-        if value is not None:
-            yield f"{name.capitalize()}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+    # A long shift's whole verdict would fill a hundred kilobytes.
+    shown = {**ending, "verdict": ending["verdict"] and ending["verdict"]["explanation"]}
+    yield from (f"{name.capitalize()}: {value}" for name, value in shown.items() if value is not None)
     if (left := slot.episodes_left()) is not None:
         yield f"Episodes left: {left}" if left else "No episode is left."
