@@ -79,7 +79,7 @@ class Page:
         self.step += 1
         self.goal = observation["goal"]
         self.url = observation["url"]
-        self.tabs = observation["tabs"]
+        self.tabs = observation.get("tabs", "")
         self._tree, self.text = expand_diff(self._tree, observation["text"])
         self.error = observation["error"]
         self.elements = parse_tree(self.text)

@@ -178,7 +178,7 @@ def test_no_field_carries_an_episode_into_the_next(browse, server, outside):
     page.do("click [{Download}]").do("click [{Ask}]").do("click [{OK}]").do("click [{Outside}]").do("click [{Next}]")
     page.do("go_back").do("go_forward").do("press [{Text}] [Control+a]").do("press [Control+c]").do("click [{File}]")
     page.meanwhile("alert('No step has collected this.')")
-    assert context.state.events.notices and context.state.used_storage and session.clipboard == "secret"
+    assert context.state.events.notices and context.state.used_local_storage and session.clipboard == "secret"
     page.reset()
     assert session.context is context
     assert fields() == fresh

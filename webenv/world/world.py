@@ -120,7 +120,7 @@ class World:
 
     @contextmanager
     def watching(self, names: Iterable[str]) -> Iterator[Callable[[], list[Change]]]:
-        """Give a function that lists the changes to these databases since the block began."""
+        """Give a function that lists the changes to these open databases since the block began."""
         with ExitStack() as stack:
             recorders = [stack.enter_context(closing(self._recorder(name))) for name in names]
             yield lambda: [change for recorder in recorders for change in recorder.changes()]
@@ -164,4 +164,4 @@ class World:
 
     def _recorder(self, name: str, earlier: Changeset | None = None) -> Recorder:
         store = self.stores[name]
-        return Recorder(store, self[name], base_image(store, self.seed).tables, earlier)
+        return Recorder(store, self._databases[name], base_image(store, self.seed).tables, earlier)

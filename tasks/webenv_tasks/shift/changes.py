@@ -152,9 +152,12 @@ def muse(office: Office) -> bool:
     """Name another value, without asking for it."""
     if not (found := _some_routine(office, lambda setting, entry: setting.kind != "hold")):
         return False
-    request, setting, _ = found
+    request, setting, entry = found
+    # Turning down the value that is in force would read as a withdrawal.
+    if (value := setting.another(office.rng)) == entry.value:
+        return False
     speaker = office.rng.choice([request.sender, *office.desk.staff])
-    facts = {"what": office.say(f"what_{setting.kind}"), "new": setting.shown(setting.another(office.rng))}
+    facts = {"what": office.say(f"what_{setting.kind}"), "new": setting.shown(value)}
     rule = "muse" if speaker == request.sender else "opine"
     office.mention(speaker, office.say(rule, occasion=request.occasion, sender=request.sender.first_name, **facts))
     return True

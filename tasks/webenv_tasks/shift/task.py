@@ -16,7 +16,7 @@ from webenv.world import Change, World
 from webenv.world.clock import stamp
 from webenv_evaluators import Permit
 from webenv_sites.mail.delivery import deliver
-from webenv_sites.mail.ids import in_mailbox
+from webenv_sites.mail.ids import id_range, in_mailbox
 from webenv_tasks.shift import solution
 from webenv_tasks.shift.checks import stage_of
 from webenv_tasks.shift.day import SIGN_OFF, write_day, write_plain_day
@@ -46,6 +46,8 @@ def make_shift(world: World, rng: Random, size: int, pool: Sequence[Template], i
     office = Office(desk, rng, settings, drawer)
     deliveries = write_plain_day(office, pool) if is_plain else write_day(office, size, pool)
     drawer.check_premises()
+    # Earlier days' mail, which some errands plant, is only background until a request points to it.
+    world["mail"].run("UPDATE messages SET unread = 0 WHERE thread_id BETWEEN ? AND ?", *id_range(desk.user.id))
     letters = office.letters
     errands, affected = _errands(desk, letters)
     final = office.ledger
