@@ -77,9 +77,10 @@ class TaskEpisode(Episode):
         """What the rewards add up to after this step."""
         if verdict:
             return verdict.reward
+        if not self.options.step_rewards:
+            return self.last.paid
         # A shift is graded on rows alone, and takes longer to grade than a step takes.
-        is_unchanged = self.session.instance.task.shift and self.session.last_change < number
-        if not self.options.step_rewards or is_unchanged:
+        if self.session.instance.task.shift and self.session.last_change < number:
             return self.last.paid
         return self.session.grade(None, *await self._browser_state()).reward
 

@@ -171,8 +171,11 @@ def _lapse(desk: Desk, letters: Sequence[Letter], errands: Mapping[Request, Erra
     undone = [request for request in touched if not _can_become(right.want(request), wrong.want(request))]
     done = {request: Want() if request in undone else right.want(request) for request in touched}
     is_idle = all(done[request] == wrong.want(request) for request in touched)
-    ids = (frozenset(errands[request].id for request in requests) for requests in (touched, undone))
-    return Lapse(next(ids), next(ids), None if is_idle else partial(solution.misinformed, desk, wrong, done))
+    return Lapse(
+        errands=frozenset(errands[request].id for request in touched),
+        undone=frozenset(errands[request].id for request in undone),
+        solution=None if is_idle else partial(solution.misinformed, desk, wrong, done),
+    )
 
 
 def _can_become(done: Want, wanted: Want) -> bool:
